@@ -1,0 +1,57 @@
+# One non-recursive build. Each folder lists its own files in a local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir) $(YAML_CFLAGS) $(ZLIB_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fno-math-errno $(WARNING_CFLAGS)
+# Last on the command line, so that no CFLAGS can fuse a multiply and an add.
+override CFLAGS += -ffp-contract=off
+
+bin_PROGRAMS =
+check_PROGRAMS =
+dist_man_MANS =
+TESTS =
+EXTRA_DIST =
+BUILT_SOURCES =
+CLEANFILES =
+
+noinst_LIBRARIES = libphys2d.a
+libphys2d_a_SOURCES =
+LDADD = libphys2d.a $(YAML_LIBS) $(ZLIB_LIBS)
+TEST_LDADD = $(LDADD) $(CMOCKA_LIBS)
+
+# Sources written over base/lanes.h, compiled once for each SIMD level.
+kernel_sources =
+
+include lib/base/local.mk
+include lib/geometry/local.mk
+include lib/model/local.mk
+include lib/rigid/local.mk
+include lib/rigid/joints/local.mk
+include lib/particles/local.mk
+include lib/scene/local.mk
+include lib/log/local.mk
+include lib/sim/local.mk
+include lib/render/local.mk
+include src/local.mk
+include tests/local.mk
+include bench/local.mk
+
+noinst_LIBRARIES += libscalar.a
+libscalar_a_SOURCES = $(kernel_sources)
+libscalar_a_CPPFLAGS = $(AM_CPPFLAGS) -DP2_LANES_SCALAR
+libphys2d_a_LIBADD = $(libscalar_a_OBJECTS)
+
+if X86_64
+noinst_LIBRARIES += libsse2.a libavx2.a
+libsse2_a_SOURCES = $(kernel_sources)
+libsse2_a_CPPFLAGS = $(AM_CPPFLAGS) -DP2_LANES_SSE2
+libavx2_a_SOURCES = $(kernel_sources)
+libavx2_a_CPPFLAGS = $(AM_CPPFLAGS) -DP2_LANES_AVX2 -mavx2
+libphys2d_a_LIBADD += $(libsse2_a_OBJECTS) $(libavx2_a_OBJECTS)
+endif
+
+if AARCH64
+noinst_LIBRARIES += libneon.a
+libneon_a_SOURCES = $(kernel_sources)
+libneon_a_CPPFLAGS = $(AM_CPPFLAGS) -DP2_LANES_NEON
+libphys2d_a_LIBADD += $(libneon_a_OBJECTS)
+endif

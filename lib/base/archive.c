@@ -1,0 +1,69 @@
+#include "base/archive.h"
+
+#include <string.h>
+
+static void swap_if_big_endian(uint8_t *bytes, size_t size, size_t width) {
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+        return;
+    }
+    for (uint8_t *field = bytes; field < bytes + size; field += width) {
+        for (size_t i = 0; i < width / 2; i++) {
+            uint8_t kept = field[i];
+            field[i] = field[width - 1 - i];
+            field[width - 1 - i] = kept;
+        }
+    }
+}
+
+static void transfer(p2_archive *archive, void *data, size_t size, size_t width) {
+    p2_byte_array *bytes = &archive->bytes;
+    if (size == 0) {
+        return;
+    }
+    if (!archive->loading) {
+        if (p2_archive_require(archive, p2_array_reserve(bytes, bytes->count + size))) {
+            memcpy(bytes->items + bytes->count, data, size);
+            swap_if_big_endian(bytes->items + bytes->count, size, width);
+            bytes->count += size;
+        }
+    } else if (p2_archive_require(archive, size <= bytes->count - archive->cursor)) {
+        memcpy(data, bytes->items + archive->cursor, size);
+        swap_if_big_endian(data, size, width);
+        archive->cursor += size;
+    } else {
+        memset(data, 0, size);
+    }
+}
+
+void p2_archive_bytes(p2_archive *archive, void *data, size_t size) {
+    transfer(archive, data, size, 1);
+}
+
+void p2_archive_words(p2_archive *archive, void *data, size_t size) {
+    transfer(archive, data, size, sizeof(uint32_t));
+}
+
+void p2_archive_longs(p2_archive *archive, void *data, size_t size) {
+    transfer(archive, data, size, sizeof(uint64_t));
+}
+
+void p2_archive_bool(p2_archive *archive, bool *value) {
+    uint8_t byte = !archive->loading && *value;
+    transfer(archive, &byte, 1, 1);
+    *value = byte != 0;
+}
+
+size_t p2_archive_count(p2_archive *archive, size_t count, size_t least_item_size) {
+    uint64_t stored = count;
+    P2_ARCHIVE_LONGS(archive, stored);
+    if (archive->loading) {
+        size_t left = archive->bytes.count - archive->cursor;
+        p2_archive_require(archive, stored <= left / least_item_size);
+    }
+    return archive->failed ? 0 : (size_t)stored;
+}
+
+bool p2_archive_require(p2_archive *archive, bool valid) {
+    archive->failed |= !valid;
+    return !archive->failed;
+}

@@ -1,0 +1,28 @@
+#include "base/array.h"
+
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64,
+    LEAST_CAPACITY = 8
+};
+
+bool p2_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
+    size_t grown = *capacity + *capacity / 2 + LEAST_CAPACITY;
+    if (grown < wanted) {
+        grown = wanted;
+    }
+    void *fresh = NULL;
+    if (grown > SIZE_MAX / 2 / item_size || posix_memalign(&fresh, CACHE_LINE, grown * item_size)) {
+        return false;
+    }
+    void *old = NULL;
+    memcpy(&old, items_address, sizeof old);
+    if (old) {
+        memcpy(fresh, old, *capacity * item_size);
+        free(old);
+    }
+    memcpy(items_address, &fresh, sizeof fresh);
+    *capacity = grown;
+    return true;
+}

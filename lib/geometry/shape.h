@@ -1,0 +1,74 @@
+/* Shapes as a scene states them, and the convex parts that collide in their place. */
+#ifndef P2_GEOMETRY_SHAPE_H
+#define P2_GEOMETRY_SHAPE_H
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/vec2.h"
+
+typedef enum p2_shape_kind {
+    P2_SHAPE_CIRCLE,  /* one vertex: the centre */
+    P2_SHAPE_BOX,     /* its four corners, counter-clockwise */
+    P2_SHAPE_POLYGON, /* a simple outline, which may be concave */
+    P2_SHAPE_CAPSULE, /* two vertices */
+    P2_SHAPE_SEGMENT, /* two vertices */
+    P2_SHAPE_CHAIN
+} p2_shape_kind;
+
+/* Whoever holds a shape says who owns its vertices. */
+typedef struct p2_shape {
+    p2_shape_kind kind;
+    p2_vec2 *vertices;
+    size_t vertex_count;
+    float radius;
+    bool loop, one_sided; /* chains only */
+} p2_shape;
+
+enum {
+    P2_MAX_CONVEX_VERTICES = 8
+};
+
+/* The points within `radius` of a point, a segment or a counter-clockwise convex polygon.
+ * normals[i] is the outward unit normal of the edge that starts at vertices[i]; a segment's first
+ * normal is on the right of its direction, and a point's is (1, 0). */
+typedef struct p2_convex {
+    p2_vec2 vertices[P2_MAX_CONVEX_VERTICES];
+    p2_vec2 normals[P2_MAX_CONVEX_VERTICES];
+    int32_t count;
+    float radius;
+} p2_convex;
+
+typedef P2_ARRAY(p2_convex) p2_convex_array;
+
+/* Inertia is about `center`. Doubles, so that sums over far-flung fixtures stay accurate. */
+typedef struct p2_mass {
+    double mass, center_x, center_y, inertia;
+} p2_mass;
+
+/* x' = xx x + xy y + tx, and y' = yx x + yy y + ty. */
+typedef struct p2_affine {
+    double xx, xy, tx, yx, yy, ty;
+} p2_affine;
+
+/* Puts a shape in the form that the other functions need, in place: drops repeated and collinear
+ * points of a polygon and winds it counter-clockwise, and drops a chain's repeated points. Fails,
+ * naming the cause, on too few vertices, no area or an outline that crosses itself. */
+bool p2_shape_normalize(p2_shape *shape, p2_error *error);
+
+/* Maps a shape in place, and leaves it normalised. A sheared box becomes a polygon, and a mirrored
+ * one-sided chain keeps its solid side. Fails on a singular map or if a round shape would become an
+ * ellipse, and then leaves the shape as it was. */
+bool p2_shape_transform(p2_shape *shape, const p2_affine *map, p2_error *error);
+
+/* Appends the shape's convex parts; a chain gives its segments in order. False without memory. */
+bool p2_shape_split(const p2_shape *shape, p2_convex_array *parts);
+
+p2_mass p2_shape_mass(const p2_shape *shape, double density);
+p2_mass p2_mass_combine(p2_mass a, p2_mass b);
+p2_bounds p2_shape_bounds(const p2_shape *shape, p2_transform frame);
+
+/* The copy owns its vertices, until p2_shape_free. False without memory. */
+bool p2_shape_copy(p2_shape *copy, const p2_shape *shape);
+void p2_shape_free(p2_shape *shape);
+
+#endif

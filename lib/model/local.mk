@@ -1,0 +1,1 @@
+libphys2d_a_SOURCES += lib/model/body.h lib/model/joint.h lib/model/settings.h

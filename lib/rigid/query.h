@@ -1,0 +1,28 @@
+/* Where the shapes of a world are. Inactive bodies are never found. Asking changes no result. */
+#ifndef P2_RIGID_QUERY_H
+#define P2_RIGID_QUERY_H
+
+#include "rigid/world.h"
+
+/* One convex part of a fixture. Its pointers are valid until the next edit of the world. */
+typedef struct p2_part_view {
+    const p2_convex *convex; /* in the body's frame */
+    const p2_material *material;
+    int32_t body, fixture;
+    int32_t number; /* among the fixture's parts */
+    bool one_sided; /* it stops only what comes from the side of its first normal */
+} p2_part_view;
+
+typedef P2_ARRAY(p2_part_view) p2_part_view_array;
+
+/* Replaces `found` with the parts whose bounds overlap the box, sensors too, ordered by fixture id
+ * and number. False when memory ran out. */
+bool p2_world_find_parts(p2_world *world, p2_bounds box, p2_part_view_array *found);
+
+typedef bool p2_fixture_test(void *context, int32_t fixture);
+
+/* Whether the fixture touches one of another body that `accepts` passes: they may collide or sense
+ * each other, and are within the slop now or pushed on each other in the last step. */
+bool p2_fixture_touches(p2_world *world, int32_t fixture, p2_fixture_test *accepts, void *context);
+
+#endif

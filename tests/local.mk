@@ -1,0 +1,11 @@
+if HAVE_CMOCKA
+include tests/base/local.mk
+include tests/geometry/local.mk
+include tests/rigid/local.mk
+include tests/joints/local.mk
+include tests/particles/local.mk
+include tests/scene/local.mk
+include tests/log/local.mk
+include tests/sim/local.mk
+include tests/render/local.mk
+endif
