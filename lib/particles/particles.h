@@ -1,0 +1,100 @@
+/* The particle systems of one world: all that the layers above may use of them.
+ *
+ * Systems and groups are numbered from 0 in order of creation, and so are particles, across all
+ * systems; no number is used twice. An emitter is a group that grows. Callers pass checked
+ * definitions, which are copied. After a failure the particles may only be destroyed. */
+#ifndef P2_PARTICLES_PARTICLES_H
+#define P2_PARTICLES_PARTICLES_H
+
+#include "model/particles.h"
+#include "rigid/world.h"
+
+typedef struct p2_particles p2_particles;
+
+typedef struct p2_particle_options {
+    uint64_t seed; /* of the emitters' draws */
+    size_t limit;  /* of particles alive at one time; 0: P2_MAX_PARTICLES */
+    p2_simd simd;
+    p2_pool *pool;       /* borrowed, and may be NULL */
+    p2_profile *profile; /* likewise */
+} p2_particle_options;
+
+/* The world is borrowed. Returns NULL when memory runs out. With no system, every call is cheap. */
+p2_particles *p2_particles_create(p2_world *world, const p2_particle_options *options);
+void p2_particles_destroy(p2_particles *particles);
+
+/* Saves all state, or loads it into particles that have just been created and have no system. */
+void p2_particles_archive(p2_particles *particles, p2_archive *archive);
+
+/* ---- Building: each returns a number, or P2_NONE with a message ---- */
+
+int32_t p2_particles_add_system(p2_particles *particles, const p2_system_def *def, p2_error *error);
+/* Create the bodies first: particles inside solid fixtures are left out. A group past the limit is
+ * refused before memory is taken. It may come out empty, which deserves a warning. */
+int32_t p2_group_create(p2_particles *particles, int32_t system, const p2_group_def *def,
+                        p2_error *error);
+/* Its draws depend on the seed, `draw_key` (a hash of its name, say) and nothing else. */
+int32_t p2_emitter_create(p2_particles *particles, int32_t system, const p2_emitter_def *def,
+                          uint64_t draw_key, p2_error *error);
+bool p2_drain_create(p2_particles *particles, int32_t system, const p2_drain_def *def,
+                     p2_error *error);
+
+/* ---- Stepping ---- */
+
+/* Takes the step that starts at `frame`. Call it just before p2_world_step: it leaves its loads on
+ * the bodies. Fails when memory runs out or an emitter passes the limit. */
+bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error);
+/* The first group whose state the last step left not finite, or P2_NONE. If there is one, the
+ * particles must not step again. */
+int32_t p2_particles_nonfinite_group(const p2_particles *particles);
+
+/* ---- Groups: a destroyed one is empty, and may still be passed ---- */
+
+/* All zero for an empty group. */
+typedef struct p2_group_state {
+    int64_t count;
+    double x, y, vx, vy; /* means */
+    p2_bounds bounds;    /* of the centres */
+} p2_group_state;
+
+/* Removes its particles, and stops it if it is an emitter. */
+void p2_group_destroy(p2_particles *particles, int32_t group);
+/* The first call after a change measures all groups of the system; further ones cost nothing. */
+p2_group_state p2_group_get_state(p2_particles *particles, int32_t group);
+/* Shared equally among its particles; the turning part is about their mean position, and changes
+ * the velocities as it would a rigid body's. A force lasts one step. */
+void p2_group_apply_force(p2_particles *particles, int32_t group, p2_vec2 force, float torque);
+void p2_group_apply_impulse(p2_particles *particles, int32_t group, p2_vec2 impulse, float angular);
+/* The fraction of the way at which the ray first enters a particle's disc, or 1. Discs that hold
+ * its start are passed over, and so is a group whose category is not in `mask`. */
+float p2_group_cast_ray(const p2_particles *particles, int32_t group, p2_vec2 from, p2_vec2 to,
+                        uint64_t mask);
+/* The particles whose discs overlap any of the parts, which are placed by `frame`. */
+int64_t p2_group_count_overlaps(const p2_particles *particles, int32_t group,
+                                const p2_convex *parts, size_t part_count, p2_transform frame,
+                                uint64_t mask);
+
+/* ---- Reading a frame ---- */
+
+/* Columns of `count` rows, in order of id. */
+typedef struct p2_particle_frame {
+    size_t count;
+    const int64_t *id;
+    const int32_t *group;
+    const float *x, *y, *vx, *vy;
+    const uint32_t *color; /* 0xRRGGBBAA */
+} p2_particle_frame;
+
+typedef struct p2_particle_totals {
+    double kinetic, potential, px, py, angular_momentum; /* of all but wall particles */
+    int64_t count;
+} p2_particle_totals;
+
+size_t p2_particles_count(const p2_particles *particles);
+/* Valid until the next call or change. False when memory ran out. */
+bool p2_particles_take_frame(p2_particles *particles, p2_particle_frame *frame);
+p2_particle_totals p2_particles_sum(p2_particles *particles);
+/* Of every particle's id, group, position, velocity and colour; 0 with no particles. */
+uint64_t p2_particles_hash(p2_particles *particles);
+
+#endif
