@@ -1,0 +1,34 @@
+/* Paths and folders. */
+#ifndef P2_BASE_PATH_H
+#define P2_BASE_PATH_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* What follows the last slash. */
+const char *p2_path_name(const char *path);
+/* The last dot of the name and what follows it, or the empty end of the path. */
+const char *p2_path_extension(const char *path);
+/* Regardless of ASCII case. */
+bool p2_path_ends_with(const char *path, const char *ending);
+/* Adds a slash, unless `path` is empty or ends in one, and then `name`. */
+void p2_path_append(p2_text *path, const char *name);
+
+bool p2_path_exists(const char *path);
+bool p2_is_folder(const char *path);
+/* Whether both exist and are one file, by whatever links. */
+bool p2_same_file(const char *first, const char *second);
+
+/* Both make the folders above too, and accept those that exist. */
+bool p2_make_folder(const char *path, p2_error *error);
+bool p2_make_parent_folder(const char *path, p2_error *error);
+
+/* An empty file with no name, in $TMPDIR, open for reading and writing. */
+FILE *p2_temporary_file(p2_error *error);
+
+/* Fails with "cannot VERB PATH: " and what errno says. */
+bool p2_fail_system(p2_error *error, const char *verb, const char *path);
+
+#endif
