@@ -1,0 +1,146 @@
+/* One run's reading of a scene: params, loops, draws and includes are resolved to plain data, and
+ * events, probes and expectations are ready for runtime.h. An instance belongs to one thread, and
+ * its scene must outlive it. */
+#ifndef P2_SCENE_INSTANCE_H
+#define P2_SCENE_INSTANCE_H
+
+#include "model/settings.h"
+#include "scene/objects.h"
+#include "scene/scene.h"
+
+/* `--set NAME=VALUE`. The value is an expression, as in the file. */
+typedef struct p2_param_setting {
+    const char *name, *value;
+} p2_param_setting;
+
+/* What the command line replaces. Zeroed, it replaces nothing: a count or a step of 0 is absent. */
+typedef struct p2_overrides {
+    bool has_frames, has_seed, has_solver, has_position_iterations;
+    int64_t frames;
+    uint64_t seed;
+    p2_solver solver;
+    double dt;
+    int32_t substeps, velocity_iterations, position_iterations, particle_iterations;
+    int64_t log_every;
+    const p2_param_setting *params; /* of two with one name, the later counts */
+    size_t param_count;
+} p2_overrides;
+
+typedef struct p2_param {
+    const char *name;
+    double value;
+} p2_param;
+
+/* The frames from `from` to `until`, both included, counting in steps of `every`. */
+typedef struct p2_schedule {
+    int64_t from, until, every;
+} p2_schedule;
+
+static inline bool p2_schedule_has(p2_schedule schedule, int64_t frame) {
+    return schedule.from <= frame && frame <= schedule.until &&
+           (schedule.every == 1 || (frame - schedule.from) % schedule.every == 0);
+}
+
+typedef enum p2_trigger {
+    P2_TRIGGER_FRAME,   /* tried once a frame */
+    P2_TRIGGER_EACH,    /* tried for each body that `a` matches */
+    P2_TRIGGER_TOUCH,   /* tried for each pair that `a` and `b` match */
+    P2_TRIGGER_SEPARATE /* likewise */
+} p2_trigger;
+
+/* An entry with the local values and the placement in which it was made. */
+typedef struct p2_closure p2_closure;
+
+typedef struct p2_event {
+    p2_place place;
+    p2_schedule schedule;
+    p2_trigger trigger;
+    p2_reference a, b;
+    /* With a touch or a separation, `each` as well: the pair is tried for each body it matches. */
+    bool has_each;
+    p2_reference each;
+    bool once;
+    int64_t count; /* of its firings so far */
+    p2_closure *closure;
+} p2_event;
+
+typedef struct p2_probe {
+    const char *name;
+    p2_place place;
+    double value; /* `initial`, until the first update */
+    p2_closure *closure;
+} p2_probe;
+
+typedef struct p2_expectation {
+    p2_place place; /* of its expression */
+    const char *text;
+    bool at_end; /* at the last frame, rather than by the schedule */
+    p2_schedule schedule;
+    bool has_each;
+    p2_reference each;
+    p2_closure *closure;
+} p2_expectation;
+
+/* Bits of p2_scene_log.tables. */
+enum {
+    P2_SCENE_TABLE_BODIES = 1 << 0,
+    P2_SCENE_TABLE_PROPERTIES = 1 << 1,
+    P2_SCENE_TABLE_FIXTURES = 1 << 2,
+    P2_SCENE_TABLE_PARTICLES = 1 << 3,
+    P2_SCENE_TABLE_CONTACTS = 1 << 4,
+    P2_SCENE_TABLE_JOINTS = 1 << 5,
+    P2_SCENE_TABLE_WORLD = 1 << 6,
+    P2_SCENE_TABLE_PROBES = 1 << 7,
+    P2_SCENE_ALL_TABLES = (1 << 8) - 1
+};
+
+typedef struct p2_scene_log {
+    int64_t every;
+    P2_ARRAY(const char *) bodies; /* patterns, with their escapes; none: every body */
+    uint32_t tables;
+    double precision; /* 0: exact */
+} p2_scene_log;
+
+typedef struct p2_scene_view {
+    bool has_region, y_down;
+    p2_bounds region;
+    const char *follow; /* a body's name, or NULL */
+    p2_scene_color background;
+} p2_scene_view;
+
+typedef struct p2_instance {
+    const p2_scene *scene;
+    const char *name, *description; /* or NULL */
+    P2_ARRAY(p2_param) params;
+    p2_settings settings;
+    int64_t frames;
+    uint64_t seed;
+    double limit_scale; /* positive */
+    /* Of the sources, params, seed and settings, but not of `frames` or the log's options: two
+     * instances with one fingerprint go through the same states. */
+    uint64_t fingerprint;
+
+    /* Each list is in order of creation. */
+    P2_ARRAY(p2_scene_body) bodies;
+    P2_ARRAY(p2_scene_joint) joints;
+    P2_ARRAY(p2_scene_system) systems;
+    P2_ARRAY(p2_scene_group) groups; /* and emitters */
+
+    /* Spawning a prefab appends its events, which first get their turn at the next frame. */
+    P2_ARRAY(p2_event *) events;
+    P2_ARRAY(p2_probe) probes;
+    P2_ARRAY(p2_expectation) expectations;
+    size_t symbol_count;
+    bool uses_contact_events; /* any event, spawned ones too, has `touch` or `separate` */
+
+    p2_scene_log log;
+    p2_scene_view view;
+    struct p2_evaluator *evaluator;
+} p2_instance;
+
+/* Returns NULL after an error, and may add warnings. `overrides` may be NULL. */
+p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
+                                p2_diagnostics *diagnostics);
+void p2_instance_free(p2_instance *instance);
+
+#endif

@@ -1,0 +1,45 @@
+/* A scene, parsed and checked once. It never changes afterwards, so any number of threads may make
+ * instances of it at the same time: see instance.h. */
+#ifndef P2_SCENE_SCENE_H
+#define P2_SCENE_SCENE_H
+
+#include "scene/diagnostics.h"
+
+typedef struct p2_scene p2_scene;
+
+/* A source text as a log stores it. The name is never an absolute path: the scene's own file has
+ * its base name, and an included one its path from there. */
+typedef struct p2_scene_file {
+    const char *name;
+    const char *text; /* as a scene gives it out: terminated UTF-8 with LF line ends */
+    size_t size;
+} p2_scene_file;
+
+/* Both return NULL after an error, and may add warnings. `limit_scale` multiplies the expansion and
+ * object limits of the scene and its instances; 0 means 1. */
+
+/* "-" is standard input. */
+p2_scene *p2_scene_load(const char *path, double limit_scale, p2_diagnostics *diagnostics);
+/* From texts, which are copied. The first is the scene and the others are what it may include; no
+ * file is opened. */
+p2_scene *p2_scene_load_texts(const p2_scene_file *files, size_t file_count, double limit_scale,
+                              p2_diagnostics *diagnostics);
+void p2_scene_free(p2_scene *scene);
+
+/* The scene's own file comes first. */
+size_t p2_scene_file_count(const p2_scene *scene);
+p2_scene_file p2_scene_file_at(const p2_scene *scene, size_t index);
+/* The path by which a file was opened, for messages and for refusing to write over it. */
+const char *p2_scene_path_at(const p2_scene *scene, size_t index);
+/* Of every source text, but of no file's name. */
+uint64_t p2_scene_hash(const p2_scene *scene);
+
+/* The params that a run may set, in the order of the file. */
+size_t p2_scene_param_count(const p2_scene *scene);
+const char *p2_scene_param_name(const p2_scene *scene, size_t index);
+
+/* Adds a message about a place in the scene. */
+void p2_scene_report(const p2_scene *scene, p2_diagnostics *diagnostics, p2_severity severity,
+                     p2_place place, const char *format, ...) P2_PRINTF(5);
+
+#endif
