@@ -1,4 +1,7 @@
+include tests/cli/local.mk
+
 if HAVE_CMOCKA
+include tests/support/local.mk
 include tests/base/local.mk
 include tests/geometry/local.mk
 include tests/rigid/local.mk

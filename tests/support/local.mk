@@ -1,0 +1,8 @@
+check_LIBRARIES = libtesting.a
+libtesting_a_SOURCES = \
+	tests/support/failing_allocator.c tests/support/failing_allocator.h \
+	tests/support/testing.c tests/support/testing.h
+
+FAILING_ALLOCATOR_FLAGS = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc \
+	-Wl,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=strdup
