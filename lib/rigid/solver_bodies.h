@@ -1,0 +1,49 @@
+/* Bodies as constraints see them: arrays of four-float records, indexed by slot. */
+#ifndef P2_RIGID_SOLVER_BODIES_H
+#define P2_RIGID_SOLVER_BODIES_H
+
+#include "base/vec2.h"
+
+#include <stdint.h>
+
+/* Of the centre of mass when the step began. The whole angle is `angle` + 2 pi `turns`, with
+ * `angle` within half a turn of zero, so that a wheel loses no precision as it spins. */
+typedef struct p2_pose {
+    float x, y, angle, turns;
+} p2_pose;
+
+/* `turned` is the angle gained since the step began. It is here because it fills the record. */
+typedef struct p2_velocity {
+    float x, y, omega, turned;
+} p2_velocity;
+
+/* The centre is now at pose + (x, y). That starts each step as what rounding left out of the pose,
+ * so slow motion far from the origin is not lost. The rotation is that of the present angle. */
+typedef struct p2_travel {
+    float x, y, cosine, sine;
+} p2_travel;
+
+typedef struct p2_heft {
+    float inverse_mass, inverse_inertia, gravity_scale, unused;
+} p2_heft;
+
+typedef struct p2_solver_bodies {
+    p2_pose *pose;
+    p2_velocity *velocity;
+    p2_travel *travel;
+    p2_heft *heft;
+    /* A warm start adds its change of velocity here, once a step. From then on the solver repeats,
+     * at the start of each substep, all that constraints did to a body in the one before. */
+    p2_velocity *carry;
+} p2_solver_bodies;
+
+/* The constants of a step. */
+typedef struct p2_step_terms {
+    float dt, h, inverse_h; /* h is the length of a substep */
+    p2_vec2 gravity;
+    float units_per_meter, slop;
+    float restitution_threshold, max_speed;
+    bool classic, warm_starting;
+} p2_step_terms;
+
+#endif
