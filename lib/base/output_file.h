@@ -17,6 +17,7 @@ typedef struct p2_output_file {
     char *path;         /* the final one, for messages */
     char *partial_path; /* NULL when writing directly, and then the stream may not seek */
     uint64_t size;      /* bytes that went through p2_output_write */
+    bool replaces;      /* an earlier file */
 } p2_output_file;
 
 bool p2_output_open(p2_output_file *file, const char *path, p2_error *error);

@@ -1,0 +1,163 @@
+#include "base/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+/* Where the file system has no locks, writing goes ahead without one. */
+static bool held_by_another(int descriptor) {
+    return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/* A partial file that an earlier run left is unlinked, not emptied, since it may be being read. */
+static int create_partial(const char *path) {
+    int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    int descriptor = open(path, flags | O_CREAT | O_EXCL, 0666);
+    if (descriptor < 0 && errno == EEXIST) {
+        int earlier = open(path, flags);
+        bool in_use = earlier >= 0 && held_by_another(earlier);
+        if (!in_use && unlink(path) == 0) {
+            descriptor = open(path, flags | O_CREAT | O_EXCL, 0666);
+        }
+        int cause = in_use || errno == EEXIST ? EWOULDBLOCK : errno;
+        if (earlier >= 0) {
+            close(earlier);
+        }
+        errno = cause;
+    }
+    if (descriptor >= 0 && held_by_another(descriptor)) {
+        close(descriptor);
+        errno = EWOULDBLOCK;
+        return -1;
+    }
+    return descriptor;
+}
+
+static bool open_partial(p2_output_file *file, const struct stat *earlier, p2_error *error) {
+    p2_text partial = {0};
+    p2_text_add(&partial, file->path);
+    p2_text_add(&partial, P2_PARTIAL_SUFFIX);
+    file->partial_path = partial.data;
+    if (partial.failed) {
+        return p2_fail_memory(error);
+    }
+    int descriptor = create_partial(file->partial_path);
+    if (descriptor < 0) {
+        return errno == EWOULDBLOCK
+                   ? p2_fail(error, "cannot write %s: it is already being written", file->path)
+                   : p2_fail_system(error, "write", file->path);
+    }
+    if (file->replaces) {
+        (void)fchmod(descriptor, earlier->st_mode & 0777);
+    }
+    file->stream = fdopen(descriptor, "w+b");
+    if (!file->stream) {
+        unlink(file->partial_path);
+        close(descriptor);
+        return p2_fail_memory(error);
+    }
+    return true;
+}
+
+/* These name a file that is already open, which a rename would part from its holder. */
+static bool names_descriptor(const char *path) {
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/", 6) == 0;
+}
+
+static bool open_named(p2_output_file *file, const char *path, p2_error *error) {
+    struct stat status = {0};
+    bool exists = lstat(path, &status) == 0;
+    bool linked = exists && S_ISLNK(status.st_mode) && stat(path, &status) == 0;
+    bool direct =
+        exists && !S_ISLNK(status.st_mode) && (!S_ISREG(status.st_mode) || names_descriptor(path));
+    file->path = linked && !direct ? realpath(path, NULL) : strdup(path);
+    if (!file->path) {
+        return p2_fail_system(error, "write", path);
+    }
+    if (direct) {
+        file->stream = fopen(path, S_ISREG(status.st_mode) ? "abe" : "wbe");
+        return file->stream || p2_fail_system(error, "write", path);
+    }
+    file->replaces = exists && S_ISREG(status.st_mode);
+    return open_partial(file, &status, error);
+}
+
+/* Returns whether the stream closed cleanly. */
+static bool close_stream(p2_output_file *file) {
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    return !stream || (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
+}
+
+void p2_output_keep_partial(p2_output_file *file) {
+    (void)close_stream(file);
+    free(file->path);
+    free(file->partial_path);
+    *file = (p2_output_file){0};
+}
+
+bool p2_output_open(p2_output_file *file, const char *path, p2_error *error) {
+    *file = (p2_output_file){0};
+    if (strcmp(path, "-") == 0) {
+        file->path = strdup("standard output");
+        file->stream = file->path ? stdout : NULL;
+        return file->path || p2_fail_memory(error);
+    }
+    if (!open_named(file, path, error)) {
+        p2_output_keep_partial(file);
+        return false;
+    }
+    return true;
+}
+
+bool p2_output_write(p2_output_file *file, const void *data, size_t size, p2_error *error) {
+    file->size += size;
+    return size == 0 || fwrite(data, 1, size, file->stream) == size ||
+           p2_fail_system(error, "write", file->path);
+}
+
+bool p2_output_flush(p2_output_file *file, p2_error *error) {
+    return (fflush(file->stream) == 0 && !ferror(file->stream)) ||
+           p2_fail_system(error, "write", file->path);
+}
+
+/* An earlier file is given up only for bytes that are on the disk. The rename comes before the
+ * close, which ends the lock. */
+static bool give_name(const p2_output_file *file) {
+    bool stored = !file->replaces || fsync(fileno(file->stream)) == 0 || errno == EINVAL;
+    return stored && rename(file->partial_path, file->path) == 0;
+}
+
+bool p2_output_commit(p2_output_file *file, p2_error *error) {
+    bool whole = p2_output_flush(file, error) &&
+                 (((!file->partial_path || give_name(file)) && close_stream(file)) ||
+                  p2_fail_system(error, "write", file->path));
+    p2_output_keep_partial(file);
+    return whole;
+}
+
+void p2_output_discard(p2_output_file *file) {
+    if (file->partial_path) {
+        unlink(file->partial_path);
+    }
+    p2_output_keep_partial(file);
+}
+
+bool p2_write_file(const char *path, const void *data, size_t size, p2_error *error) {
+    p2_output_file file;
+    if (!p2_output_open(&file, path, error)) {
+        return false;
+    }
+    if (!p2_output_write(&file, data, size, error) || !p2_output_flush(&file, error)) {
+        p2_output_discard(&file);
+        return false;
+    }
+    return p2_output_commit(&file, error);
+}
