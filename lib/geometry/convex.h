@@ -16,7 +16,10 @@ typedef struct p2_ray_hit {
     p2_vec2 normal;
 } p2_ray_hit;
 
+/* From one point, two different ones, or the corners of a counter-clockwise convex polygon. */
+p2_convex p2_convex_make(const p2_vec2 *vertices, int32_t count, float radius);
 p2_convex p2_convex_placed(const p2_convex *convex, p2_transform frame);
+p2_bounds p2_points_bounds(const p2_vec2 *points, size_t count, p2_transform frame);
 p2_bounds p2_convex_bounds(const p2_convex *convex, p2_transform frame);
 /* The greatest dot product of any of its points with a unit direction. */
 float p2_convex_support(const p2_convex *convex, p2_vec2 direction);

@@ -1,0 +1,19 @@
+libphys2d_a_SOURCES += \
+	lib/geometry/convex.c \
+	lib/geometry/convex.h \
+	lib/geometry/decompose.c \
+	lib/geometry/decompose.h \
+	lib/geometry/mass.c \
+	lib/geometry/offset.h \
+	lib/geometry/outline.c \
+	lib/geometry/outline.h \
+	lib/geometry/predicates.c \
+	lib/geometry/predicates.h \
+	lib/geometry/scan.c \
+	lib/geometry/scan.h \
+	lib/geometry/shape.c \
+	lib/geometry/shape.h \
+	lib/geometry/tree.c \
+	lib/geometry/tree.h \
+	lib/geometry/triangulate.c \
+	lib/geometry/triangulate.h

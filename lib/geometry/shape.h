@@ -63,6 +63,8 @@ bool p2_shape_transform(p2_shape *shape, const p2_affine *map, p2_error *error);
 /* Appends the shape's convex parts; a chain gives its segments in order. False without memory. */
 bool p2_shape_split(const p2_shape *shape, p2_convex_array *parts);
 
+/* Exact, except that rounding which reaches across a gap in a concave outline counts twice.
+ * Segments and chains weigh nothing. */
 p2_mass p2_shape_mass(const p2_shape *shape, double density);
 p2_mass p2_mass_combine(p2_mass a, p2_mass b);
 p2_bounds p2_shape_bounds(const p2_shape *shape, p2_transform frame);
