@@ -1,0 +1,1 @@
+libphys2d_a_SOURCES += lib/sim/run.h

@@ -1,0 +1,95 @@
+/* Runs a scene: all that the layers above may use of the frame loop.
+ *
+ *     p2_run *run = p2_run_create(scene, &options, &diagnostics);
+ *     const p2_run_summary *summary = p2_run_finish(run);
+ *     p2_run_destroy(run);
+ *
+ * A run belongs to one thread. Any number of runs, of one scene or of many, may go on at once. */
+#ifndef P2_SIM_RUN_H
+#define P2_SIM_RUN_H
+
+#include <stdatomic.h>
+
+#include "base/profile.h"
+#include "base/simd.h"
+#include "log/output.h"
+#include "scene/instance.h"
+
+typedef struct p2_run p2_run;
+
+/* Zeroed, they run the scene as it is written and keep no log. All that they point at is borrowed
+ * until the run is destroyed, except the sink. */
+typedef struct p2_run_options {
+    p2_overrides overrides;
+    int threads;   /* 0: the processors that this process may use */
+    bool has_simd; /* otherwise the best level of this processor */
+    p2_simd simd;
+    p2_profile *profile;
+
+    const p2_output_options *output;
+    /* Gets the frames too, as a comparison does. The run owns it, even if it cannot be created. */
+    p2_sink *sink;
+
+    /* Written at the end, on an interruption, and at each multiple of `checkpoint_every`. */
+    const char *checkpoint_path;
+    int64_t checkpoint_every;
+    /* A checkpoint's bytes to go on from, and what to call it in messages. */
+    const void *resume;
+    size_t resume_size;
+    const char *resume_name;
+
+    /* Once it is not 0, the run ends at the present frame, with a whole log. */
+    const atomic_int *stop;
+    /* Called after every step. */
+    void (*progress)(void *context, int64_t frame);
+    void *progress_context;
+} p2_run_options;
+
+typedef enum p2_run_status {
+    P2_RUN_OK,
+    P2_RUN_EXPECT_FAILED,
+    P2_RUN_INTERRUPTED,
+    P2_RUN_NONFINITE,
+    P2_RUN_INVALID, /* the scene asked for something impossible while it ran */
+    P2_RUN_FAILED   /* a file could not be written, or memory ran out */
+} p2_run_status;
+
+typedef struct p2_run_summary {
+    p2_run_status status;
+    /* Empty if the last frame was reached. Otherwise a `stop` action's reason ("stop" if it gives
+     * none), "interrupted", "nonfinite" or "error". */
+    const char *stop_reason;
+    int64_t frames; /* the number of the last frame that was reached soundly */
+    uint64_t hash;  /* of that frame; 0 if an error came and nothing was logged */
+    int64_t bodies, joints, particles;
+    size_t expectations_checked, expectations_failed;
+    double step_seconds;
+    int threads;
+    p2_simd simd;
+} p2_run_summary;
+
+/* Builds the world, opens the outputs, and stands at the first frame, which is logged and checked.
+ * Returns NULL after an error. The scene and the diagnostics must outlive the run; it only adds to
+ * the diagnostics, so they may be printed and emptied between calls. */
+p2_run *p2_run_create(const p2_scene *scene, const p2_run_options *options,
+                      p2_diagnostics *diagnostics);
+/* Takes NULL. The log of a run that was not finished stays behind as a partial file. */
+void p2_run_destroy(p2_run *run);
+
+/* Steps until that frame, or until the run ends. Returns whether it can go further. */
+bool p2_run_advance(p2_run *run, int64_t frame);
+/* Runs to the end, checks the final expectations, reports those that failed, closes the log and
+ * writes the checkpoint. Call it once. The summary lasts as long as the run. */
+const p2_run_summary *p2_run_finish(p2_run *run);
+
+int64_t p2_run_frame(const p2_run *run);
+/* Of the present frame's state, and of nothing else. */
+uint64_t p2_run_hash(p2_run *run);
+/* The settings, the params as evaluated and the probes' present values. Ask again after each
+ * advance or finish. */
+const p2_instance *p2_run_instance(const p2_run *run);
+/* Replaces the bytes with a checkpoint of the present frame. Call it before p2_run_finish, on a run
+ * that has met no error. */
+bool p2_run_save(p2_run *run, p2_byte_array *checkpoint, p2_error *error);
+
+#endif
