@@ -1,0 +1,73 @@
+"""Checks the rules of docs/architecture.md that no compiler does, in the files given."""
+
+import graphlib
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+LAYERS = "base geometry model rigid particles scene log sim sweep render src".split()
+STRANGERS = {
+    "scene": {"rigid", "particles"},
+    "log": {"rigid", "particles"},
+    "render": {"rigid", "particles", "scene", "sim", "sweep"},
+}
+# Pictures are not results, so they may use the C library's functions.
+INEXACT_LAYERS = {"render", "src"}
+
+INCLUDE = re.compile(r'^#include "([^"]+)"', re.M)
+COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.S)
+CALL = r"(?<![\w.>])({})\("
+PLATFORM_MATHS = re.compile(
+    CALL.format(r"(?:a?(?:sin|cos|tan)h?|atan2|exp2?|log(?:2|10)?|pow|hypot|cbrt|fma)f?")
+)
+PRINTING_OR_EXIT = re.compile(CALL.format("printf|puts|perror|exit|abort"))
+
+
+def layer_of(path: Path) -> str:
+    return path.parts[1] if path.parts[0] == "lib" else "src"
+
+
+def included_files(path: Path) -> list[Path]:
+    names = INCLUDE.findall(path.read_text())
+    places = [folder / name for name in names for folder in (path.parent, Path("lib"), Path())]
+    return [place for place in places if place.exists()]
+
+
+def faults_of(path: Path) -> Iterator[str]:
+    layer = layer_of(path)
+    for included in included_files(path):
+        other = layer_of(included)
+        if LAYERS.index(other) > LAYERS.index(layer) or other in STRANGERS.get(layer, ()):
+            yield f"{path}: {layer} may not include {included}"
+    code = COMMENT_OR_STRING.sub("", path.read_text())
+    if layer not in INEXACT_LAYERS:
+        for name in PLATFORM_MATHS.findall(code):
+            yield f"{path}: {name}() differs between platforms; see base/maths.h"
+    if layer != "src":
+        for name in PRINTING_OR_EXIT.findall(code):
+            yield f"{path}: the library may not call {name}()"
+
+
+def cycles_among(paths: list[Path]) -> Iterator[str]:
+    """A module is a header and the source of the same name."""
+    graph: graphlib.TopologicalSorter[Path] = graphlib.TopologicalSorter()
+    for path in paths:
+        module = path.with_suffix("")
+        graph.add(module, *{other.with_suffix("") for other in included_files(path)} - {module})
+    try:
+        graph.prepare()
+    except graphlib.CycleError as error:
+        yield "modules depend on each other: " + " <- ".join(map(str, error.args[1]))
+
+
+def main() -> int:
+    paths = [Path(name) for name in sys.argv[1:]]
+    faults = [fault for path in paths for fault in faults_of(path)] + [*cycles_among(paths)]
+    for fault in faults:
+        print(fault)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# ./dev platforms: the same bits from other compilers, processors, byte orders and C libraries.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Between them: impacts, sleep, joints, spawning, random draws and liquids.
+checkpoint_scenes=(bodies/arrows bodies/sleep joints/gears events/lifecycle events/runner
+    particles/tap particles/materials)
+
+# check_goldens NAME EMULATOR [CONFIGURE-OPTION]...
+check_goldens() {
+    local folder=$variants/$1 emulator=$2
+    shift 2
+    configure "$folder" --without-cairo "$@"
+    make_in "$folder" phys2d-run check-goldens EMULATOR="$emulator"
+}
+
+hash_of() {
+    # Status 1 is a failed expectation, which a run that is cut short may well have.
+    { "$@" --no-log --json --quiet 2>/dev/null || (($? == 1)); } | grep -o '"hash": *"[^"]*"'
+}
+
+# Passes a checkpoint from this machine's build to another and back, against an unbroken run.
+check_checkpoints() {
+    local here=("$build/phys2d-run") there=("$@") name scene
+    local checkpoint=${there[-1]}.checkpoint
+    configure_main
+    make_in "$build" phys2d-run
+    for name in "${checkpoint_scenes[@]}"; do
+        scene=$root/tests/cases/$name.yaml
+        hash_of "${here[@]}" "$scene" -n 40 --checkpoint "$checkpoint.1" >/dev/null
+        hash_of "${there[@]}" "$scene" -n 80 --resume "$checkpoint.1" \
+            --checkpoint "$checkpoint.2" >/dev/null
+        local relayed unbroken
+        relayed=$(hash_of "${here[@]}" "$scene" -n 120 --resume "$checkpoint.2")
+        unbroken=$(hash_of "${here[@]}" "$scene" -n 120)
+        [[ $relayed == "$unbroken" ]] || fail "$name changed on its way through ${there[*]}"
+    done
+}
+
+# check_static NAME EMULATOR DEBIAN-ARCHITECTURE TRIPLET [CONFIGURE-OPTION]...
+# Links statically with that architecture's libyaml and zlib.
+check_static() {
+    local name=$1 emulator=$2 sysroot=$variants/$1/sysroot triplet=$4
+    unpack_packages "$3" "$sysroot" libyaml-dev zlib1g-dev
+    shift 4
+    check_goldens "$name" "$emulator" CFLAGS=-O2 LDFLAGS="-static -Lsysroot/usr/lib/$triplet" \
+        YAML_CFLAGS=-Isysroot/usr/include YAML_LIBS=-lyaml \
+        ZLIB_CFLAGS=-Isysroot/usr/include ZLIB_LIBS=-lz "$@"
+    check_checkpoints ${emulator:+"$emulator"} "$variants/$name/phys2d-run"
+}
+
+platform_gcc-O0() {
+    check_goldens gcc-O0 "" CC=gcc CFLAGS=-O0
+}
+
+platform_gcc-native() {
+    check_goldens gcc-native "" CC=gcc CFLAGS="-O3 -march=native"
+}
+
+platform_clang-O0() {
+    need clang
+    check_goldens clang-O0 "" CC=clang CFLAGS=-O0
+}
+
+platform_clang-native() {
+    need clang
+    check_goldens clang-native "" CC=clang CFLAGS="-O3 -march=native"
+}
+
+platform_aarch64() {
+    need "${aarch64_packages[@]}"
+    check_static aarch64 qemu-aarch64 arm64 aarch64-linux-gnu --host=aarch64-linux-gnu
+    qemu-aarch64 "$variants/aarch64/phys2d-run" --version | grep neon >/dev/null ||
+        fail "the aarch64 build does not use NEON"
+}
+
+platform_s390x() {
+    need "${s390x_packages[@]}"
+    check_static s390x qemu-s390x s390x s390x-linux-gnu --host=s390x-linux-gnu
+}
+
+platform_musl() {
+    need musl-tools
+    mkdir -p "$variants/musl"
+    musl-gcc -c "$root/tests/support/musl_fortify.c" -o "$variants/musl/fortify.o"
+    check_static musl "" "$(dpkg --print-architecture)" "$(gcc -print-multiarch)" \
+        CC=musl-gcc LIBS=fortify.o
+}
+
+need "${build_packages[@]}"
+(($#)) || set -- gcc-O0 gcc-native clang-O0 clang-native aarch64 s390x musl
+for_each platform "$@"
