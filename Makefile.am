@@ -29,6 +29,7 @@ include lib/rigid/local.mk
 include lib/rigid/joints/local.mk
 include lib/particles/local.mk
 include lib/scene/local.mk
+include lib/scene/import/local.mk
 include lib/log/local.mk
 include lib/sim/local.mk
 include lib/render/local.mk

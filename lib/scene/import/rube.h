@@ -1,5 +1,6 @@
 /* Converts a R.U.B.E. (b2dJson) export to the text of a scene. Bodies keep their order and their
- * names, made unique across bodies and joints, and every number keeps its 32 bits. */
+ * names, made unique across bodies and joints. Where the format is loose, the meaning is that of
+ * the b2dJson reader on Box2D 2.3. */
 #ifndef P2_SCENE_IMPORT_RUBE_H
 #define P2_SCENE_IMPORT_RUBE_H
 
