@@ -87,10 +87,13 @@ typedef struct p2_host {
                         int32_t *body);
     p2_joint_def (*get_joint)(void *self, int32_t id);
 
-    /* For `avoid_overlap`: whether the body's solid fixtures, where it is placed, would be more
-     * than `gap` from every solid fixture that their filters let them hit. */
+    /* For `avoid_overlap`: whether the body, where it is placed, would be at least `gap` from every
+     * other, whatever their filters and sensors too. */
     bool (*is_clear)(void *self, const p2_scene_body *body, float gap, bool *clear,
                      p2_error *error);
+    /* The same for a body that exists, were it moved to the position and angle in `def`. */
+    bool (*is_clear_at)(void *self, int32_t id, const p2_body_def *def, float gap, bool *clear,
+                        p2_error *error);
     /* These refuse a name in use, and an object past the limit. */
     bool (*add_body)(void *self, const p2_scene_body *body, int32_t *id, p2_error *error);
     bool (*add_fixture)(void *self, int32_t body, const p2_scene_fixture *fixture, p2_error *error);
