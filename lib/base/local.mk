@@ -20,6 +20,7 @@ libphys2d_a_SOURCES += \
 	lib/base/processors.c lib/base/processors.h \
 	lib/base/profile.c lib/base/profile.h \
 	lib/base/simd.c lib/base/simd.h \
+	lib/base/spelling.c lib/base/spelling.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/text_escapes.c \
 	lib/base/trigonometry.c \

@@ -1,0 +1,10 @@
+/* Prints what the scene reader has to say. */
+#ifndef P2_CLI_DIAGNOSTICS_H
+#define P2_CLI_DIAGNOSTICS_H
+
+#include "scene/diagnostics.h"
+
+/* On standard error, in colour where that suits. Leaves the list empty. */
+void p2_print_diagnostics(p2_diagnostics *diagnostics);
+
+#endif

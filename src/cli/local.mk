@@ -1,0 +1,10 @@
+noinst_LIBRARIES += libcli.a
+libcli_a_SOURCES = \
+	src/cli/command.c src/cli/command.h \
+	src/cli/diagnostics.c src/cli/diagnostics.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/program.c src/cli/program.h \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/run_options.c src/cli/run_options.h
+CLI_LDADD = libcli.a $(LDADD)

@@ -1,0 +1,192 @@
+#include "src/cli/program.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/profile.h"
+#include "base/text.h"
+
+/* A wrapper such as timeout(1) may deliver one request twice in quick succession. */
+#define PATIENCE_SECONDS 1.0
+
+static const char *program_name = "phys2d";
+static bool is_quiet;
+static atomic_int stop_signal;
+static _Atomic double stop_seconds;
+static atomic_bool output_closed;
+
+static pthread_mutex_t terminal_mutex = PTHREAD_MUTEX_INITIALIZER;
+static bool status_line_shown;
+
+static void handle(int number, void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, NULL);
+}
+
+/* The broken pipe may be another, such as one to a child process. */
+static void on_broken_pipe(int number) {
+    (void)number;
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    if (poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP))) {
+        output_closed = true;
+    }
+}
+
+static void on_stop(int number) {
+    if (stop_signal == 0) {
+        stop_seconds = p2_seconds_now();
+        stop_signal = number;
+    } else if (p2_seconds_now() - stop_seconds >= PATIENCE_SECONDS) {
+        _exit(P2_EXIT_SIGNAL + number);
+    }
+}
+
+void p2_program_start(const char *name) {
+    program_name = name;
+    handle(SIGPIPE, on_broken_pipe);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+const char *p2_program_name(void) {
+    return program_name;
+}
+
+int p2_program_finish(int status) {
+    p2_show_status_line(NULL);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != P2_EXIT_TROUBLE) {
+        p2_error error;
+        p2_fail_system(&error, "write", "standard output");
+        status = p2_print_error("%s", error.message);
+    }
+    if (stop_signal != 0) {
+        return P2_EXIT_SIGNAL + stop_signal;
+    }
+    return output_closed ? P2_EXIT_SIGNAL + SIGPIPE : status;
+}
+
+void p2_catch_signals(void) {
+    handle(SIGINT, on_stop);
+    handle(SIGTERM, on_stop);
+    struct sigaction hangup;
+    bool under_nohup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+    if (!under_nohup) {
+        handle(SIGHUP, on_stop);
+    }
+}
+
+int p2_stop_signal(void) {
+    return stop_signal;
+}
+
+const atomic_int *p2_stop_flag(void) {
+    return &stop_signal;
+}
+
+void p2_show_status_line(const char *line) {
+    pthread_mutex_lock(&terminal_mutex);
+    if (line || status_line_shown) {
+        (void)fprintf(stderr, "\r%s\033[K", line ? line : "");
+    }
+    status_line_shown = line != NULL;
+    pthread_mutex_unlock(&terminal_mutex);
+}
+
+static void print_piece(FILE *stream, const char *text) {
+    pthread_mutex_lock(&terminal_mutex);
+    if (status_line_shown) {
+        (void)fputs("\r\033[K", stderr);
+        status_line_shown = false;
+    }
+    (void)fputs(text, stream);
+    (void)fflush(stream);
+    pthread_mutex_unlock(&terminal_mutex);
+}
+
+void p2_print_block(const char *text) {
+    print_piece(stderr, text);
+}
+
+void p2_print_data(const char *text) {
+    print_piece(stdout, text);
+}
+
+/* `label` may be NULL. */
+__attribute__((format(printf, 3, 0))) static void
+print_line(p2_style style, const char *label, const char *format, va_list arguments) {
+    p2_text message = {0};
+    p2_text line = {0};
+    p2_text_format_list(&message, format, arguments);
+    if (label) {
+        p2_text_format(&line, "%s: %s%s:%s ", program_name, p2_style_code(stderr, style), label,
+                       p2_style_code(stderr, P2_STYLE_PLAIN));
+    }
+    p2_text_add_printable(&line, p2_text_string(&message));
+    p2_text_add_char(&line, '\n');
+    if (!output_closed) {
+        p2_print_block(message.failed || line.failed ? "out of memory\n" : line.data);
+    }
+    p2_text_free(&message);
+    p2_text_free(&line);
+}
+
+int p2_print_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(P2_STYLE_RED, "error", format, arguments);
+    va_end(arguments);
+    return P2_EXIT_TROUBLE;
+}
+
+int p2_print_usage_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(P2_STYLE_RED, "error", format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "Try '%s --help'.\n", program_name);
+    return P2_EXIT_TROUBLE;
+}
+
+void p2_print_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(P2_STYLE_YELLOW, "warning", format, arguments);
+    va_end(arguments);
+}
+
+void p2_print_note(const char *format, ...) {
+    if (!is_quiet) {
+        va_list arguments;
+        va_start(arguments, format);
+        print_line(P2_STYLE_PLAIN, NULL, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void p2_set_quiet(bool quiet) {
+    is_quiet = quiet;
+}
+
+bool p2_is_quiet(void) {
+    return is_quiet;
+}
+
+bool p2_is_terminal(FILE *stream) {
+    const char *kind = getenv("TERM");
+    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+const char *p2_style_code(FILE *stream, p2_style style) {
+    static const char *const CODES[] = {[P2_STYLE_PLAIN] = "\033[0m",
+                                        [P2_STYLE_BOLD] = "\033[1m",
+                                        [P2_STYLE_RED] = "\033[1;31m",
+                                        [P2_STYLE_GREEN] = "\033[32m",
+                                        [P2_STYLE_YELLOW] = "\033[1;33m"};
+    const char *no_color = getenv("NO_COLOR");
+    return (no_color && *no_color) || !p2_is_terminal(stream) ? "" : CODES[style];
+}

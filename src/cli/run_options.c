@@ -1,0 +1,128 @@
+#include "src/cli/run_options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number_text.h"
+
+enum {
+    MOST_THREADS = 1024,
+    MOST_ITERATIONS = 10000
+};
+
+static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
+    p2_overrides *overrides = field;
+    overrides->has_frames = true;
+    return p2_option_int64(option, value, &overrides->frames, error);
+}
+
+static bool read_seed(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    p2_overrides *overrides = field;
+    overrides->has_seed = true;
+    return p2_parse_unsigned(value, &overrides->seed) ||
+           p2_fail(error, "expected a whole number from 0 to %" PRIu64, UINT64_MAX);
+}
+
+static bool read_solver(const p2_option *option, const char *value, void *field, p2_error *error) {
+    p2_overrides *overrides = field;
+    overrides->has_solver = true;
+    return p2_option_choice(option, value, &overrides->solver, error);
+}
+
+static bool read_position_iterations(const p2_option *option, const char *value, void *field,
+                                     p2_error *error) {
+    p2_overrides *overrides = field;
+    overrides->has_position_iterations = true;
+    p2_option from_zero = {.high = option->high};
+    return p2_option_int(&from_zero, value, &overrides->position_iterations, error);
+}
+
+static bool read_iterations(const p2_option *option, const char *value, void *field,
+                            p2_error *error) {
+    p2_run_flags *flags = field;
+    size_t length = strcspn(value, ",");
+    const char *velocity = p2_arena_string(&flags->arena, value, length);
+    if (!velocity) {
+        return p2_fail_memory(error);
+    }
+    return p2_option_int(option, velocity, &flags->overrides.velocity_iterations, error) &&
+           (!value[length] ||
+            read_position_iterations(option, value + length + 1, &flags->overrides, error));
+}
+
+static bool read_param(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    p2_run_flags *flags = field;
+    size_t length = strcspn(value, "=");
+    if (length == 0 || !value[length] || !value[length + 1]) {
+        return p2_fail(error, "expected NAME=VALUE");
+    }
+    p2_param_setting setting = {p2_arena_string(&flags->arena, value, length), value + length + 1};
+    if (!setting.name || !p2_array_push(&flags->params, setting)) {
+        return p2_fail_memory(error);
+    }
+    flags->overrides.params = flags->params.items;
+    flags->overrides.param_count = flags->params.count;
+    return true;
+}
+
+static bool read_simd(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    const char *choices[P2_SIMD_COUNT + 2] = {"auto"};
+    for (int level = 0; level < P2_SIMD_COUNT; level++) {
+        choices[level + 1] = p2_simd_name((p2_simd)level);
+    }
+    int choice = 0;
+    if (!p2_option_choice(&(p2_option){.choices = choices}, value, &choice, error)) {
+        return false;
+    }
+    p2_simd *level = field;
+    *level = choice == 0 ? p2_simd_best() : (p2_simd)(choice - 1);
+    return p2_simd_supported(*level) ||
+           p2_fail(error, "this processor lacks it; its best is %s", p2_simd_name(p2_simd_best()));
+}
+
+static const char *const SOLVERS[] = {
+    [P2_SOLVER_SOFT] = "soft", [P2_SOLVER_CLASSIC] = "classic", NULL};
+
+#define FIELD(name) offsetof(p2_run_flags, name)
+
+static const p2_option RUN_OPTIONS[] = {
+    {"frames", 'n', "N", read_frames, FIELD(overrides), .help = "take N steps"},
+    {"dt", 0, "SECONDS", p2_option_positive, FIELD(overrides.dt),
+     .help = "the fixed step, such as 1/60"},
+    {"seed", 0, "N", read_seed, FIELD(overrides), .help = "the seed of the scene's random draws"},
+    {"every", 0, "K", p2_option_int64, FIELD(overrides.log_every), .help = "log every Kth frame",
+     .low = 1},
+    {"set", 0, "NAME=VALUE", read_param, .help = "replace a param; may be repeated"},
+    {"solver", 0, "NAME", read_solver, FIELD(overrides), .help = "soft or classic",
+     .choices = SOLVERS},
+    {"substeps", 0, "N", p2_option_int, FIELD(overrides.substeps), .help = "substeps in a step",
+     .low = 1, .high = MOST_ITERATIONS},
+    {"iterations", 'i', "V[,P]", read_iterations,
+     .help = "velocity and position iterations; P selects the classic solver", .low = 1,
+     .high = MOST_ITERATIONS},
+    {"velocity-iterations", 0, "N", p2_option_int, FIELD(overrides.velocity_iterations),
+     .help = "in each substep", .low = 1, .high = MOST_ITERATIONS},
+    {"position-iterations", 0, "N", read_position_iterations, FIELD(overrides),
+     .help = "at most; selects the classic solver", .high = MOST_ITERATIONS},
+    {"particle-iterations", 0, "N", p2_option_int, FIELD(overrides.particle_iterations),
+     .help = "in each step, for every particle system", .low = 1, .high = MOST_ITERATIONS},
+    {"threads", 'j', "N", p2_option_int, FIELD(threads),
+     .help = "default: the processors that this process may use", .low = 1, .high = MOST_THREADS},
+    {"simd", 0, "LEVEL", read_simd, FIELD(simd),
+     .help = "auto, scalar, sse2, avx2 or neon; never changes a result"},
+    {"limit-scale", 0, "N", p2_option_positive, FIELD(limit_scale),
+     .help = "multiply the limits on a scene's size"},
+    {0}};
+
+p2_option_group p2_run_option_group(p2_run_flags *flags) {
+    *flags = (p2_run_flags){.simd = p2_simd_best()};
+    return (p2_option_group){"Simulation", RUN_OPTIONS, flags};
+}
+
+void p2_run_flags_free(p2_run_flags *flags) {
+    p2_array_free(&flags->params);
+    p2_arena_free(&flags->arena);
+}

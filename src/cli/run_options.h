@@ -1,0 +1,23 @@
+/* The options of every program that runs a scene. */
+#ifndef P2_CLI_RUN_OPTIONS_H
+#define P2_CLI_RUN_OPTIONS_H
+
+#include "base/simd.h"
+#include "scene/instance.h"
+#include "src/cli/command.h"
+
+typedef struct p2_run_flags {
+    p2_overrides overrides;
+    double limit_scale; /* 0 unless given */
+    int threads;        /* 0 unless given */
+    p2_simd simd;       /* one that this processor has */
+
+    P2_ARRAY(p2_param_setting) params; /* behind `overrides` */
+    p2_arena arena;
+} p2_run_flags;
+
+/* Gives the flags their defaults, and returns the options that fill them in. */
+p2_option_group p2_run_option_group(p2_run_flags *flags);
+void p2_run_flags_free(p2_run_flags *flags);
+
+#endif
