@@ -115,6 +115,7 @@ typedef struct p2_log_link {
     const char *user_data; /* JSON */
     p2_joint_type type;
     p2_vec2 local_anchor_a, local_anchor_b;
+    p2_vec2 local_axis;
     p2_vec2 ground_a, ground_b; /* in the world: a pulley's, and a mouse's target as ground a */
 } p2_log_link;
 

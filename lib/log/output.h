@@ -36,6 +36,6 @@ typedef struct p2_output_options {
 } p2_output_options;
 
 /* What the options point at must outlive the sink. */
-p2_sink *p2_output_open(const p2_output_options *options, p2_error *error);
+p2_sink *p2_sink_open(const p2_output_options *options, p2_error *error);
 
 #endif

@@ -2,7 +2,7 @@
  * Its cost follows the rows that it is given, so sleeping and static bodies cost nothing.
  *
  *     recorder = p2_recorder_create(&header, error);
- *     p2_recorder_add_sink(recorder, p2_output_open(&options, error), error);
+ *     p2_recorder_add_sink(recorder, p2_sink_open(&options, error), error);
  *     for each frame: p2_recorder_write(recorder, &frame, error);
  *     p2_recorder_finish(recorder, stop_reason, error);
  *     p2_recorder_destroy(recorder);

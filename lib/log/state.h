@@ -34,12 +34,14 @@ typedef struct p2_log_state {
     int64_t frame;
     double time;
     uint64_t hash;
-    /* Whether this frame has samples. If not, those in `all` are an earlier frame's. */
+    /* Whether this frame has samples. If not, the motions and joints in `all` are an earlier
+     * frame's, and it has no particles, world or probes. */
     bool sampled;
     /* All that exists, and this frame's contacts. A body that is neither selected nor static has
      * no motion. */
     p2_log_tables all;
     p2_log_tables changed;  /* since the frame before: what a log stores */
+    p2_log_tables replaced; /* the definitions that this frame changed, as they were */
     p2_log_tables departed; /* the definitions that this frame removed */
 } p2_log_state;
 
