@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What ./dev and its scripts share: messages, and configuring, building and testing a folder.
 # JOBS sets how many processors to use. CONFIGURE_FLAGS is added to every new configuration.
 
@@ -55,8 +55,9 @@ configure() {
     read -ra flags <<<"${CONFIGURE_FLAGS:-}"
     mkdir -p "$folder"
     # By a relative path, because make cannot cope with a space in the checkout's own.
-    (cd "$folder" && quietly "$(sed 's|[^/][^/]*|..|g' <<<"${folder#"$root"/}")/configure" \
-        "${flags[@]}" "$@")
+    local up=..
+    [[ $folder == "$build" ]] || up=../../..
+    (cd "$folder" && quietly "$up/configure" "${flags[@]}" "$@")
 }
 
 configure_main() {

@@ -6,3 +6,5 @@ libtesting_a_SOURCES = \
 FAILING_ALLOCATOR_FLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc \
 	-Wl,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=strdup
+
+EXTRA_DIST += tests/support/musl_fortify.c

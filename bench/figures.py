@@ -1,0 +1,219 @@
+"""What the benchmarks measure, section by section, and the target of each figure."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from timing import Job, Stopwatch
+
+BENCH = Path(__file__).resolve().parent
+RIGID = ("pyramid", "islands", "net", "drum", "impact", "mixer", "ragdolls")
+LIQUID = ("dam_break", "wave_tank")
+TEN_TIMES = {"islands": "side=63", "net": "side=316", "dam_break": "scale=3.2"}
+SWEEP_SEEDS = 1000
+
+Quantities = Callable[[Stopwatch], tuple[float, ...]]
+
+
+@dataclass(frozen=True)
+class Target:
+    bound: float
+    at_least: bool
+
+    def met_by(self, value: float) -> bool:
+        return value >= self.bound if self.at_least else value <= self.bound
+
+
+def at_least(bound: float) -> Target:
+    return Target(bound, True)
+
+
+def at_most(bound: float) -> Target:
+    return Target(bound, False)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The ratio of two quantities, or one alone. All jobs of one scene are timed in turn."""
+
+    title: str
+    scene: str
+    jobs: tuple[Job, ...]
+    quantities: Quantities
+    target: Target | None
+    mean_target: Target | None = None  # for the geometric mean of all figures of this title
+
+
+Figures = Iterator[Figure]
+
+
+def quotient(top: Job, bottom: Job, key: str = "step_seconds") -> Quantities:
+    return lambda watch: (watch.median(top, key), watch.median(bottom, key))
+
+
+def single(job: Job, key: str, factor: float) -> Quantities:
+    return lambda watch: (factor * watch.median(job, key),)
+
+
+def scene_path(scene: str) -> str:
+    return str(BENCH / "scenes" / f"{scene}.yaml")
+
+
+class Sections:
+    """Each public method is a section; its docstring is its line in --help."""
+
+    def __init__(self, build: Path, scratch: Path, patience: float) -> None:
+        self._build = build
+        self._scratch = scratch
+        self._patience = patience
+
+    def _program(self, name: str, *words: str) -> tuple[str, ...]:
+        return (str(self._build / f"phys2d-{name}"), *words)
+
+    def _run(self, scene: str, *options: str, threads: int = 1, log: str = "") -> Job:
+        """With 0 threads, the program chooses. `expect` lines are for the scene as it stands."""
+        words = self._program("run", scene_path(scene), "--json", *options)
+        words += ("-o", log) if log else ("--no-log",)
+        words += ("-j", str(threads)) if threads else ()
+        return Job(words, output=log, expectations_hold=not {"-n", "--solver"} & set(options))
+
+    def _peer(self, name: str, scene: str, threads: int = 1) -> Job:
+        driver = str(self._build / "peers" / name)
+        return Job((driver, "-j", str(threads), "-t", str(self._patience), scene_path(scene)))
+
+    def _race(self, title: str, scene: str, slow: Job, fast: Job, least: float | None) -> Figure:
+        target = None if least is None else at_least(least)
+        return Figure(title, scene, (slow, fast), quotient(slow, fast), target)
+
+    def rigid(self) -> Figures:
+        """against Box2D 3, on one thread and on two"""
+        for threads in 1, 2:
+            for scene in RIGID:
+                title = f"Box2D 3 / phys2d, seconds on {threads} thread(s)"
+                ours = self._run(scene, threads=threads)
+                figure = self._race(title, scene, self._peer("box2d3", scene, threads), ours, 1.2)
+                yield replace(figure, mean_target=at_least(2))
+
+    def classic(self) -> Figures:
+        """--solver classic against Box2D 2.4, where that finishes"""
+        for scene in RIGID:
+            title = "Box2D 2.4 / phys2d --solver classic, seconds on 1 thread"
+            ours = self._run(scene, "--solver", "classic")
+            figure = self._race(title, scene, self._peer("box2d2", scene), ours, None)
+            yield replace(figure, mean_target=at_least(4))
+
+    def tiny(self) -> Figures:
+        """a world of twelve balls against Chipmunk"""
+        peer, ours = self._peer("chipmunk", "billiards"), self._run("billiards", threads=0)
+        title = "Chipmunk / phys2d with default threads, seconds"
+        yield self._race(title, "billiards", peer, ours, 1.5)
+
+    def particles(self) -> Figures:
+        """against LiquidFun, on one thread and on two"""
+        for threads, least in (1, 3), (2, 5):
+            for scene in LIQUID:
+                title = f"LiquidFun / phys2d on {threads} thread(s), seconds"
+                ours = self._run(scene, threads=threads)
+                yield self._race(title, scene, self._peer("liquidfun", scene), ours, least)
+
+    def threads(self) -> Figures:
+        """the default thread count against one thread"""
+        for scene in (*RIGID, *LIQUID, "hub", "billiards"):
+            one, default = self._run(scene), self._run(scene, threads=0)
+            # Where the default is one thread too, the two differ by noise alone.
+            yield self._race("1 thread / default threads, seconds", scene, one, default, 0.97)
+
+    def serial(self) -> Figures:
+        """the share of a step that more threads cannot help"""
+        for scene in (*RIGID, *LIQUID, "hub"):
+            job = self._run(scene, "--profile")
+            title = "Serial share of the time on 1 thread, %"
+            yield Figure(title, scene, (job,), single(job, "serial_share", 100), at_most(10))
+
+    def scale(self) -> Figures:
+        """the cost of a body or particle at ten times the size"""
+        for scene, setting in TEN_TIMES.items():
+            large = replace(self._run(scene, "--set", setting), expectations_hold=False)
+            jobs = large, self._run(scene)
+
+            def costs(watch: Stopwatch, jobs: tuple[Job, ...] = jobs) -> tuple[float, ...]:
+                return tuple(nanoseconds_each(watch, job) for job in jobs)
+
+            title = "Ten times the size / as given, ns per body or particle and step"
+            yield Figure(title, scene, jobs, costs, at_most(1.5))
+
+    def memory(self) -> Figures:
+        """a million boxes"""
+        job = replace(self._run("islands", "--set", "side=135", "-n", "10", threads=0), once=True)
+        peak = single(job, "peak_kib", 1024 / 1e9)
+        yield Figure("Peak memory with 1,002,375 boxes, GB", "islands", (job,), peak, at_most(2))
+
+    def sleeping(self) -> Figures:
+        """what 100,000 sleeping bodies add to a step, with hashing and logging"""
+        jobs = tuple(
+            self._run("sleepers", "--set", f"shelves={shelves}", *frames, log="sleepers.p2log")
+            for shelves in (100, 0)
+            for frames in ((), ("-n", "1"))
+        )
+
+        def later_steps(watch: Stopwatch) -> tuple[float, ...]:
+            seconds = [watch.median(job) for job in jobs]
+            return seconds[0] - seconds[1], seconds[2] - seconds[3]
+
+        title = "With 100,000 sleepers / without, seconds after the first step"
+        yield Figure(title, "sleepers", jobs, later_steps, at_most(1.1))
+
+    def log(self) -> Figures:
+        """the log's cost in time, and the size of its bodies table"""
+        logged = self._run("drum", threads=0, log="drum.p2log")
+        jobs = logged, self._run("drum", threads=0)
+        title = "Default log / --no-log, seconds of the whole run"
+        yield Figure(title, "drum", jobs, quotient(*jobs, "wall_seconds"), at_most(1.4))
+        for name, key, most in ("exact", "", 60), ("0.0001", ", precision: 0.0001", 30):
+            scene = self._scratch / f"drum-{name}.yaml"
+            section = f"{{tables: [bodies]{key}}}"
+            scene.write_text(f"{Path(scene_path('drum')).read_text()}\nlog: {section}\n")
+            words = self._program("run", str(scene), "--json", "-o", "bodies.p2log")
+            job = Job(words, output="bodies.p2log", once=True)
+
+            def share(watch: Stopwatch, job: Job = job) -> tuple[float, ...]:
+                rows = watch.median(job, "bodies") * (watch.median(job, "frames") + 1)
+                return (100 * watch.median(job, "output_bytes") / (rows * 6 * 4),)
+
+            title = f"A log of the bodies table, precision {name}, % of its float32 size"
+            yield Figure(title, "drum", (job,), share, at_most(most))
+
+    def csv(self) -> Figures:
+        """phys2d-dump, decoding included, against printf("%.9g") alone"""
+        logged = self._run("drum", threads=0, log="drum.p2log")
+        dump = self._program("dump", "drum.p2log")
+        saved = Job((*dump, "-o", "drum.csv"), once=True)
+        ours = Job(dump, discards=True, processors=1, after=(logged,))
+        yardstick = str(self._build / "peers/printf_csv")
+        printf = Job((yardstick,), stdin="drum.csv", after=(logged, saved))
+
+        def seconds(watch: Stopwatch) -> tuple[float, ...]:
+            return watch.median(printf, "print_seconds"), watch.median(ours, "wall_seconds")
+
+        yield Figure("printf / phys2d-dump, seconds", "drum", (printf, ours), seconds, at_least(5))
+
+    def sweep(self) -> Figures:
+        """a data set as .npz against a pymunk script, and on two cores against one"""
+        words = self._program("sweep", scene_path("dataset"), "-o", "runs", "--format", "npz")
+        one, two = (
+            Job((*words, "--seeds", str(SWEEP_SEEDS), "-j", str(cores)), "runs", processors=cores)
+            for cores in (1, 2)
+        )
+        script = os.environ.get("PYMUNK_PYTHON", ""), str(BENCH / "peers/pymunk_sweep.py")
+        pymunk = Job((*script, "runs", str(SWEEP_SEEDS)), "runs", processors=1)
+        for title, jobs, least in (
+            (f"pymunk / phys2d-sweep, seconds for {SWEEP_SEEDS} runs on 1 core", (pymunk, one), 3),
+            ("phys2d-sweep on 1 core / on 2, seconds", (one, two), 1.8),
+        ):
+            yield Figure(title, "dataset", jobs, quotient(*jobs, "wall_seconds"), at_least(least))
+
+
+def nanoseconds_each(watch: Stopwatch, job: Job) -> float:
+    count = watch.median(job, "bodies") + watch.median(job, "particles")
+    return 1e9 * watch.median(job) / (count * watch.median(job, "frames"))
