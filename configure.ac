@@ -53,6 +53,7 @@ AC_ARG_VAR([PYTEST], [pytest, for the tests of the programs])
 AC_PATH_PROGS([PYTEST], [pytest-3 pytest])
 AM_CONDITIONAL([HAVE_PYTEST], [test -n "$PYTEST"])
 
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# ./dev fuzz: libFuzzer on each reader, with the address and undefined-behaviour sanitizers.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+folder=$variants/fuzz
+flags=(-O1 -g "-fsanitize=address,undefined,fuzzer-no-link" -fno-sanitize-recover=all)
+seconds=600
+if [[ ${1:-} == -t ]]; then
+    seconds=${2:?-t needs a number of seconds}
+    shift 2
+fi
+
+# Real inputs to start from. Every fuzzer gets them all, and keeps those that reach new code.
+gather_seeds() {
+    mkdir -p "$folder/seeds"
+    find "$root"/{scenes,golden,tests/cases,tests/formats,tests/fuzz} -type f -size -32k \
+        ! -name '*.[ch]' -exec cp -f {} "$folder/seeds" ';'
+}
+
+fuzz() {
+    local name=$1 source=$root/tests/fuzz/$1.c
+    [[ -f $source ]] || fail "there is no $source"
+    clang "${flags[@]}" -fsanitize=fuzzer -D_GNU_SOURCE -I"$root" -I"$root/lib" "$source" \
+        -o "$folder/fuzz-$name" "$folder/libphys2d.a" -lyaml -lz -lm -pthread || return
+    mkdir -p "$folder/corpus/$name"
+    say "fuzzing $name for $seconds s"
+    if (cd "$folder" && ASAN_OPTIONS=allocator_may_return_null=1 "./fuzz-$name" "corpus/$name" \
+        seeds -max_total_time="$seconds" -max_len=32768 -timeout=60 -rss_limit_mb=4096 \
+        -artifact_prefix="$name-" >"$name.log" 2>&1); then
+        say "$name: $(tail -n 1 "$folder/$name.log")"
+    else
+        grep -v '^#[0-9]' "$folder/$name.log" | tail -n 60 >&2
+        say "$name found a fault; its input and log are in $folder"
+        return 1
+    fi
+}
+
+need "${build_packages[@]}" "${clang_packages[@]}"
+configure "$folder" --without-cairo CC=clang CFLAGS="${flags[*]}"
+make_in "$folder" libphys2d.a
+gather_seeds
+(($#)) || set -- "$root"/tests/fuzz/*.c
+status=0
+for name; do
+    fuzz "$(basename "$name" .c)" || status=1
+done
+exit $status

@@ -1,0 +1,108 @@
+#!/usr/bin/env bash
+# ./dev release: the ways in which a user gets phys2d, each tried in a temporary folder.
+# `clone` and `debootstrap` see only what is committed.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+scratch=$(mktemp -d)
+trap 'rm -rf --one-file-system "$scratch"' EXIT
+
+# install_from SOURCE [CONFIGURE-OPTION]... installs under SOURCE.prefix, and hides the source.
+install_from() {
+    (cd "$1" && quietly ./configure --prefix="$1.prefix" "${@:2}")
+    quietly make_in "$1" install
+    mv "$1" "$1.hidden"
+}
+
+# Uses the installed copy of SOURCE, then uninstalls it.
+try_installed() (
+    local prefix=$1.prefix program file
+    PATH=$prefix/bin:$PATH
+    mkdir "$1.work"
+    cd "$1.work"
+    phys2d-run "$prefix/share/phys2d/scenes/bounce.yaml"
+    phys2d-diff bounce.p2log "$root/golden/bounce.p2log"
+    phys2d-render bounce.p2log -o bounce.html
+    find "$prefix/share/phys2d/scenes" -name '*.yaml' -exec phys2d-scene validate {} + >/dev/null
+    local files=(phys2d/scene.schema.json man/man5/phys2d-{scene,log}.5 man/man7/phys2d.7)
+    for program in phys2d-{run,dump,diff,check,sweep,scene,render}; do
+        "$program" --version >/dev/null
+        files+=("man/man1/$program.1" "bash-completion/completions/$program")
+    done
+    for file in "${files[@]}"; do
+        [[ -s $prefix/share/$file ]] || fail "share/$file was not installed"
+    done
+    mv "$1.hidden" "$1"
+    quietly make_in "$1" uninstall
+    [[ -z $(find "$prefix" ! -type d) ]] || fail "uninstall left $(find "$prefix" ! -type d)"
+)
+
+unpack_tarball() {
+    configure_main
+    quietly make_in "$build" dist
+    mkdir "$1"
+    tar -xzf "$build"/phys2d-*.tar.gz --strip-components=1 -C "$1"
+}
+
+# Puts commands that only fail ahead of the real ones.
+forbid() {
+    local folder command
+    folder=$(mktemp -d -p "$scratch")
+    for command; do
+        ln -s "$(type -P false)" "$folder/$command"
+    done
+    PATH=$folder:$PATH
+}
+
+check_distcheck() {
+    need "${test_packages[@]}"
+    configure_main
+    quietly make_in "$build" distcheck
+}
+
+check_tarball() (
+    unpack_tarball "$scratch/tarball"
+    forbid autoconf autoreconf {aclocal,automake}{,-1.16,-1.17,-1.18}
+    install_from "$scratch/tarball"
+    try_installed "$scratch/tarball"
+)
+
+check_clone() {
+    need git
+    git clone --quiet "file://$root" "$scratch/clone"
+    quietly autoreconf --install "$scratch/clone"
+    install_from "$scratch/clone"
+    try_installed "$scratch/clone"
+}
+
+check_minimal() {
+    local source=$scratch/minimal
+    unpack_tarball "$source"
+    install_from "$source" --without-cairo --without-gif --enable-werror
+    if ldd "$source.prefix"/bin/* | grep -E 'libcairo|libgif'; then
+        fail "an optional library is linked after all"
+    fi
+    try_installed "$source"
+    need "${test_packages[@]}"
+    run_tests "$source"
+}
+
+# Whether ./dev really installs all that it needs, in a system that has next to nothing.
+check_debootstrap() {
+    need debootstrap git
+    ((EUID == 0)) || fail "debootstrap and chroot need root"
+    local system=$scratch/debian release mirror
+    # shellcheck disable=SC2016 # apt's own placeholders
+    read -r release mirror < <(apt-get indextargets --format '$(CODENAME) $(REPO_URI)' \
+        'Origin: Debian' 'Label: Debian' | sort)
+    quietly debootstrap --variant=minbase "$release" "$system" "$mirror"
+    git clone --quiet "file://$root" "$system/phys2d"
+    unshare --pid --fork --mount-proc="$system/proc" chroot "$system" \
+        env -i HOME=/root PATH=/usr/sbin:/usr/bin ${http_proxy:+"http_proxy=$http_proxy"} \
+        sh -c 'cd /phys2d && ./dev run scenes/bounce.yaml && ./dev test'
+}
+
+need "${build_packages[@]}"
+(($#)) || set -- distcheck tarball clone minimal debootstrap
+for_each check "$@"

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# ./dev slurm: a sweep sharded by a real job array must equal the same sweep run whole.
+# Slurm and munge run in private network and process namespaces, and end with them.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+start_slurm() {
+    ip link set lo up
+    # Slurm's name look-ups fail on a machine whose only address is 127.0.0.1.
+    ip address add 127.0.0.2/8 dev lo
+    mungekey --create --keyfile="$PWD/munge.key"
+    munged --force --key-file="$PWD/munge.key" --socket="$PWD/munge.socket" \
+        --pid-file="$PWD/munge.pid" --log-file="$PWD/munge.log" --seed-file="$PWD/munge.seed"
+    export SLURM_CONF=$PWD/slurm.conf
+    mkdir state spool
+    cat >"$SLURM_CONF" <<END
+ClusterName=phys2d
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmUser=root
+AuthInfo=socket=$PWD/munge.socket
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+StateSaveLocation=$PWD/state
+SlurmdSpoolDir=$PWD/spool
+SlurmctldPidFile=$PWD/slurmctld.pid
+SlurmdPidFile=$PWD/slurmd.pid
+SlurmctldLogFile=$PWD/slurmctld.log
+SlurmdLogFile=$PWD/slurmd.log
+NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=16 RealMemory=16000
+PartitionName=all Nodes=ALL Default=YES State=UP
+END
+    slurmctld
+    slurmd
+    for _ in {1..60}; do
+        [[ $(sinfo --noheader --format=%T 2>/dev/null) != idle ]] || return 0
+        sleep 1
+    done
+    fail "Slurm did not start: $(tail slurmctld.log slurmd.log)"
+}
+
+compare_sweeps() {
+    local sweep=(phys2d-sweep "$root/bench/scenes/dataset.yaml" --seeds 22 --format npz --quiet)
+    "${sweep[@]}" -o whole
+    timeout 300 sbatch --wait --array=0-3 --wrap "${sweep[*]@Q} -o sharded --shard slurm" ||
+        fail "the job array failed: $(cat slurm-*.out)"
+    "${sweep[@]}" -o sharded --merge
+    local file
+    while read -r file; do
+        cmp "whole/$file" "sharded/$file"
+    done < <(cd whole && find . -name '*.npz' -o -name manifest.csv)
+    (($(find sharded -name '*.npz' | wc -l) == 22)) || fail "runs are missing or doubled"
+    say "slurm: the merged sweep equals the whole one"
+}
+
+if [[ ${1:-} == --inside ]]; then
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cd "$scratch"
+    PATH=$build:$PATH
+    start_slurm
+    compare_sweeps
+else
+    need slurmctld slurmd slurm-client munge iproute2
+    build_programs
+    as_root unshare --net --pid --fork --mount-proc bash "$0" --inside
+fi

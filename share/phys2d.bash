@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Bash completion for every phys2d program. The options come from each program's --help.
+
+_phys2d_words() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$cur")
+}
+
+_phys2d() {
+    # shellcheck disable=SC2034 # _init_completion sets them all
+    local cur prev words cword split
+    _init_completion -s || return
+    local program=${1##*/} scenes='@(y?(a)ml|json)'
+
+    case $program:$prev in
+    *:--solver) _phys2d_words 'soft classic' ;;
+    *:--simd) _phys2d_words 'auto scalar sse2 avx2 neon' ;;
+    *:--table) _phys2d_words 'bodies properties fixtures particles contacts joints world probes' ;;
+    phys2d-dump:--format) _phys2d_words 'csv jsonl npz' ;;
+    phys2d-check:--format) _phys2d_words 'tap junit' ;;
+    phys2d-sweep:--format) _phys2d_words 'p2log npz csv none' ;;
+    phys2d-sweep:--shard) _phys2d_words 'slurm' ;;
+    phys2d-sweep:-o | phys2d-sweep:--output | *:--golden-dir) _filedir -d ;;
+    *:--golden | *:--compare) _filedir p2log ;;
+    *:--cases) _filedir csv ;;
+    *:-o | *:--output | *:--checkpoint | *:--resume | *:--frame-times) _filedir ;;
+    *)
+        local help
+        help=$("$1" --help 2>/dev/null)
+        if grep -qE -- "^ +(-., )?(${prev//[^a-z-]/}[ =]|${prev//[^a-z-]/}, --[a-z-]+[ =])[A-Z]" \
+            <<<"$help"; then
+            return # a number or a name is due
+        elif [[ $cur == -* ]]; then
+            _phys2d_words "$(sed -nE 's/^ +(-., )?(--[a-z][a-z-]*).*/\2/p' <<<"$help")"
+        elif [[ $program == phys2d-scene && $cword == 1 ]]; then
+            _phys2d_words 'validate expand schema import'
+        elif [[ $program == phys2d-dump || $program == phys2d-diff ]]; then
+            _filedir '@(p2log|partial)'
+        elif [[ $program == phys2d-render ]]; then
+            _filedir "@(p2log|$scenes)"
+        else
+            _filedir "$scenes"
+        fi
+        ;;
+    esac
+}
+
+complete -F _phys2d phys2d-{run,dump,diff,check,sweep,scene,render}
