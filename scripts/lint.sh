@@ -24,7 +24,8 @@ each_file 'lib/*.[ch]' 'src/*.[ch]' -- python3 scripts/check_sources.py || statu
 each_file '*.py' -- flake8 || status=1
 each_file '*.py' ':!tests' -- mypy || status=1
 each_file dev '.ci/*' '*.sh' '*.bash' '*.sbatch' -- shellcheck --external-sources || status=1
-each_file 'man/*.[1-7]' -- mandoc -T lint || status=1
+# From inside the folder, where mandoc finds the pages that they refer to.
+(cd man && mandoc -T lint ./*.[1-7]) || status=1
 NODE_PATH=/usr/share/nodejs eslint lib/render/player || status=1
 tsc -p lib/render/player || status=1
 exit $status

@@ -8,6 +8,10 @@ source "$(dirname "$0")/common.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf --one-file-system "$scratch"' EXIT
 
+search_first() {
+    PATH=$1:$PATH
+}
+
 # install_from SOURCE [CONFIGURE-OPTION]... installs under SOURCE.prefix, and hides the source.
 install_from() {
     (cd "$1" && quietly ./configure --prefix="$1.prefix" "${@:2}")
@@ -18,7 +22,7 @@ install_from() {
 # Uses the installed copy of SOURCE, then uninstalls it.
 try_installed() (
     local prefix=$1.prefix program file
-    PATH=$prefix/bin:$PATH
+    search_first "$prefix/bin"
     mkdir "$1.work"
     cd "$1.work"
     phys2d-run "$prefix/share/phys2d/scenes/bounce.yaml"
@@ -52,7 +56,7 @@ forbid() {
     for command; do
         ln -s "$(type -P false)" "$folder/$command"
     done
-    PATH=$folder:$PATH
+    search_first "$folder"
 }
 
 check_distcheck() {
