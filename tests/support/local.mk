@@ -8,3 +8,4 @@ FAILING_ALLOCATOR_FLAGS = \
 	-Wl,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=strdup
 
 EXTRA_DIST += tests/support/musl_fortify.c
+libtesting_a_SOURCES += tests/support/scratch_folder.c tests/support/scratch_folder.h
