@@ -18,7 +18,7 @@
 enum {
     /* A and b. A gear has four: a and b of its joint a, then a and b of its joint b. */
     P2_MAX_JOINT_ENDS = 4,
-    P2_JOINT_MEMORY_SIZE = 12
+    P2_JOINT_MEMORY_SIZE = 10
 };
 
 /* All that a joint carries from step to step. Packing and unpacking it changes no result. */
@@ -45,7 +45,7 @@ typedef struct p2_joint_view {
 
 typedef struct p2_joint_reading {
     float position, speed;
-    p2_vec2 force; /* on body b */
+    p2_vec2 force; /* on body b: the mean over the last step, as is the torque */
     float torque;
 } p2_joint_reading;
 

@@ -1,0 +1,74 @@
+/* The layout of a block of joints: rows of P2_MAX_LANES floats, one row a field. All types share
+ * these fields, and each adds its own after those of its ends. A zeroed lane does nothing. */
+#ifndef P2_RIGID_JOINTS_BLOCK_H
+#define P2_RIGID_JOINTS_BLOCK_H
+
+#include "rigid/joints/joints.h"
+
+enum {
+    /* These first are the joint's memory. */
+    P2_KEPT_FIRST, /* two numbers of the type's own */
+    P2_KEPT_SECOND,
+    P2_SPRING_IMPULSE,
+    P2_MOTOR_IMPULSE,
+    P2_LIMIT_IMPULSE,
+    P2_HOLD_IMPULSE_X, /* of a point, or of up to two rigid rows */
+    P2_HOLD_IMPULSE_Y,
+    P2_REACTION_X, /* the impulse on body b in the step so far, without this substep's */
+    P2_REACTION_Y,
+    P2_REACTION_COUPLE,
+
+    P2_APPLIED_COUPLE, /* in this substep */
+    P2_SPAN_X,         /* from a's centre to b's, as the step began */
+    P2_SPAN_Y,
+    P2_START_ANGLE, /* the relative angle less the reference, likewise */
+    P2_DRIFT_X,     /* the speed at which turning will move two rows' errors in the next substep */
+    P2_DRIFT_Y,
+    P2_REFERENCE_ANGLE,
+
+    P2_MOTOR_SPEED,
+    P2_MOTOR_MOST_IMPULSE,
+    P2_LIMIT_LOW,
+    P2_LIMIT_HIGH,
+    P2_SPRING_TARGET,
+    P2_SPRING_STIFFNESS, /* impulse in a substep for each unit of stretch */
+    P2_SPRING_DAMPING,   /* and for each unit of speed */
+    P2_FIRST_END_FIELD
+};
+
+enum {
+    P2_ARM_X, /* from the centre of mass to the anchor, in the body's frame */
+    P2_ARM_Y,
+    P2_INVERSE_MASS,
+    P2_INVERSE_INERTIA,
+    P2_APPLIED_X, /* the joint's impulse on this end in this substep, which the solver repeats */
+    P2_APPLIED_Y,
+    P2_APPLIED_TURN,
+    P2_FIELDS_PER_END
+};
+
+#define P2_END_FIELD(end, field) (P2_FIRST_END_FIELD + (end)*P2_FIELDS_PER_END + (field))
+#define P2_FIRST_OWN_FIELD(end_count) P2_END_FIELD(end_count, 0)
+
+/* What may act on a joint's coordinate. */
+enum {
+    P2_SPRING = 1,
+    P2_MOTOR = 2,
+    P2_LIMIT = 4,
+    P2_ALL_DRIVES = P2_SPRING | P2_MOTOR | P2_LIMIT
+};
+
+typedef struct p2_joint_block {
+    int32_t slots[P2_MAX_JOINT_ENDS][P2_MAX_LANES];
+    /* Those that any lane has. Solving one that a lane lacks changes only the sign of a zero, and
+     * zeros are made positive on their way out, so a joint's neighbours never change its bits. */
+    int32_t drives;
+    int32_t padding[P2_MAX_LANES - 1];
+    float fields[][P2_MAX_LANES];
+} p2_joint_block;
+
+static inline size_t p2_joint_block_bytes(int field_count) {
+    return sizeof(p2_joint_block) + (size_t)field_count * sizeof(float[P2_MAX_LANES]);
+}
+
+#endif

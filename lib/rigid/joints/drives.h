@@ -1,0 +1,148 @@
+/* What acts on a coordinate: a rigid hold, or a spring, a motor and a limit. Impulses go along a
+ * `path`, which is the coordinate's row or that row beside the joint's rigid ones. */
+#ifndef P2_RIGID_JOINTS_DRIVES_H
+#define P2_RIGID_JOINTS_DRIVES_H
+
+#include "rigid/joints/rows.h"
+
+/* How far out a joint may be when a position phase ends, and the most that one pass mends. */
+#define P2_ANGULAR_SLOP 0.002F
+#define P2_MOST_ANGULAR_MEND 0.15F
+#define P2_MOST_MEND_IN_SLOPS 40
+
+/* The speed that works against an error. A large one is mended bit by bit, since rows hold only
+ * near where they were made. */
+P2_INLINE p2_floats p2_mending_speed(p2_solving *joints, p2_floats error, bool is_angle) {
+    float slop = joints->terms->slop;
+    joints->unsettled |= p2_lanes_abs(error) > (is_angle ? P2_ANGULAR_SLOP : slop / 4);
+    p2_floats most = p2_splat(is_angle ? P2_MOST_ANGULAR_MEND : P2_MOST_MEND_IN_SLOPS * slop);
+    if (joints->stage == P2_RELAX) {
+        return p2_splat(0);
+    }
+    if (joints->stage == P2_CORRECT) {
+        return -p2_lanes_clamp(error, -most, most);
+    }
+    most *= joints->terms->inverse_h;
+    return -p2_lanes_clamp(joints->rate * error, -most, most);
+}
+
+P2_INLINE p2_floats p2_drift_of(const p2_solving *joints, p2_coordinate coordinate) {
+    return joints->stage == P2_PUSH ? coordinate.drift : p2_splat(0);
+}
+
+/* Keeps a coordinate at zero. */
+P2_INLINE void p2_hold(p2_solving *joints, int field, p2_coordinate coordinate, p2_row path) {
+    p2_floats wanted = p2_mending_speed(joints, coordinate.position, coordinate.is_angle) -
+                       p2_drift_of(joints, coordinate);
+    p2_floats rigid =
+        p2_impulse(joints, field) + p2_quotient(wanted - p2_row_speed(joints, coordinate.row),
+                                                p2_row_response(joints, path, coordinate.row));
+    p2_apply(joints, p2_row_times(p2_set_impulse(joints, field, joints->firmness * rigid), path));
+}
+
+/* A coordinate's speed as the impulses of its drives change it. */
+typedef struct p2_driven {
+    p2_floats speed, inverse_mass, mass, impulse;
+} p2_driven;
+
+/* The speeds that a limit allows, and how firmly. */
+typedef struct p2_allowance {
+    p2_floats least, most, firmness;
+} p2_allowance;
+
+P2_INLINE void p2_set_drive(const p2_solving *joints, p2_driven *driven, int field,
+                            p2_floats impulse) {
+    p2_floats change = p2_set_impulse(joints, field, impulse);
+    driven->speed += driven->inverse_mass * change;
+    driven->impulse += change;
+}
+
+P2_INLINE p2_floats p2_speed_without(const p2_solving *joints, const p2_driven *driven, int field) {
+    return driven->speed - driven->inverse_mass * p2_impulse(joints, field);
+}
+
+/* The impulse is -(stiffness * stretch + damping * the speed that results). */
+P2_INLINE void p2_drive_spring(const p2_solving *joints, p2_driven *driven, p2_floats position) {
+    p2_floats damping = p2_get(joints, P2_SPRING_DAMPING);
+    p2_floats stretch = position - p2_get(joints, P2_SPRING_TARGET);
+    p2_floats pull = p2_get(joints, P2_SPRING_STIFFNESS) * stretch +
+                     damping * p2_speed_without(joints, driven, P2_SPRING_IMPULSE);
+    p2_set_drive(joints, driven, P2_SPRING_IMPULSE, -pull / (1 + damping * driven->inverse_mass));
+}
+
+/* A motor asks for no speed that the limit forbids, so however strong it cannot force the limit. */
+P2_INLINE void p2_drive_motor(const p2_solving *joints, p2_driven *driven, p2_allowance allowed) {
+    p2_floats wanted = p2_lanes_clamp(p2_get(joints, P2_MOTOR_SPEED), allowed.least, allowed.most);
+    p2_floats most = p2_get(joints, P2_MOTOR_MOST_IMPULSE);
+    p2_floats impulse =
+        p2_impulse(joints, P2_MOTOR_IMPULSE) + driven->mass * (wanted - driven->speed);
+    p2_set_drive(joints, driven, P2_MOTOR_IMPULSE, p2_lanes_clamp(impulse, -most, most));
+}
+
+P2_INLINE void p2_drive_limit(const p2_solving *joints, p2_driven *driven, p2_allowance allowed) {
+    p2_floats unchecked = p2_speed_without(joints, driven, P2_LIMIT_IMPULSE);
+    p2_floats checked = p2_lanes_clamp(unchecked, allowed.least, allowed.most);
+    p2_set_drive(joints, driven, P2_LIMIT_IMPULSE,
+                 allowed.firmness * driven->mass * (checked - unchecked));
+}
+
+/* A coordinate may come just up to a stop within the substep, and is led back from beyond one. */
+P2_INLINE p2_allowance p2_allowance_of(p2_solving *joints, p2_coordinate coordinate) {
+    p2_floats low = p2_get(joints, P2_LIMIT_LOW);
+    p2_floats high = p2_get(joints, P2_LIMIT_HIGH);
+    p2_floats position = coordinate.position;
+    p2_floats excess = position - p2_lanes_clamp(position, low, high);
+    p2_floats back = p2_mending_speed(joints, excess, coordinate.is_angle);
+    float reach = joints->stage == P2_CORRECT ? 1 : joints->terms->inverse_h;
+    p2_ints at_low = (position <= low) | (low == high);
+    p2_ints at_high = (position >= high) | (low == high);
+    p2_floats least = p2_select(at_low, back, p2_lanes_min(reach * (low - position), back));
+    p2_floats most = p2_select(at_high, back, p2_lanes_max(reach * (high - position), back));
+    p2_floats drift = p2_drift_of(joints, coordinate);
+    return (p2_allowance){least - drift, most - drift,
+                          p2_select(at_low | at_high, p2_splat(joints->firmness), p2_splat(1))};
+}
+
+/* Those of `drives` that the block has and that act in this stage. A spring acts once a substep, on
+ * the stretch that it began with: a second look would only take energy out. */
+P2_INLINE int p2_active_drives(const p2_solving *joints, int drives) {
+    int acting = joints->stage == P2_CORRECT ? P2_LIMIT
+                 : joints->stage == P2_RELAX ? P2_LIMIT | P2_MOTOR
+                                             : P2_ALL_DRIVES;
+    return joints->block->drives & drives & acting;
+}
+
+P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate, p2_row path) {
+    int active = p2_active_drives(joints, drives);
+    if (!active) {
+        return;
+    }
+    p2_driven driven = {.speed = p2_row_speed(joints, coordinate.row),
+                        .inverse_mass = p2_row_response(joints, path, path)};
+    driven.mass = p2_quotient(p2_splat(1), driven.inverse_mass);
+    p2_allowance allowed = {p2_splat(-INFINITY), p2_splat(INFINITY), p2_splat(1)};
+    if (active & P2_LIMIT) {
+        allowed = p2_allowance_of(joints, coordinate);
+    }
+    if (active & P2_SPRING) {
+        p2_drive_spring(joints, &driven, coordinate.position);
+    }
+    if (active & P2_MOTOR) {
+        p2_drive_motor(joints, &driven, allowed);
+    }
+    if (active & P2_LIMIT) {
+        p2_drive_limit(joints, &driven, allowed);
+    }
+    p2_apply(joints, p2_row_times(driven.impulse, path));
+}
+
+P2_INLINE p2_row p2_held_on(const p2_solving *joints, int field, p2_row path) {
+    return p2_row_times(p2_get(joints, field), path);
+}
+
+P2_INLINE p2_floats p2_drives_impulse(const p2_solving *joints) {
+    return p2_get(joints, P2_SPRING_IMPULSE) + p2_get(joints, P2_MOTOR_IMPULSE) +
+           p2_get(joints, P2_LIMIT_IMPULSE);
+}
+
+#endif

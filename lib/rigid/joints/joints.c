@@ -1,0 +1,93 @@
+#include "rigid/joints/joints.h"
+
+#include "rigid/joints/types.h"
+
+P2_SIMD_DECLARE(p2_joint_kernels, p2_joint_kernels);
+
+_Static_assert((int)P2_APPLIED_COUPLE == (int)P2_JOINT_MEMORY_SIZE,
+               "the memory is the first fields of a block");
+
+static const p2_joint_class *class_of(p2_joint_type type) {
+    return P2_LANES_NAME(p2_joint_classes)[type];
+}
+
+p2_joint_memory p2_joint_start(const p2_joint_view *joint) {
+    p2_joint_memory memory = {0};
+    const p2_joint_class *class = class_of(joint->def->type);
+    if (class->keep) {
+        class->keep(joint, NULL, &memory.values[P2_KEPT_FIRST]);
+    }
+    return memory;
+}
+
+void p2_joint_revise(const p2_joint_view *joint, const p2_joint_def *before,
+                     p2_joint_memory *memory) {
+    const p2_joint_def *def = joint->def;
+    if (class_of(def->type)->keep) {
+        class_of(def->type)->keep(joint, before, &memory->values[P2_KEPT_FIRST]);
+    }
+    /* What a drive that is gone last did must not be repeated. */
+    if (def->limit.enabled != before->limit.enabled ||
+        def->motor.enabled != before->motor.enabled ||
+        def->spring.enabled != before->spring.enabled ||
+        def->spring.hertz != before->spring.hertz) {
+        memory->values[P2_SPRING_IMPULSE] = 0;
+        memory->values[P2_MOTOR_IMPULSE] = 0;
+        memory->values[P2_LIMIT_IMPULSE] = 0;
+    }
+}
+
+p2_joint_reading p2_joint_read(const p2_joint_view *joint, const p2_joint_memory *memory,
+                               const p2_step_terms *terms) {
+    p2_joint_measure own = class_of(joint->def->type)->measure(joint);
+    const float *values = memory->values;
+    return (p2_joint_reading){
+        (float)own.position,
+        own.speed,
+        {values[P2_REACTION_X] / terms->dt, values[P2_REACTION_Y] / terms->dt},
+        values[P2_REACTION_COUPLE] / terms->dt};
+}
+
+size_t p2_joint_block_size(p2_joint_type type) {
+    return p2_joint_block_bytes(class_of(type)->solver->field_count);
+}
+
+void p2_joint_block_clear(p2_joint_type type, void *block, int32_t idle_slot) {
+    p2_joint_block *joints = memset(block, 0, p2_joint_block_size(type));
+    for (int end = 0; end < P2_MAX_JOINT_ENDS; end++) {
+        for (int lane = 0; lane < P2_MAX_LANES; lane++) {
+            joints->slots[end][lane] = idle_slot;
+        }
+    }
+}
+
+void p2_joint_pack(void *block, int lane, const p2_joint_view *joint, const p2_joint_memory *memory,
+                   const p2_step_terms *terms) {
+    const p2_joint_def *def = joint->def;
+    const p2_joint_class *class = class_of(def->type);
+    p2_packing packing = {block, lane, def, joint, terms};
+    for (int field = 0; field < class->solver->field_count; field++) {
+        *p2_packed(&packing, field) = field < P2_JOINT_MEMORY_SIZE ? memory->values[field] : 0;
+    }
+    *p2_packed(&packing, P2_REFERENCE_ANGLE) = def->reference_angle;
+    *p2_packed(&packing, P2_LIMIT_LOW) = -INFINITY;
+    *p2_packed(&packing, P2_LIMIT_HIGH) = INFINITY;
+    p2_pack_end(&packing, 0, def->local_anchor_a);
+    p2_pack_end(&packing, 1, def->local_anchor_b);
+    class->pack(&packing);
+}
+
+void p2_joint_unpack(p2_joint_type type, const void *block, int lane, p2_joint_memory *memory) {
+    const p2_joint_block *joints = block;
+    for (int field = 0; field < P2_JOINT_MEMORY_SIZE; field++) {
+        memory->values[field] = joints->fields[field][lane] + 0.0F;
+    }
+    int body_b = type == P2_JOINT_GEAR ? 3 : 1;
+    memory->values[P2_REACTION_X] += joints->fields[P2_END_FIELD(body_b, P2_APPLIED_X)][lane];
+    memory->values[P2_REACTION_Y] += joints->fields[P2_END_FIELD(body_b, P2_APPLIED_Y)][lane];
+    memory->values[P2_REACTION_COUPLE] += joints->fields[P2_APPLIED_COUPLE][lane];
+}
+
+const p2_joint_kernels *p2_joint_kernels_for(p2_simd level) {
+    return P2_SIMD_SELECT(p2_joint_kernels, level);
+}

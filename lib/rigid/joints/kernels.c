@@ -1,0 +1,44 @@
+/* Hands each run of blocks to the kernels of its type. */
+#include "rigid/joints/types.h"
+
+const p2_joint_class *const P2_LANES_NAME(p2_joint_classes)[P2_JOINT_TYPE_COUNT] = {
+    [P2_JOINT_REVOLUTE] = &P2_JOINT_CLASS(revolute),
+    [P2_JOINT_PRISMATIC] = &P2_JOINT_CLASS(prismatic),
+    [P2_JOINT_WHEEL] = &P2_JOINT_CLASS(wheel),
+    [P2_JOINT_DISTANCE] = &P2_JOINT_CLASS(distance),
+    [P2_JOINT_ROPE] = &P2_JOINT_CLASS(rope),
+    [P2_JOINT_WELD] = &P2_JOINT_CLASS(weld),
+    [P2_JOINT_PULLEY] = &P2_JOINT_CLASS(pulley),
+    [P2_JOINT_GEAR] = &P2_JOINT_CLASS(gear),
+    [P2_JOINT_MOUSE] = &P2_JOINT_CLASS(mouse),
+    [P2_JOINT_FRICTION] = &P2_JOINT_CLASS(friction),
+    [P2_JOINT_MOTOR] = &P2_JOINT_CLASS(motor),
+    [P2_JOINT_ANGULAR] = &P2_JOINT_CLASS(angular),
+    [P2_JOINT_RATCHET] = &P2_JOINT_CLASS(ratchet),
+};
+
+static const p2_joint_kernels *kernels_of(const p2_joint_run *run) {
+    return &P2_LANES_NAME(p2_joint_classes)[run->type]->solver->kernels;
+}
+
+static void prepare(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                    const p2_step_terms *terms) {
+    kernels_of(run)->prepare(run, bodies, terms);
+}
+
+static void push(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                 const p2_step_terms *terms, bool first) {
+    kernels_of(run)->push(run, bodies, terms, first);
+}
+
+static void relax(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                  const p2_step_terms *terms, bool first) {
+    kernels_of(run)->relax(run, bodies, terms, first);
+}
+
+static bool correct(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                    const p2_step_terms *terms) {
+    return kernels_of(run)->correct(run, bodies, terms);
+}
+
+const p2_joint_kernels P2_LANES_NAME(p2_joint_kernels) = {prepare, push, relax, correct};

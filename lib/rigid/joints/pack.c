@@ -1,0 +1,94 @@
+#include "rigid/joints/pack.h"
+
+#include "base/maths.h"
+
+/* A spring that is explicit keeps its energy, and one that is implicit is stable. The implicit
+ * share is this many times (omega h)^2, up to 1: slow springs lose next to nothing, and a body may
+ * still carry over a hundred springs of any frequency. */
+static const float implicit_gain = 4;
+
+void p2_pack_vector(const p2_packing *packing, int field, p2_vec2 vector) {
+    *p2_packed(packing, field) = vector.x;
+    *p2_packed(packing, field + 1) = vector.y;
+}
+
+void p2_pack_end(const p2_packing *packing, int end, p2_vec2 local_anchor) {
+    const p2_joint_end *body = &packing->joint->ends[end];
+    packing->block->slots[end][packing->lane] = body->slot;
+    p2_pack_vector(packing, P2_END_FIELD(end, P2_ARM_X), p2_sub(local_anchor, body->local_center));
+    *p2_packed(packing, P2_END_FIELD(end, P2_INVERSE_MASS)) = body->heft.inverse_mass;
+    *p2_packed(packing, P2_END_FIELD(end, P2_INVERSE_INERTIA)) = body->heft.inverse_inertia;
+}
+
+void p2_pack_limit(const p2_packing *packing, p2_limit limit) {
+    if (limit.enabled) {
+        packing->block->drives |= P2_LIMIT;
+        *p2_packed(packing, P2_LIMIT_LOW) = limit.low;
+        *p2_packed(packing, P2_LIMIT_HIGH) = limit.high;
+    }
+}
+
+void p2_pack_motor(const p2_packing *packing, p2_motor motor) {
+    if (motor.enabled) {
+        packing->block->drives |= P2_MOTOR;
+        *p2_packed(packing, P2_MOTOR_SPEED) = motor.speed;
+        *p2_packed(packing, P2_MOTOR_MOST_IMPULSE) = motor.max_effort * packing->terms->h;
+    }
+}
+
+void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
+                    float most_inverse_mass) {
+    if (!spring.enabled || !(inverse_mass > 0)) {
+        return;
+    }
+    /* In radians a substep. Beyond the bound a spring is rigid, and its terms would overflow. */
+    float phase = p2_min(2 * (float)P2_PI * spring.hertz * packing->terms->h, 1e4F);
+    float share = implicit_gain * phase * phase * (most_inverse_mass / inverse_mass);
+    float implicit = packing->terms->classic ? 1 : p2_min(share, 1);
+    packing->block->drives |= P2_SPRING;
+    *p2_packed(packing, P2_SPRING_TARGET) = spring.target;
+    *p2_packed(packing, P2_SPRING_STIFFNESS) =
+        phase * phase * packing->terms->inverse_h / inverse_mass;
+    *p2_packed(packing, P2_SPRING_DAMPING) =
+        phase * (2 * spring.damping_ratio + implicit * phase) / inverse_mass;
+}
+
+static p2_vec2 packed_arm(const p2_packing *packing, int end) {
+    return (p2_vec2){*p2_packed(packing, P2_END_FIELD(end, P2_ARM_X)),
+                     *p2_packed(packing, P2_END_FIELD(end, P2_ARM_Y))};
+}
+
+/* The inverse mass of p2_pin_twist in point_rows.h, for one joint. */
+void p2_pack_hinge_spring(const p2_packing *packing) {
+    if (!packing->def->spring.enabled) {
+        return;
+    }
+    p2_heft a = packing->joint->ends[0].heft;
+    p2_heft b = packing->joint->ends[1].heft;
+    p2_vec2 arm_a = packed_arm(packing, 0);
+    p2_vec2 arm_b =
+        p2_rotate(p2_rotation_of((double)packing->def->reference_angle), packed_arm(packing, 1));
+    p2_vec2 span = p2_sub(arm_a, arm_b);
+    float linear = a.inverse_mass + b.inverse_mass;
+    float angular = a.inverse_inertia + b.inverse_inertia;
+    float cross = p2_cross(arm_a, arm_b);
+    float coupling = a.inverse_inertia / linear * b.inverse_inertia;
+    float hinged = (angular + coupling * p2_dot(span, span)) /
+                   (1 + (a.inverse_inertia * p2_dot(arm_a, arm_a) +
+                         b.inverse_inertia * p2_dot(arm_b, arm_b) + coupling * cross * cross) /
+                            linear);
+    p2_pack_spring(packing, packing->def->spring, hinged, hinged);
+}
+
+void p2_pack_lever_spring(const p2_packing *packing) {
+    float placed = 0;
+    float most = 0;
+    for (int end = 0; end < 2; end++) {
+        p2_heft heft = packing->joint->ends[end].heft;
+        float lever = *p2_packed(packing, P2_KEPT_FIRST + end);
+        p2_vec2 arm = packed_arm(packing, end);
+        placed += heft.inverse_mass + heft.inverse_inertia * lever * lever;
+        most += heft.inverse_mass + heft.inverse_inertia * p2_max(p2_dot(arm, arm), lever * lever);
+    }
+    p2_pack_spring(packing, packing->def->spring, placed, most);
+}

@@ -1,0 +1,46 @@
+/* Turns the parts of a joint's definition into the fields of its lane. What is packed must not
+ * depend on where the bodies are, so that it does not matter when a joint is packed. */
+#ifndef P2_RIGID_JOINTS_PACK_H
+#define P2_RIGID_JOINTS_PACK_H
+
+#include "rigid/joints/block.h"
+
+typedef struct p2_packing {
+    p2_joint_block *block;
+    int lane;
+    const p2_joint_def *def;
+    const p2_joint_view *joint;
+    const p2_step_terms *terms;
+} p2_packing;
+
+static inline float *p2_packed(const p2_packing *packing, int field) {
+    return &packing->block->fields[field][packing->lane];
+}
+
+/* Into `field` and the one after it. */
+void p2_pack_vector(const p2_packing *packing, int field, p2_vec2 vector);
+void p2_pack_end(const p2_packing *packing, int end, p2_vec2 local_anchor);
+
+/* Each of these does nothing with a drive that is not enabled. */
+void p2_pack_limit(const p2_packing *packing, p2_limit limit);
+void p2_pack_motor(const p2_packing *packing, p2_motor motor);
+/* The spring has its frequency with `inverse_mass`, and must stay stable with `most_inverse_mass`.
+ */
+void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
+                    float most_inverse_mass);
+
+/* A spring about the anchors, with the inertia that the bodies have at the reference angle. */
+void p2_pack_hinge_spring(const p2_packing *packing);
+/* A spring on a length, with the levers in the kept fields. Were its stiffness to follow the levers
+ * as they change, it would not keep its energy. */
+void p2_pack_lever_spring(const p2_packing *packing);
+
+static inline p2_limit p2_locked_at(float position) {
+    return (p2_limit){true, position, position};
+}
+
+static inline bool p2_has_drives(const p2_joint_def *def) {
+    return def->limit.enabled || def->motor.enabled || def->spring.enabled;
+}
+
+#endif

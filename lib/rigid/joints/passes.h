@@ -1,0 +1,195 @@
+/* The passes over a run of blocks, which a type's file makes its own by including this. It first
+ * defines FIELD_COUNT, and then the three functions declared here. */
+#ifndef P2_RIGID_JOINTS_PASSES_H
+#define P2_RIGID_JOINTS_PASSES_H
+
+#include "rigid/joints/solving.h"
+
+/* Notes what the next substep needs. Called as a step begins, and after each relaxation. */
+P2_INLINE void look_ahead(p2_solving *joints);
+/* What the accumulated impulses come to, on the rows as they lie now. */
+P2_INLINE p2_row held_impulse(const p2_solving *joints);
+P2_INLINE void solve(p2_solving *joints);
+
+/* The soft solver's joints mend this share of their error in a substep, and apply this share of the
+ * impulse that a rigid joint would. Together they make a heavily damped, very stiff spring. */
+#ifndef P2_MENDING_SHARE
+#define P2_MENDING_SHARE 0.3F
+#define P2_FIRMNESS 0.95F
+#endif
+
+P2_INLINE const int32_t *slots_of(const p2_solving *joints, int end) {
+    return &joints->block->slots[end][joints->lane];
+}
+
+P2_INLINE void load_ends(p2_solving *joints, const p2_solver_bodies *bodies) {
+    P2_FOR_EACH_END (end) {
+        p2_solving_end *body = &joints->ends[end];
+        p2_quads velocity = p2_gather(bodies->velocity, sizeof(p2_velocity), slots_of(joints, end));
+        p2_quads travel = p2_gather(bodies->travel, sizeof(p2_travel), slots_of(joints, end));
+        body->velocity = (p2_screw){{velocity.x, velocity.y}, velocity.z};
+        body->turned = velocity.w;
+        body->travel = (p2_vectors){travel.x, travel.y};
+        body->rotation = (p2_vectors){travel.z, travel.w};
+        body->arm = p2_rotated(body->rotation, p2_get_vectors(joints, P2_END_FIELD(end, P2_ARM_X)));
+        body->inverse_mass = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_MASS));
+        body->inverse_inertia = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_INERTIA));
+        joints->applied.ends[end] =
+            (p2_screw){p2_get_vectors(joints, P2_END_FIELD(end, P2_APPLIED_X)),
+                       p2_get(joints, P2_END_FIELD(end, P2_APPLIED_TURN))};
+    }
+    joints->applied.couple = p2_get(joints, P2_APPLIED_COUPLE);
+}
+
+/* Adding zero makes a negative zero positive: see `drives` in block.h. */
+P2_INLINE void store_ends(const p2_solving *joints, p2_velocity *velocities) {
+    P2_FOR_EACH_END (end) {
+        p2_screw velocity = joints->ends[end].velocity;
+        p2_scatter(velocities, sizeof(p2_velocity), slots_of(joints, end),
+                   (p2_quads){velocity.linear.x + 0.0F, velocity.linear.y + 0.0F,
+                              velocity.turn + 0.0F, joints->ends[end].turned});
+        p2_put_vectors(joints, P2_END_FIELD(end, P2_APPLIED_X), joints->applied.ends[end].linear);
+        p2_put(joints, P2_END_FIELD(end, P2_APPLIED_TURN), joints->applied.ends[end].turn);
+    }
+    p2_put(joints, P2_APPLIED_COUPLE, joints->applied.couple);
+}
+
+P2_INLINE void put_reaction(const p2_solving *joints, p2_screw reaction) {
+    p2_put_vectors(joints, P2_REACTION_X, reaction.linear);
+    p2_put(joints, P2_REACTION_COUPLE, reaction.turn);
+}
+
+P2_INLINE p2_screw applied_reaction(const p2_solving *joints) {
+    return (p2_screw){joints->applied.ends[P2_ENDS - 1].linear, joints->applied.couple};
+}
+
+P2_INLINE void prepare_lanes(p2_solving *joints, const p2_solver_bodies *bodies) {
+    P2_FOR_EACH_END (end) {
+        joints->ends[end].pose = p2_gather(bodies->pose, sizeof(p2_pose), slots_of(joints, end));
+    }
+    p2_quads a = joints->ends[0].pose;
+    p2_quads b = joints->ends[1].pose;
+    p2_put_vectors(joints, P2_SPAN_X, (p2_vectors){b.x - a.x, b.y - a.y});
+    p2_floats turns = 2 * (float)P2_PI * (b.w - a.w) - p2_get(joints, P2_REFERENCE_ANGLE);
+    p2_put(joints, P2_START_ANGLE, turns + (b.z - a.z));
+    if (!joints->terms->warm_starting) {
+        for (int field = P2_SPRING_IMPULSE; field <= P2_HOLD_IMPULSE_Y; field++) {
+            p2_put(joints, field, p2_splat(0));
+        }
+    }
+    look_ahead(joints);
+    p2_row held = held_impulse(joints);
+    P2_FOR_EACH_END (end) {
+        p2_quads carry = p2_gather(bodies->carry, sizeof(p2_velocity), slots_of(joints, end));
+        joints->ends[end].velocity = (p2_screw){{carry.x, carry.y}, carry.z};
+        joints->ends[end].turned = carry.w;
+    }
+    p2_apply(joints, held);
+    joints->applied = held;
+    store_ends(joints, bodies->carry);
+    /* Each substep adds the one before to the reaction, and the first has none before it. */
+    put_reaction(joints, p2_screw_times(p2_splat(-1), applied_reaction(joints)));
+}
+
+/* The solver has repeated the last substep's impulses, on rows that have turned since. */
+P2_INLINE void begin_substep(p2_solving *joints) {
+    p2_screw reaction = {p2_get_vectors(joints, P2_REACTION_X), p2_get(joints, P2_REACTION_COUPLE)};
+    put_reaction(joints, p2_screw_plus(reaction, applied_reaction(joints)));
+    p2_row held = held_impulse(joints);
+    p2_apply(joints, p2_row_plus(held, p2_row_times(p2_splat(-1), joints->applied)));
+    joints->applied = held;
+}
+
+/* From a series for the tangent of half the angle, so that it is a true rotation at any angle. */
+P2_INLINE p2_vectors small_rotation(p2_floats angle) {
+    p2_floats square = angle * angle;
+    p2_floats tangent = angle * (0.5F + square * (1.0F / 24 + square * (1.0F / 240)));
+    p2_floats scale = 1 / (1 + tangent * tangent);
+    return (p2_vectors){(1 - tangent * tangent) * scale, 2 * tangent * scale};
+}
+
+P2_INLINE void correct_lanes(p2_solving *joints, const p2_solver_bodies *bodies) {
+    p2_screw velocities[P2_ENDS];
+    P2_FOR_EACH_END (end) {
+        velocities[end] = joints->ends[end].velocity;
+        joints->ends[end].velocity = (p2_screw){0};
+    }
+    solve(joints);
+    P2_FOR_EACH_END (end) {
+        const p2_solving_end *body = &joints->ends[end];
+        p2_vectors travel = p2_plus(body->travel, body->velocity.linear);
+        p2_vectors rotation = p2_rotated(small_rotation(body->velocity.turn), body->rotation);
+        p2_scatter(
+            bodies->travel, sizeof(p2_travel), slots_of(joints, end),
+            (p2_quads){travel.x + 0.0F, travel.y + 0.0F, rotation.x + 0.0F, rotation.y + 0.0F});
+        p2_scatter(bodies->velocity, sizeof(p2_velocity), slots_of(joints, end),
+                   (p2_quads){velocities[end].linear.x, velocities[end].linear.y,
+                              velocities[end].turn, body->turned + body->velocity.turn + 0.0F});
+    }
+}
+
+P2_INLINE void pass_over_lanes(p2_solving *joints, const p2_solver_bodies *bodies, bool first) {
+    load_ends(joints, bodies);
+    if (joints->stage == P2_PREPARE) {
+        prepare_lanes(joints, bodies);
+    } else if (joints->stage == P2_CORRECT) {
+        correct_lanes(joints, bodies);
+    } else {
+        if (joints->stage == P2_PUSH && first) {
+            begin_substep(joints);
+        }
+        solve(joints);
+        if (joints->stage == P2_RELAX) {
+            look_ahead(joints);
+        }
+        store_ends(joints, bodies->velocity);
+    }
+}
+
+/* Returns whether any joint was further out than its tolerance. */
+P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
+                             p2_step_terms terms, bool first) {
+    bool soft = stage == P2_PUSH && !terms.classic;
+    p2_solving joints = {.stage = stage,
+                         .terms = &terms,
+                         .rate = soft ? P2_MENDING_SHARE * terms.inverse_h : 0,
+                         .firmness = soft ? P2_FIRMNESS : 1};
+    char *blocks = run->blocks;
+    for (size_t left = run->block_count; left > 0; left--) {
+        joints.block = (void *)blocks;
+        for (joints.lane = 0; joints.lane < P2_MAX_LANES; joints.lane += P2_LANES) {
+            pass_over_lanes(&joints, &bodies, first);
+        }
+        blocks += p2_joint_block_bytes(FIELD_COUNT);
+    }
+    return p2_any(joints.unsettled);
+}
+
+static void prepare(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                    const p2_step_terms *terms) {
+    pass_over_run(P2_PREPARE, run, *bodies, *terms, true);
+}
+
+static void push(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                 const p2_step_terms *terms, bool first) {
+    pass_over_run(P2_PUSH, run, *bodies, *terms, first);
+}
+
+static void relax(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                  const p2_step_terms *terms, bool first) {
+    pass_over_run(P2_RELAX, run, *bodies, *terms, first);
+}
+
+static bool correct(const p2_joint_run *run, const p2_solver_bodies *bodies,
+                    const p2_step_terms *terms) {
+    return pass_over_run(P2_CORRECT, run, *bodies, *terms, true);
+}
+
+#define P2_SOLVER_OF_THIS_FILE                                                                     \
+    {                                                                                              \
+        FIELD_COUNT, {                                                                             \
+            prepare, push, relax, correct                                                          \
+        }                                                                                          \
+    }
+
+#endif

@@ -1,0 +1,106 @@
+/* The pair of rows that acts between a point of a and a point of b.
+ *
+ * With m the sum of the inverse masses, i an inverse inertia and r an arm, their matrix has the
+ * inverse (m + sum of i r r^T) / determinant. The formulas are expanded so that no large terms
+ * cancel, which matters for a small body on a long arm. */
+#ifndef P2_RIGID_JOINTS_POINT_ROWS_H
+#define P2_RIGID_JOINTS_POINT_ROWS_H
+
+#include "rigid/joints/drives.h"
+
+typedef struct p2_pin {
+    p2_vectors arm_a, arm_b;
+    p2_floats linear, angular_a, angular_b; /* m and the two i */
+    p2_floats cross, inverse_determinant;
+} p2_pin;
+
+/* `give` is the speed that the point may keep for each unit of impulse. */
+P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
+    pin.linear += give;
+    p2_floats swing = pin.angular_a * p2_dots(pin.arm_a, pin.arm_a) +
+                      pin.angular_b * p2_dots(pin.arm_b, pin.arm_b);
+    p2_floats determinant = pin.linear * (pin.linear + swing) +
+                            (pin.angular_a * pin.cross) * (pin.angular_b * pin.cross);
+    pin.inverse_determinant = p2_quotient(p2_splat(1), determinant);
+    return pin;
+}
+
+P2_INLINE p2_pin p2_pin_at(const p2_solving *joints, p2_vectors arm_a) {
+    const p2_solving_end *pair = joints->ends;
+    p2_pin pin = {.arm_a = arm_a,
+                  .arm_b = pair[1].arm,
+                  .linear = pair[0].inverse_mass,
+                  .angular_a = pair[0].inverse_inertia,
+                  .angular_b = pair[1].inverse_inertia,
+                  .cross = p2_crosses(arm_a, pair[1].arm)};
+    return p2_softened(pin, pair[1].inverse_mass);
+}
+
+/* The impulse that changes the velocity of b's point, relative to a's, by `change`. */
+P2_INLINE p2_row p2_pin_impulse(p2_pin pin, p2_vectors change) {
+    change = p2_times(pin.inverse_determinant, change);
+    p2_floats along_a = pin.angular_a * p2_dots(pin.arm_a, change);
+    p2_floats along_b = pin.angular_b * p2_dots(pin.arm_b, change);
+    p2_vectors force = p2_plus(p2_times(pin.linear, change),
+                               p2_plus(p2_times(along_a, pin.arm_a), p2_times(along_b, pin.arm_b)));
+    p2_floats turn_a = pin.linear * p2_crosses(change, pin.arm_a) - pin.cross * along_b;
+    p2_floats turn_b = pin.linear * p2_crosses(pin.arm_b, change) - pin.cross * along_a;
+    return (p2_row){.ends = {{p2_opposite(force), turn_a}, {force, turn_b}}};
+}
+
+/* A unit couple together with the force that keeps the points from parting under it. */
+P2_INLINE p2_row p2_pin_twist(p2_pin pin) {
+    p2_floats scale = pin.linear * pin.inverse_determinant;
+    p2_vectors span = p2_minus(pin.arm_a, pin.arm_b);
+    p2_vectors swing =
+        p2_plus(p2_times(pin.angular_a, pin.arm_a), p2_times(pin.angular_b, pin.arm_b));
+    p2_floats skew = (pin.angular_a * pin.cross) * (pin.angular_b * pin.inverse_determinant);
+    p2_vectors force = p2_minus(p2_times(skew, span), p2_times(scale, p2_lefts(swing)));
+    p2_floats turn_a = scale * (pin.linear - pin.angular_b * p2_dots(pin.arm_b, span));
+    p2_floats turn_b = scale * (pin.linear + pin.angular_a * p2_dots(pin.arm_a, span));
+    return (p2_row){.ends = {{p2_opposite(force), -turn_a}, {force, turn_b}},
+                    .couple = p2_splat(1)};
+}
+
+P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
+    return p2_force_row(pin.arm_a, pin.arm_b, p2_get_vectors(joints, P2_HOLD_IMPULSE_X));
+}
+
+/* Keeps the two anchors together. */
+P2_INLINE void p2_hold_pin(p2_solving *joints, p2_pin pin) {
+    p2_vectors gap = p2_anchor_gap(joints);
+    p2_vectors wanted = {p2_mending_speed(joints, gap.x, false),
+                         p2_mending_speed(joints, gap.y, false)};
+    if (joints->stage == P2_PUSH) {
+        wanted = p2_minus(wanted, p2_get_vectors(joints, P2_DRIFT_X));
+    }
+    p2_vectors change = p2_minus(wanted, p2_anchor_velocity(joints));
+    p2_row impulse = p2_pin_impulse(pin, p2_times(p2_splat(joints->firmness), change));
+    if (joints->stage == P2_PUSH) {
+        p2_row slack = p2_row_times(p2_splat(joints->firmness - 1), p2_pin_held(joints, pin));
+        impulse = p2_row_plus(impulse, slack);
+    }
+    if (joints->stage != P2_CORRECT) {
+        p2_vectors held = p2_get_vectors(joints, P2_HOLD_IMPULSE_X);
+        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_plus(held, impulse.ends[1].linear));
+    }
+    p2_apply(joints, impulse);
+}
+
+/* As p2_pin_impulse, but of at most the given size. Merely shortening the impulse would bend it
+ * away from the slip that remains, so the pin is softened until it fits, by Newton's method. */
+P2_INLINE p2_vectors p2_pin_bounded_impulse(p2_pin pin, p2_vectors change, p2_floats most) {
+    p2_vectors impulse = p2_pin_impulse(pin, change).ends[1].linear;
+    for (int round = 0; round < 2; round++) {
+        p2_floats size = p2_lengths(impulse);
+        p2_vectors direction = p2_direction_of(impulse, size);
+        p2_floats mass = p2_dots(direction, p2_pin_impulse(pin, direction).ends[1].linear);
+        p2_floats excess = p2_lanes_min(p2_quotient(size - most, most), p2_splat(1e3F));
+        pin = p2_softened(pin, p2_keep(size > most, p2_quotient(excess, mass)));
+        impulse = p2_pin_impulse(pin, change).ends[1].linear;
+    }
+    p2_floats size = p2_lengths(impulse);
+    return p2_times(p2_select(size > most, most / size, p2_splat(1)), impulse);
+}
+
+#endif

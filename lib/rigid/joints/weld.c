@@ -1,0 +1,13 @@
+/* A weld is a hinge that is locked at its reference angle, or sprung about it. */
+#include "rigid/joints/types.h"
+
+static void pack(const p2_packing *packing) {
+    if (packing->def->spring.enabled && packing->def->spring.hertz > 0) {
+        p2_pack_hinge_spring(packing);
+    } else {
+        p2_pack_limit(packing, p2_locked_at(0));
+    }
+}
+
+const p2_joint_class P2_JOINT_CLASS(weld) = {&P2_JOINT_SOLVER(revolute), pack, p2_measure_angle,
+                                             NULL};
