@@ -41,6 +41,7 @@ noinst_LIBRARIES += libscalar.a
 libscalar_a_SOURCES = $(kernel_sources)
 libscalar_a_CPPFLAGS = $(AM_CPPFLAGS) -DP2_LANES_SCALAR
 libphys2d_a_LIBADD = $(libscalar_a_OBJECTS)
+libphys2d_a_DEPENDENCIES = $(libphys2d_a_LIBADD)
 
 if X86_64
 noinst_LIBRARIES += libsse2.a libavx2.a
