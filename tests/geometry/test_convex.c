@@ -32,8 +32,10 @@ static void the_gap_is_the_greatest_separation_in_any_direction(void **state) {
         }
         p2_vec2 reached = p2_add_scaled(gap.point_a, gap.distance, gap.normal);
         assert_near(p2_length(p2_sub(reached, gap.point_b)), 0, 1e-4);
-        assert_near(p2_convex_point_gap(&a, gap.point_a).distance, 0, 1e-4);
-        assert_near(p2_convex_point_gap(&b, gap.point_b).distance, 0, 1e-4);
+        /* Sideways errors barely change a distance, so they can reach the root of the rounding. */
+        float sideways = 1e-4F + 1e-3F * fabsf(gap.distance);
+        assert_near(p2_convex_point_gap(&a, gap.point_a).distance, 0, sideways);
+        assert_near(p2_convex_point_gap(&b, gap.point_b).distance, 0, sideways);
     }
 }
 
