@@ -16,7 +16,7 @@ export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** The fewest digits that name a 32-bit float. @param {number} value @returns {string} */
+/** @param {number} value @returns {string} the fewest digits that name the 32-bit float */
 function floatText(value) {
   for (let digits = 1; digits <= 9 && Number.isFinite(value); digits++) {
     const rounded = Number(value.toPrecision(digits));
@@ -38,6 +38,24 @@ function addRow(parent, heading, cells) {
   return row;
 }
 
+/**
+ * @param {import('./recording.js').Recording[]} recordings  two of them @param {number} time
+ * @returns {string | null} the name of the body whose values differ most
+ */
+export function mostDifferentBody(recordings, time) {
+  const [a, b] = recordings.map((recording) => recording.momentAt(time).bodies);
+  const rowsInB = new Map([...b.id.keys()].map((row) => [recordings[1].nameAt(b, row), row]));
+  let worst = {name: /** @type {string | null} */ (null), gap: 0};
+  for (const row of a.id.keys()) {
+    const name = recordings[0].nameAt(a, row);
+    const other = rowsInB.get(name);
+    const gap = other === undefined ? Infinity :
+      Math.max(...BODY_FIELDS.map((field) => Math.abs(a[field][row] - b[field][other])));
+    worst = gap > worst.gap ? {name, gap} : worst;
+  }
+  return worst.name;
+}
+
 export class Inspector {
   /**
    * @param {import('./recording.js').Recording[]} recordings @param {string[]} colors
@@ -50,7 +68,7 @@ export class Inspector {
     this.plot = new Plot(/** @type {HTMLCanvasElement} */ (element('plot')), onSeek);
     /** @type {Field[]} */
     this.fields = [];
-    /** The chosen body's ids in the first recording. @type {number[]} */
+    /** @type {number[]} the chosen body's ids in the first recording */
     this.ids = [];
     if (recordings.length > 1) {
       const row = addRow(element('columns'), '', recordings.map(({packed}) => packed.name));

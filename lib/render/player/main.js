@@ -4,18 +4,18 @@ import {Recording, rowOfAny} from './recording.js';
 import {Camera, fitCanvas} from './camera.js';
 import {BodyPainter, cssColor} from './bodies.js';
 import {ParticlePainter} from './particles.js';
-import {Inspector, element} from './inspector.js';
+import {Inspector, element, mostDifferentBody} from './inspector.js';
 
 /**
  * @typedef {object} Page  what player.c wrote
  * @property {string} title
  * @property {number[]} region
  * @property {boolean} yDown
- * @property {string | null} follow
+ * @property {string} follow  a body's name, or empty
  * @property {Record<string, boolean>} layers  which are on at first
  * @property {Record<string, number>} colors
  * @property {import('./particles.js').Liquid} liquid
- * @property {{frame: number, body: string | null} | null} difference
+ * @property {number} difference  the first frame at which two recordings differ, or -1
  * @property {import('./recording.js').Packed[]} recordings  one, or two to compare
  */
 
@@ -48,8 +48,8 @@ class Player {
     this.inspector = new Inspector(recordings,
       [page.colors.chosen, page.colors.overlay].map((color) => cssColor(color)),
       () => this.requestDraw(), (time) => this.showFrame(this.timeline.indexAt(time)));
-    this.followedIds = page.follow === null ? [] : recordings[0].idsNamed(page.follow);
-    /** Where the followed body was when last drawn. @type {import('./camera.js').Point | null} */
+    this.followedIds = recordings[0].idsNamed(page.follow);
+    /** @type {import('./camera.js').Point | null} where the followed body was when last drawn */
     this.followedAt = null;
   }
 
@@ -89,16 +89,16 @@ class Player {
   explainComparison() {
     const {difference, recordings} = this.page;
     element('comparison').hidden = false;
-    element('difference').hidden = !difference;
+    element('difference').hidden = difference < 0;
     element('verdict').textContent = `${recordings[1].name} is drawn in magenta. ` +
-      (difference ? `The runs first differ at frame ${difference.frame}.` : 'The runs are the same.');
+      (difference < 0 ? 'The runs are the same.' : `The runs first differ at frame ${difference}.`);
   }
 
   showDifference() {
-    const difference = this.page.difference;
-    if (difference) {
-      this.choose(difference.body);
-      this.showFrame(this.timeline.indexAt(difference.frame * this.timeline.packed.dt));
+    if (this.page.difference >= 0) {
+      const index = this.timeline.frames.findIndex((frame) => frame.number >= this.page.difference);
+      this.showFrame(index < 0 ? Infinity : index);
+      this.choose(mostDifferentBody(this.recordings, this.time));
     }
   }
 
@@ -106,7 +106,7 @@ class Player {
     /** @type {[string | null, string, () => void][]} button, key, action */
     const commands = [
       ['play', ' ', () => this.setPlaying(!this.playing)],
-      ['back', 'ArrowLeft', () => this.stepBack()],
+      ['back', 'ArrowLeft', () => this.showFrame(this.timeline.indexAt(this.time) - 1)],
       ['forward', 'ArrowRight', () => this.showFrame(this.timeline.indexAt(this.time) + 1)],
       ['zoom-in', '+', () => this.camera.magnify(ZOOM_STEP)],
       ['zoom-out', '-', () => this.camera.magnify(1 / ZOOM_STEP)],
@@ -146,7 +146,8 @@ class Player {
   /** The page's region is the view at the first frame in which the followed body exists. */
   fit() {
     this.camera.reset();
-    const first = this.recordings[0].frames.find(({tables}) => rowOfAny(tables.bodies, this.followedIds) >= 0);
+    const first = this.recordings[0].frames.find(
+      ({tables}) => rowOfAny(tables.bodies, this.followedIds) >= 0);
     this.followedAt = null;
     if (first) {
       this.follow(first.tables.bodies);
@@ -176,7 +177,7 @@ class Player {
     const moment = this.recordings[0].momentAt(this.time);
     const row = this.painters[0].bodies.pick(moment, point);
     input('search').value = '';
-    this.choose(row < 0 ? null : this.recordings[0].packed.bodies[moment.bodies.id[row]][0]);
+    this.choose(row < 0 ? null : this.recordings[0].nameAt(moment.bodies, row));
   }
 
   /** @param {boolean} playing */
@@ -198,10 +199,6 @@ class Player {
     const frames = this.timeline.frames;
     this.time = frames[Math.min(Math.max(index, 0), frames.length - 1)].time;
     this.setPlaying(false);
-  }
-
-  stepBack() {
-    this.showFrame(this.timeline.indexAt(this.time) - 1);
   }
 
   requestDraw() {

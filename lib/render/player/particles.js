@@ -2,7 +2,7 @@
 // a canvas takes too long over tens of thousands of arcs.
 
 /**
- * @typedef {{inner: number, outer: number, low: number, high: number}} Liquid
+ * @typedef {number[]} Liquid  the inner and outer radii, and the low and high thresholds
  * @typedef {{x: number, y: number, radius: number, color: number}} Dot  in pixels
  */
 
@@ -37,7 +37,7 @@ function paintDots({width, height, data}, dots) {
  * The same surface as liquid.c draws.
  * @param {ImageData} image @param {Dot[]} dots @param {Liquid} liquid
  */
-function paintLiquid({width, height, data}, dots, {inner, outer, low, high}) {
+function paintLiquid({width, height, data}, dots, [inner, outer, low, high]) {
   const steps = 256; // of squared distance
   const falloff = Float32Array.from({length: steps},
     (_, i) => 1 - smoothstep(inner, outer, outer * Math.sqrt((i + 0.5) / steps)));
@@ -114,7 +114,7 @@ export class ParticlePainter {
    * @param {number} [color]  for an overlay: small dots of this colour
    */
   draw(particles, liquid, color) {
-    const reach = liquid ? liquid.outer : 1;
+    const reach = liquid ? liquid[1] : 1;
     const dots = this.dotsInSight(particles, reach, color);
     if (dots.length === 0) {
       return;

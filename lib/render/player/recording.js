@@ -13,7 +13,7 @@
  * @property {number} particleQuantum  the length that particle positions are counted in
  * @property {number[]} frames
  * @property {{name: string, columns: [string, boolean][]}[]} layout  columns: name, is a float
- * @property {[string, string][]} bodies  name and user data, by id
+ * @property {Record<number, [string, string]>} bodies  name and user data, by id
  * @property {string[]} values  the names of the rows of the table `values`
  * @property {Outline[]} outlines
  * @property {string} data
@@ -104,7 +104,10 @@ function lastAtMost(count, key, wanted) {
   return low;
 }
 
-/** Rows are in order of id. @param {Table} table @param {number} id @returns {number} or -1 */
+/**
+ * Rows are in order of id.
+ * @param {Table} table @param {number} id @returns {number} or -1
+ */
 export function rowOf(table, id) {
   const row = lastAtMost(table.id.length, (index) => table.id[index], id);
   return table.id[row] === id ? row : -1;
@@ -170,12 +173,17 @@ export class Recording {
     };
   }
 
+  /** @param {Table} bodies @param {number} row @returns {string} */
+  nameAt(bodies, row) {
+    return this.packed.bodies[bodies.id[row]][0];
+  }
+
   /**
    * A name can be used again once its body is gone, so it may have several ids.
    * @param {string} name @returns {number[]}
    */
   idsNamed(name) {
-    return this.packed.bodies.flatMap((body, id) => (body && body[0] === name ? [id] : []));
+    return Object.entries(this.packed.bodies).flatMap(([id, body]) => (body[0] === name ? [Number(id)] : []));
   }
 }
 

@@ -1,0 +1,79 @@
+/* What to draw, and into what. */
+#ifndef P2_RENDER_OPTIONS_H
+#define P2_RENDER_OPTIONS_H
+
+#include "log/reader.h"
+
+#include <stdatomic.h>
+
+enum {
+    P2_LARGEST_PICTURE_SIDE = 8192
+};
+
+typedef enum p2_medium {
+    P2_MEDIUM_PNG,
+    P2_MEDIUM_SVG,
+    P2_MEDIUM_GIF,
+    P2_MEDIUM_MP4,
+    P2_MEDIUM_HTML
+} p2_medium;
+
+typedef struct p2_interval {
+    double low, high;
+} p2_interval;
+
+typedef struct p2_liquid_style {
+    p2_interval radii;     /* between which a particle's opacity falls from 1 to 0, in its radii */
+    p2_interval threshold; /* between which the blended opacity is stretched to 0..1 */
+} p2_liquid_style;
+
+typedef struct p2_render_options {
+    const char *path; /* "-": standard output */
+    p2_medium medium;
+    int width, height; /* 0: chosen to suit the view */
+    p2_log_view view;
+
+    /* Within the log. A single picture shows the last, and its trails start at the first. */
+    int64_t first_frame, last_frame;
+    int64_t frame_step; /* of a series with no `fps` */
+    double fps;         /* 0: the medium's usual rate */
+    double speed;       /* simulated seconds to a second of playing */
+
+    bool joints, contacts, labels, trails, liquid;
+    double trail_seconds; /* 0: from the first frame */
+    int64_t strobe;       /* frames between exposures, or 0 */
+    p2_liquid_style liquid_style;
+
+    const char *const *plotted; /* values such as "ball.y", to draw in place of the scene */
+    size_t plotted_count;
+
+    double player_bytes;      /* the most that a player's file should take */
+    int64_t first_difference; /* between the two logs, or -1 */
+
+    const atomic_int *stop;          /* may be NULL; once it is not 0, rendering fails */
+    void (*progress)(int64_t frame); /* may be NULL */
+} p2_render_options;
+
+/* The logs of one rendering. The second is drawn over the first. */
+typedef struct p2_render_logs {
+    p2_log_reader *readers[2];
+    const char *names[2];
+    size_t count;
+} p2_render_logs;
+
+typedef struct p2_render_summary {
+    int64_t pictures; /* or frames of an animation or a player */
+    int64_t stride;   /* a player keeps one in this many of the log's samples */
+    int width, height;
+} p2_render_summary;
+
+/* Reports progress. Returns false, with an error, once asked to stop. */
+static inline bool p2_render_proceed(const p2_render_options *options, int64_t frame,
+                                     p2_error *error) {
+    if (options->progress) {
+        options->progress(frame);
+    }
+    return !options->stop || !*options->stop || p2_fail(error, "interrupted");
+}
+
+#endif

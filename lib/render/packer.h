@@ -1,0 +1,45 @@
+/* Packs frames of tables into the bytes that player/recording.js unpacks.
+ *
+ * A table is its row count in 4 bytes, then for each column a byte that says whether it changed
+ * since the frame before. If so, the differences of its 32-bit words follow, zigzag coded and split
+ * into byte planes. All is little-endian, and deflated as one stream. */
+#ifndef P2_RENDER_PACKER_H
+#define P2_RENDER_PACKER_H
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <zlib.h>
+
+/* Words are kept row after row. A zeroed table is empty and valid. */
+typedef struct p2_packed_table {
+    P2_ARRAY(uint32_t) words, previous;
+    bool was_packed;
+} p2_packed_table;
+
+/* A zeroed packer is valid. It may not move once used. Running out of memory sets `failed`. */
+typedef struct p2_packer {
+    z_stream stream;
+    bool started, failed;
+    p2_byte_array planes, bytes;
+    size_t unpacked_size; /* what the player will hold in memory */
+} p2_packer;
+
+static inline uint32_t p2_float_word(float value) {
+    uint32_t word = 0;
+    memcpy(&word, &value, sizeof word);
+    return word;
+}
+
+void p2_packer_add_row(p2_packer *packer, p2_packed_table *table, const uint32_t *words,
+                       size_t column_count);
+/* Packs the rows that were added, and leaves the table ready for the next frame's. */
+void p2_packer_add_table(p2_packer *packer, p2_packed_table *table, size_t column_count);
+/* Ends the stream, and appends it in base 64. */
+void p2_packer_finish(p2_packer *packer, p2_text *text);
+
+void p2_packer_free(p2_packer *packer);
+void p2_packed_table_free(p2_packed_table *table);
+
+#endif

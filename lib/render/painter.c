@@ -1,0 +1,262 @@
+#include "render/painter.h"
+
+#include "base/maths.h"
+#include "render/contour.h"
+#include "render/liquid.h"
+#include "render/look.h"
+
+/* In pixels, for a picture 800 wide. */
+static const double OUTLINE_WIDTH = 1.3;
+static const double PIN_RADIUS = 2.2;
+static const double LABEL_SIZE = 12;
+
+static const double GHOST_OPACITY = 0.35;
+/* Particles rest three quarters of a diameter apart, so dots of this size just touch. */
+static const double DOT_RADII = 0.75;
+
+/* Lines and text grow with a large picture, but stay legible in a small one. */
+static double pen_scale(const p2_painter *painter) {
+    return fmax(0.85, fmax(painter->camera->width, painter->camera->height) / 800.0);
+}
+
+static bool is_in_sight(const p2_painter *painter, p2_bounds box) {
+    float pen = (float)(PIN_RADIUS * pen_scale(painter) / painter->camera->scale);
+    return p2_bounds_overlap(p2_bounds_widen(box, pen), p2_camera_sight(painter->camera));
+}
+
+static bool is_seen(const p2_painter *painter, const p2_log_state *state,
+                    const p2_log_fixture *fixture, p2_fixture_look *look) {
+    return p2_look_at_fixture(state, fixture, look) &&
+           is_in_sight(painter, p2_shape_bounds(&fixture->shape, p2_frame_of(look->motion)));
+}
+
+static void line_to(const p2_painter *painter, p2_vec2 point) {
+    p2_vec2 pixel = p2_camera_pixel(painter->camera, point);
+    cairo_line_to(painter->canvas->cairo, pixel.x, pixel.y);
+}
+
+/* The radius is in pixels. */
+static void fill_dot(const p2_painter *painter, p2_vec2 center, double radius) {
+    float reach = (float)(radius / painter->camera->scale);
+    if (is_in_sight(painter, p2_bounds_widen((p2_bounds){center, center}, reach))) {
+        p2_vec2 pixel = p2_camera_pixel(painter->camera, center);
+        cairo_arc(painter->canvas->cairo, pixel.x, pixel.y, radius, 0, 2 * P2_PI);
+        cairo_fill(painter->canvas->cairo);
+    }
+}
+
+static void trace_shape(const p2_painter *painter, const p2_shape *shape,
+                        const p2_log_motion *motion) {
+    cairo_t *cairo = painter->canvas->cairo;
+    const p2_camera *camera = painter->camera;
+    p2_vec2 origin = p2_camera_pixel(camera, motion->position);
+    cairo_translate(cairo, origin.x, origin.y);
+    cairo_scale(cairo, camera->scale, camera->y_down ? camera->scale : -camera->scale);
+    cairo_rotate(cairo, motion->angle);
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        p2_corner corner = p2_contour_corner(shape, i);
+        if (corner.radius > 0) {
+            cairo_arc(cairo, corner.center.x, corner.center.y, corner.radius, corner.from,
+                      corner.to);
+        } else {
+            cairo_line_to(cairo, corner.center.x, corner.center.y);
+        }
+    }
+    if (shape->kind == P2_SHAPE_CIRCLE) {
+        cairo_line_to(cairo, shape->vertices[0].x, shape->vertices[0].y); /* a spoke shows spin */
+    } else if (p2_contour_is_closed(shape)) {
+        cairo_close_path(cairo);
+    }
+    cairo_identity_matrix(cairo);
+}
+
+static void paint_fixture(const p2_painter *painter, const p2_log_fixture *fixture,
+                          const p2_fixture_look *look, p2_manner manner) {
+    cairo_t *cairo = painter->canvas->cairo;
+    double opacity = manner == P2_MANNER_GHOST ? GHOST_OPACITY : 1;
+    double width = OUTLINE_WIDTH * pen_scale(painter);
+    double dash = 3 * width;
+    trace_shape(painter, &fixture->shape, look->motion);
+    if (look->fill > 0) {
+        /* The outline of a tiny shape would hide its inside. */
+        width =
+            fmin(width, fmax(0.5, p2_contour_reach(&fixture->shape) * painter->camera->scale / 5));
+    }
+    if (look->fill > 0 && manner != P2_MANNER_OVERLAY) {
+        p2_canvas_set_color(painter->canvas, look->color, opacity * look->fill);
+        cairo_fill_preserve(cairo);
+    }
+    p2_canvas_set_color(painter->canvas,
+                        manner == P2_MANNER_OVERLAY ? P2_COLOR_OVERLAY : look->color, opacity);
+    cairo_set_line_width(cairo, look->fill > 0 ? width : 1.5 * width);
+    cairo_set_dash(cairo, &dash, fixture->sensor ? 1 : 0, 0);
+    cairo_stroke(cairo);
+    cairo_set_dash(cairo, NULL, 0, 0);
+}
+
+/* A log without shapes still says where its bodies are. */
+static void paint_origins(const p2_painter *painter, const p2_log_state *state) {
+    for (size_t i = 0; i < state->all.motions.count; i++) {
+        const p2_log_motion *motion = &state->all.motions.items[i];
+        const p2_log_body *body = p2_log_find_body(state, motion->body);
+        p2_canvas_set_color(painter->canvas,
+                            body ? p2_body_color(body, motion->awake) : painter->ink, 1);
+        fill_dot(painter, motion->position, 2 * PIN_RADIUS * pen_scale(painter));
+    }
+}
+
+void p2_paint_bodies(const p2_painter *painter, const p2_log_state *state, p2_manner manner) {
+    if (state->all.fixtures.count == 0) {
+        paint_origins(painter, state);
+    }
+    for (size_t i = 0; i < state->all.fixtures.count; i++) {
+        const p2_log_fixture *fixture = &state->all.fixtures.items[i];
+        p2_fixture_look look;
+        if (is_seen(painter, state, fixture, &look) &&
+            (manner != P2_MANNER_GHOST || look.body->type != P2_BODY_STATIC)) {
+            paint_fixture(painter, fixture, &look, manner);
+        }
+    }
+}
+
+void p2_paint_particles(const p2_painter *painter, const p2_log_state *state, p2_manner manner) {
+    bool is_overlay = manner == P2_MANNER_OVERLAY;
+    double scale = painter->camera->scale * (is_overlay ? DOT_RADII / 2 : DOT_RADII);
+    for (size_t i = 0; i < state->all.particles.count; i++) {
+        const p2_log_particle *particle = &state->all.particles.items[i];
+        p2_canvas_set_color(painter->canvas,
+                            is_overlay ? P2_COLOR_OVERLAY : p2_particle_color(particle),
+                            manner == P2_MANNER_GHOST ? GHOST_OPACITY : 1);
+        fill_dot(painter, particle->position,
+                 fmax(0.6, scale * p2_particle_radius(state, particle)));
+    }
+}
+
+bool p2_paint_liquid(const p2_painter *painter, const p2_log_state *state,
+                     const p2_liquid_style *style) {
+    const p2_camera *camera = painter->camera;
+    if (state->all.particles.count == 0) {
+        return true;
+    }
+    uint32_t *pixels = p2_liquid_pixels(state, camera, style);
+    if (!pixels) {
+        return false;
+    }
+    cairo_surface_t *layer =
+        cairo_image_surface_create_for_data((unsigned char *)pixels, CAIRO_FORMAT_ARGB32,
+                                            camera->width, camera->height, 4 * camera->width);
+    cairo_set_source_surface(painter->canvas->cairo, layer, 0, 0);
+    cairo_paint(painter->canvas->cairo);
+    p2_canvas_set_color(painter->canvas, painter->ink, 1);
+    cairo_surface_finish(layer); /* an SVG surface takes its copy of the pixels here */
+    cairo_surface_destroy(layer);
+    free(pixels);
+    return true;
+}
+
+static void paint_stroke(const p2_painter *painter, const p2_joint_stroke *stroke, double pen) {
+    p2_vec2 a = p2_attachment_point(stroke->a);
+    p2_vec2 b = p2_attachment_point(stroke->b);
+    if (!is_in_sight(painter, p2_bounds_union((p2_bounds){a, a}, (p2_bounds){b, b}))) {
+        return;
+    }
+    p2_canvas_set_color(painter->canvas, painter->ink,
+                        stroke->style & P2_STROKE_FAINT ? 0.3 : 0.85);
+    cairo_set_line_width(painter->canvas->cairo, pen);
+    line_to(painter, a);
+    line_to(painter, b);
+    cairo_stroke(painter->canvas->cairo);
+    if (stroke->style & P2_STROKE_PIN_A) {
+        fill_dot(painter, a, PIN_RADIUS * pen);
+    }
+    if (stroke->style & P2_STROKE_PIN_B) {
+        fill_dot(painter, b, PIN_RADIUS * pen);
+    }
+}
+
+/* Marks shrink in a crowd, which they would otherwise blot out. */
+static double crowd_pen(const p2_painter *painter, size_t count) {
+    return pen_scale(painter) * fmax(0.3, fmin(1, sqrt(200.0 / (double)(count + 1))));
+}
+
+void p2_paint_joints(const p2_painter *painter, const p2_log_state *state) {
+    double pen = crowd_pen(painter, state->all.links.count);
+    for (size_t i = 0; i < state->all.links.count; i++) {
+        p2_joint_stroke strokes[P2_MOST_JOINT_STROKES];
+        size_t count = p2_joint_strokes(state, &state->all.links.items[i], strokes);
+        for (size_t j = 0; j < count; j++) {
+            paint_stroke(painter, &strokes[j], pen);
+        }
+    }
+}
+
+void p2_paint_contacts(const p2_painter *painter, const p2_vec2 *points, size_t count) {
+    p2_canvas_set_color(painter->canvas, P2_COLOR_CONTACT, 1);
+    for (size_t i = 0; i < count; i++) {
+        fill_dot(painter, points[i], 1.3 * PIN_RADIUS * crowd_pen(painter, count));
+    }
+}
+
+void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double since) {
+    /* cairo's coordinates wrap around far outside the picture. */
+    p2_bounds drawable =
+        p2_bounds_widen(p2_camera_sight(painter->camera), (float)(1e6 / painter->camera->scale));
+    cairo_set_line_width(painter->canvas->cairo, pen_scale(painter));
+    for (size_t i = 0; i < trails->count; i++) {
+        const p2_trail *trail = &trails->items[i];
+        for (size_t j = 0; j < trail->points.count; j++) {
+            p2_trail_point point = trail->points.items[j];
+            if (point.time >= since &&
+                p2_bounds_overlap(drawable, (p2_bounds){point.position, point.position})) {
+                line_to(painter, point.position);
+            } else {
+                cairo_new_sub_path(painter->canvas->cairo);
+            }
+        }
+        p2_canvas_set_color(painter->canvas, trail->color, 0.6);
+        cairo_stroke(painter->canvas->cairo);
+    }
+}
+
+void p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
+    p2_text_style style = {LABEL_SIZE * pen_scale(painter), painter->ink, P2_ALIGN_CENTER, false};
+    for (size_t i = 0; i < state->all.motions.count; i++) {
+        const p2_log_motion *motion = &state->all.motions.items[i];
+        const p2_log_body *body = p2_log_find_body(state, motion->body);
+        p2_vec2 center = body ? p2_center_of(body, motion) : motion->position;
+        if (body && is_in_sight(painter, (p2_bounds){center, center})) {
+            p2_canvas_text(painter->canvas, p2_camera_pixel(painter->camera, center), body->name,
+                           style);
+        }
+    }
+}
+
+/* An unseen line through the vertices, as thick as the shape is round, covers the shape. */
+static void add_tooltip(const p2_painter *painter, const p2_shape *shape,
+                        const p2_fixture_look *look) {
+    p2_text *svg = &painter->canvas->overlay;
+    p2_transform frame = p2_frame_of(look->motion);
+    p2_text_format(svg, "<polyline pointer-events=\"%s\" stroke-width=\"%.0f\" points=\"",
+                   look->fill > 0 ? "all" : "stroke",
+                   2 * shape->radius * painter->camera->scale + 2);
+    for (size_t i = 0; i < shape->vertex_count + p2_contour_is_closed(shape); i++) {
+        p2_vec2 vertex = p2_to_world(frame, shape->vertices[i % shape->vertex_count]);
+        p2_vec2 pixel = p2_camera_pixel(painter->camera, vertex);
+        p2_text_format(svg, "%s%.0f,%.0f", i > 0 ? " " : "", pixel.x, pixel.y);
+    }
+    p2_text_add(svg, "\"><title>");
+    p2_text_add_xml(svg, look->body->name);
+    p2_text_add(svg, "</title></polyline>\n");
+}
+
+void p2_paint_tooltips(const p2_painter *painter, const p2_log_state *state) {
+    p2_text *svg = &painter->canvas->overlay;
+    p2_text_add(svg, "<g fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n");
+    for (size_t i = 0; i < state->all.fixtures.count; i++) {
+        p2_fixture_look look;
+        if (is_seen(painter, state, &state->all.fixtures.items[i], &look)) {
+            add_tooltip(painter, &state->all.fixtures.items[i].shape, &look);
+        }
+    }
+    p2_text_add(svg, "</g>\n");
+}

@@ -1,0 +1,33 @@
+/* Draws the layers of a state on a canvas, as a camera sees them. */
+#ifndef P2_RENDER_PAINTER_H
+#define P2_RENDER_PAINTER_H
+
+#include "render/canvas.h"
+#include "render/framing.h"
+#include "render/trails.h"
+
+typedef struct p2_painter {
+    p2_canvas *canvas;
+    const p2_camera *camera;
+    uint32_t ink;
+} p2_painter;
+
+typedef enum p2_manner {
+    P2_MANNER_PLAIN,
+    P2_MANNER_GHOST,  /* an earlier exposure of a strobe picture: faint, and only what can move */
+    P2_MANNER_OVERLAY /* a second log: outlines in one colour */
+} p2_manner;
+
+void p2_paint_bodies(const p2_painter *painter, const p2_log_state *state, p2_manner manner);
+void p2_paint_particles(const p2_painter *painter, const p2_log_state *state, p2_manner manner);
+/* False without memory. */
+bool p2_paint_liquid(const p2_painter *painter, const p2_log_state *state,
+                     const p2_liquid_style *style);
+void p2_paint_joints(const p2_painter *painter, const p2_log_state *state);
+void p2_paint_contacts(const p2_painter *painter, const p2_vec2 *points, size_t count);
+void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double since);
+void p2_paint_labels(const p2_painter *painter, const p2_log_state *state);
+/* In SVG, makes each shape show its body's name when it is pointed at. */
+void p2_paint_tooltips(const p2_painter *painter, const p2_log_state *state);
+
+#endif
