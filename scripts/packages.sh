@@ -10,8 +10,8 @@ test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy p
 browser_packages=(chromium chromium-driver python3-selenium)
 clang_packages=(clang libclang-rt-dev llvm)
 peer_packages=(g++ libbox2d-dev libchipmunk-dev)
-lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck mandoc eslint node-typescript
-    "${peer_packages[@]}")
+lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck mandoc node-typescript
+    eslint node-chalk node-strip-ansi node-text-table "${peer_packages[@]}")
 aarch64_packages=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 s390x_packages=(qemu-user gcc-s390x-linux-gnu libc6-dev-s390x-cross)
 
