@@ -131,7 +131,9 @@ typedef struct p2_instance {
     P2_ARRAY(p2_probe) probes;
     P2_ARRAY(p2_expectation) expectations;
     size_t symbol_count;
-    bool uses_contact_events; /* any event, spawned ones too, has `touch` or `separate` */
+    /* Whether any part of the scene, spawned ones too, has these. */
+    bool uses_contact_events; /* `touch` or `separate` */
+    bool uses_touching, can_stop;
 
     p2_scene_log log;
     p2_scene_view view;

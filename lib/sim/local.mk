@@ -1,1 +1,21 @@
-libphys2d_a_SOURCES += lib/sim/run.h
+libphys2d_a_SOURCES += \
+	lib/sim/advice.c lib/sim/advice.h \
+	lib/sim/archive_text.c lib/sim/archive_text.h \
+	lib/sim/checkpoint.c lib/sim/checkpoint.h \
+	lib/sim/events.c lib/sim/events.h \
+	lib/sim/expectations.c lib/sim/expectations.h \
+	lib/sim/frame_rows.c lib/sim/frame_rows.h \
+	lib/sim/lifecycle.c lib/sim/lifecycle.h \
+	lib/sim/log_header.c lib/sim/log_header.h \
+	lib/sim/lookup.c lib/sim/lookup.h \
+	lib/sim/meetings.c lib/sim/meetings.h \
+	lib/sim/pushes.c lib/sim/pushes.h \
+	lib/sim/registry.c lib/sim/registry.h \
+	lib/sim/rewind.c lib/sim/rewind.h \
+	lib/sim/run.c lib/sim/run.h \
+	lib/sim/schedule.h \
+	lib/sim/simulation.c lib/sim/simulation.h \
+	lib/sim/spatial.c lib/sim/spatial.h \
+	lib/sim/stage.c lib/sim/stage.h \
+	lib/sim/stage_host.c lib/sim/stage_host.h \
+	lib/sim/touches.c lib/sim/touches.h

@@ -33,7 +33,8 @@ typedef struct p2_run_options {
     /* Written at the end, on an interruption, and at each multiple of `checkpoint_every`. */
     const char *checkpoint_path;
     int64_t checkpoint_every;
-    /* A checkpoint's bytes to go on from, and what to call it in messages. */
+    /* A checkpoint's bytes to go on from, and what to call it in messages. Only creation reads
+     * them. */
     const void *resume;
     size_t resume_size;
     const char *resume_name;
@@ -63,6 +64,7 @@ typedef struct p2_run_summary {
     uint64_t hash;  /* of that frame; 0 if an error came and nothing was logged */
     int64_t bodies, joints, particles;
     size_t expectations_checked, expectations_failed;
+    bool log_is_whole; /* the output and the sink have been finished */
     double step_seconds;
     int threads;
     p2_simd simd;

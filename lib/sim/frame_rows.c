@@ -1,0 +1,262 @@
+#include "sim/frame_rows.h"
+
+#define LEND(frame, rows, table)                                                                   \
+    ((frame)->table.items = (rows)->table.items, (frame)->table.count = (rows)->table.count)
+
+static bool keeps(const p2_stage *stage, p2_table table) {
+    return (stage->instance->log.tables & P2_TABLE_BIT(table)) != 0;
+}
+
+static int64_t body_serial(const p2_stage *stage, int32_t body) {
+    return body == P2_NONE ? P2_NONE : p2_stage_entry(stage, P2_OBJECT_BODY, body)->serial;
+}
+
+/* ---- Definitions ---- */
+
+static p2_log_body body_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+    p2_body_state body = p2_body_get_state(stage->world, id);
+    return (p2_log_body){.body = entry->serial,
+                         .name = entry->name,
+                         .user_data = entry->user_data,
+                         .type = body.type,
+                         .mass = body.mass,
+                         .inertia = body.inertia,
+                         .local_center = body.local_center,
+                         .color = entry->color,
+                         .active = body.active};
+}
+
+static p2_log_fixture fixture_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+    const p2_fixture_def *def = p2_fixture_get_def(stage->world, id);
+    return (p2_log_fixture){.fixture = entry->serial,
+                            .body = body_serial(stage, p2_fixture_body(stage->world, id)),
+                            .name = entry->name,
+                            .user_data = entry->user_data,
+                            .shape = def->shape,
+                            .density = def->material.density,
+                            .friction = def->material.friction,
+                            .restitution = def->material.restitution,
+                            .color = entry->color,
+                            .sensor = def->material.sensor};
+}
+
+static p2_log_link link_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+    const p2_joint_def *def = p2_joint_get_def(stage->world, id);
+    return (p2_log_link){.joint = entry->serial,
+                         .body_a = body_serial(stage, def->body_a),
+                         .body_b = body_serial(stage, def->body_b),
+                         .name = entry->name,
+                         .user_data = entry->user_data,
+                         .type = def->type,
+                         .local_anchor_a = def->local_anchor_a,
+                         .local_anchor_b = def->local_anchor_b,
+                         .local_axis = def->local_axis,
+                         .ground_a = def->type == P2_JOINT_MOUSE ? def->target : def->ground_a,
+                         .ground_b = def->ground_b};
+}
+
+static p2_log_group group_row(const p2_stage *stage, const p2_entry *entry) {
+    return (p2_log_group){.group = entry->serial,
+                          .name = entry->name,
+                          .system = entry->system,
+                          .radius = stage->instance->systems.items[entry->system].def.radius,
+                          .flags = entry->flags};
+}
+
+static bool define(p2_frame_rows *rows, const p2_stage *stage, p2_object_kind kind, int32_t id) {
+    const p2_entry *entry = p2_stage_entry(stage, kind, id);
+    if (entry->serial == P2_NONE) {
+        return true;
+    }
+    switch (kind) {
+    case P2_OBJECT_BODY:
+        return p2_array_push(&rows->bodies, body_row(stage, id, entry));
+    case P2_OBJECT_FIXTURE:
+        return p2_array_push(&rows->fixtures, fixture_row(stage, id, entry));
+    case P2_OBJECT_JOINT:
+        return p2_array_push(&rows->links, link_row(stage, id, entry));
+    default:
+        return p2_array_push(&rows->groups, group_row(stage, entry));
+    }
+}
+
+static bool gather_definitions(p2_frame_rows *rows, p2_stage *stage, bool everything) {
+    rows->bodies.count = rows->fixtures.count = rows->links.count = rows->groups.count = 0;
+    for (p2_object_kind kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
+        p2_roster *roster = &stage->registry.rosters[kind];
+        size_t count = everything ? roster->entries.count : roster->changed.count;
+        for (size_t i = 0; i < count; i++) {
+            if (!define(rows, stage, kind, everything ? (int32_t)i : roster->changed.items[i])) {
+                return false;
+            }
+        }
+        p2_roster_clear_changes(roster);
+    }
+    return true;
+}
+
+static bool gather_removals(p2_frame_rows *rows, const p2_registry *registry) {
+    static const p2_table tables[] = {[P2_OBJECT_BODY] = P2_TABLE_PROPERTIES,
+                                      [P2_OBJECT_FIXTURE] = P2_TABLE_FIXTURES,
+                                      [P2_OBJECT_JOINT] = P2_TABLE_LINKS,
+                                      [P2_OBJECT_GROUP] = P2_TABLE_GROUPS};
+    if (!p2_array_resize(&rows->removals, registry->departures.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < rows->removals.count; i++) {
+        const p2_departure *departure = &registry->departures.items[i];
+        rows->removals.items[i] = (p2_log_removal){departure->serial, tables[departure->kind]};
+    }
+    return true;
+}
+
+/* ---- Motions and contacts ---- */
+
+static bool gather_all_motions(p2_frame_rows *rows, const p2_stage *stage) {
+    const p2_roster *bodies = &stage->registry.rosters[P2_OBJECT_BODY];
+    rows->motions.count = 0;
+    for (size_t i = 0; i < bodies->order.count; i++) {
+        if (!p2_roster_holds(bodies, bodies->order.items[i])) {
+            continue;
+        }
+        p2_body_state body = p2_body_get_state(stage->world, bodies->order.items[i].id);
+        p2_log_motion row = {body.serial,   body.frame.position, body.angle,
+                             body.velocity, body.omega,          body.awake};
+        if (!p2_array_push(&rows->motions, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather_motions(p2_frame_rows *rows, const p2_stage *stage, bool everything) {
+    const p2_body_motion *motions = NULL;
+    size_t count = 0;
+    if (!p2_world_take_motions(stage->world, &motions, &count) ||
+        !p2_array_resize(&rows->motions, count)) {
+        return false;
+    }
+    if (everything) {
+        return gather_all_motions(rows, stage);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const p2_body_motion *motion = &motions[i];
+        rows->motions.items[i] = (p2_log_motion){body_serial(stage, motion->body),
+                                                 motion->position,
+                                                 motion->angle,
+                                                 motion->velocity,
+                                                 motion->omega,
+                                                 motion->awake};
+    }
+    return true;
+}
+
+bool p2_gather_changes(p2_frame_rows *rows, p2_stage *stage, bool everything, p2_frame *frame) {
+    if (!gather_definitions(rows, stage, everything) || !gather_removals(rows, &stage->registry) ||
+        (keeps(stage, P2_TABLE_BODIES) && !gather_motions(rows, stage, everything))) {
+        return false;
+    }
+    LEND(frame, rows, bodies);
+    LEND(frame, rows, fixtures);
+    LEND(frame, rows, links);
+    LEND(frame, rows, groups);
+    LEND(frame, rows, removals);
+    LEND(frame, rows, motions);
+    return true;
+}
+
+bool p2_gather_contacts(p2_frame_rows *rows, const p2_contact_event *events, size_t count,
+                        p2_frame *frame) {
+    static const p2_log_event kinds[] = {[P2_CONTACT_BEGIN] = P2_LOG_BEGIN,
+                                         [P2_CONTACT_END] = P2_LOG_END,
+                                         [P2_CONTACT_ENTER] = P2_LOG_ENTER,
+                                         [P2_CONTACT_LEAVE] = P2_LOG_LEAVE};
+    if (!p2_array_resize(&rows->contacts, count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const p2_contact_event *event = &events[i];
+        rows->contacts.items[i] = (p2_log_contact){
+            event->body_a, event->body_b, event->fixture_a, event->fixture_b, kinds[event->kind],
+            event->point,  event->normal, event->speed,     event->impulse};
+    }
+    LEND(frame, rows, contacts);
+    return true;
+}
+
+/* ---- Samples ---- */
+
+static bool gather_joints(p2_frame_rows *rows, const p2_stage *stage) {
+    const p2_roster *joints = &stage->registry.rosters[P2_OBJECT_JOINT];
+    rows->joints.count = 0;
+    for (size_t i = 0; i < joints->order.count; i++) {
+        if (!p2_roster_holds(joints, joints->order.items[i])) {
+            continue;
+        }
+        p2_joint_state joint = p2_joint_get_state(stage->world, joints->order.items[i].id);
+        p2_log_joint row = {joint.serial, joint.position, joint.speed, joint.force, joint.torque};
+        if (!p2_array_push(&rows->joints, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather_particles(p2_frame_rows *rows, const p2_stage *stage) {
+    p2_particle_frame all;
+    if (!p2_particles_take_frame(stage->particles, &all) ||
+        !p2_array_resize(&rows->particles, all.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        rows->particles.items[i] = (p2_log_particle){
+            all.id[i], {all.x[i], all.y[i]}, {all.vx[i], all.vy[i]}, all.group[i], all.color[i]};
+    }
+    return true;
+}
+
+static p2_log_world world_row(p2_stage *stage) {
+    const p2_world_totals *totals = p2_stage_totals(stage);
+    return (p2_log_world){.kinetic = totals->kinetic,
+                          .potential = totals->potential,
+                          .px = totals->px,
+                          .py = totals->py,
+                          .angular_momentum = totals->angular_momentum,
+                          .bodies = totals->bodies,
+                          .awake = totals->awake,
+                          .contacts = totals->contacts,
+                          .particles = (int64_t)p2_particles_count(stage->particles)};
+}
+
+bool p2_gather_samples(p2_frame_rows *rows, p2_stage *stage, p2_frame *frame) {
+    const p2_instance *instance = stage->instance;
+    if ((keeps(stage, P2_TABLE_JOINTS) && !gather_joints(rows, stage)) ||
+        (keeps(stage, P2_TABLE_PARTICLES) && !gather_particles(rows, stage)) ||
+        !p2_array_resize(&rows->probes, instance->probes.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < instance->probes.count; i++) {
+        rows->probes.items[i] = instance->probes.items[i].value;
+    }
+    if (keeps(stage, P2_TABLE_WORLD)) {
+        rows->world = world_row(stage);
+    }
+    frame->world = &rows->world;
+    frame->probes = rows->probes.items;
+    LEND(frame, rows, joints);
+    LEND(frame, rows, particles);
+    return true;
+}
+
+void p2_frame_rows_free(p2_frame_rows *rows) {
+    p2_array_free(&rows->bodies);
+    p2_array_free(&rows->fixtures);
+    p2_array_free(&rows->links);
+    p2_array_free(&rows->groups);
+    p2_array_free(&rows->removals);
+    p2_array_free(&rows->motions);
+    p2_array_free(&rows->contacts);
+    p2_array_free(&rows->joints);
+    p2_array_free(&rows->particles);
+    p2_array_free(&rows->probes);
+}

@@ -1,0 +1,116 @@
+#include "sim/log_header.h"
+
+#include <inttypes.h>
+
+#include "base/number_text.h"
+
+enum {
+    MOST_PLAIN_OPTIONS = 10 /* all but `set` */
+};
+
+_Static_assert(P2_SCENE_TABLE_BODIES == P2_TABLE_BIT(P2_TABLE_BODIES) &&
+                   P2_SCENE_TABLE_CONTACTS == P2_TABLE_BIT(P2_TABLE_CONTACTS) &&
+                   P2_SCENE_ALL_TABLES == P2_ALL_TABLES,
+               "a scene and a log number the tables alike");
+
+/* Makes copies in an arena, and remembers whether memory ran out. */
+typedef struct copier {
+    p2_arena *arena;
+    bool failed;
+    p2_log_option *options;
+    size_t option_count;
+} copier;
+
+static void *checked(copier *job, void *memory) {
+    job->failed |= !memory;
+    return memory;
+}
+
+static const char *copy_text(copier *job, const char *text) {
+    return text ? checked(job, p2_arena_format(job->arena, "%s", text)) : NULL;
+}
+
+static void add_option(copier *job, const char *name, char *value) {
+    job->options[job->option_count++] = (p2_log_option){name, checked(job, value)};
+}
+
+static void add_count(copier *job, const char *name, bool given, int64_t value) {
+    if (given) {
+        add_option(job, name, p2_arena_format(job->arena, "%" PRId64, value));
+    }
+}
+
+static void add_number(copier *job, const char *name, bool given, double value) {
+    char text[P2_NUMBER_CAPACITY];
+    if (given) {
+        add_option(job, name, p2_arena_string(job->arena, text, p2_format_double(text, value)));
+    }
+}
+
+static void list_options(copier *job, const p2_instance *instance, const p2_overrides *given) {
+    add_count(job, "frames", given->has_frames, given->frames);
+    add_number(job, "dt", given->dt > 0, given->dt);
+    if (given->has_seed) {
+        add_option(job, "seed", p2_arena_format(job->arena, "%" PRIu64, given->seed));
+    }
+    add_count(job, "every", given->log_every > 0, given->log_every);
+    if (given->has_solver) {
+        const char *name = given->solver == P2_SOLVER_SOFT ? "soft" : "classic";
+        add_option(job, "solver", p2_arena_format(job->arena, "%s", name));
+    }
+    add_count(job, "substeps", given->substeps > 0, given->substeps);
+    add_count(job, "velocity-iterations", given->velocity_iterations > 0,
+              given->velocity_iterations);
+    add_count(job, "position-iterations", given->has_position_iterations,
+              given->position_iterations);
+    add_count(job, "particle-iterations", given->particle_iterations > 0,
+              given->particle_iterations);
+    add_number(job, "limit-scale", instance->limit_scale != 1, instance->limit_scale);
+    for (size_t i = 0; i < given->param_count; i++) {
+        const p2_param_setting *param = &given->params[i];
+        add_option(job, "set", p2_arena_format(job->arena, "%s=%s", param->name, param->value));
+    }
+}
+
+bool p2_describe_run(const p2_instance *instance, const p2_overrides *overrides, p2_arena *arena,
+                     p2_log_header *header) {
+    const p2_scene_log *log = &instance->log;
+    const p2_scene_view *view = &instance->view;
+    size_t source_count = p2_scene_file_count(instance->scene);
+    p2_log_source *sources = p2_arena_new(arena, p2_log_source, source_count);
+    const char **probes = p2_arena_new(arena, const char *, instance->probes.count);
+    const char **patterns = p2_arena_new(arena, const char *, log->bodies.count);
+    copier job = {.arena = arena};
+    job.options = p2_arena_new(arena, p2_log_option, MOST_PLAIN_OPTIONS + overrides->param_count);
+    if (!sources || !probes || !patterns || !job.options) {
+        return false;
+    }
+    for (size_t i = 0; i < source_count; i++) {
+        p2_scene_file file = p2_scene_file_at(instance->scene, i);
+        sources[i] = (p2_log_source){file.name, file.text, file.size};
+    }
+    for (size_t i = 0; i < instance->probes.count; i++) {
+        probes[i] = copy_text(&job, instance->probes.items[i].name);
+    }
+    for (size_t i = 0; i < log->bodies.count; i++) {
+        patterns[i] = copy_text(&job, log->bodies.items[i]);
+    }
+    list_options(&job, instance, overrides);
+    *header = (p2_log_header){
+        .physics_revision = P2_PHYSICS_REVISION,
+        .dt = instance->settings.dt,
+        .name = copy_text(&job, instance->name),
+        .sources = sources,
+        .source_count = source_count,
+        .options = job.options,
+        .option_count = job.option_count,
+        .probe_names = probes,
+        .probe_count = instance->probes.count,
+        .settings = {log->every, log->tables, log->precision, patterns, log->bodies.count},
+        .view = {.has_region = view->has_region,
+                 .y_down = view->y_down,
+                 .region = view->region,
+                 .background = view->background.given ? view->background.rgba : 0}};
+    header->view.follow = copy_text(&job, view->follow);
+    return !job.failed;
+}

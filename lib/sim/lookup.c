@@ -1,0 +1,342 @@
+#include "sim/lookup.h"
+
+#include <string.h>
+
+#include "base/pattern.h"
+
+enum {
+    SPARE_ITEMS = 16 /* keeps short lists from being pruned all the time */
+};
+
+/* What a pattern matches among the objects of one kind. It catches up when it is asked. */
+typedef struct matches {
+    p2_handle_array members; /* in order of creation; some may be dead */
+    p2_byte_array flags;     /* a bit for each id; those of dead ids mean nothing */
+    int64_t next_serial;     /* of the first object that has not been tried */
+    uint64_t pruned_version;
+} matches;
+
+struct p2_selection {
+    char *pattern;
+    char *body_pattern; /* what comes before the last dot, or NULL */
+    matches of[P2_OBJECT_KIND_COUNT];
+    uint64_t fixture_renames;
+    bool has_symbol, used;
+};
+
+typedef struct p2_symbol_memory {
+    p2_selection *selection;
+    /* An id holds while its version is the registry's. */
+    int32_t ids[P2_OBJECT_KIND_COUNT];
+    uint64_t versions[P2_OBJECT_KIND_COUNT];
+} p2_symbol_memory;
+
+static const char *name_of(const p2_lookup *lookup, p2_object_kind kind, int32_t id) {
+    return p2_registry_entry(lookup->registry, kind, id)->name;
+}
+
+/* NULL for a reference without a symbol, and when memory runs out: it is only a short cut. */
+static p2_symbol_memory *memory_of(p2_lookup *lookup, const p2_reference *reference) {
+    if (reference->symbol == P2_NONE) {
+        return NULL;
+    }
+    const p2_symbol_memory blank = {.ids = {P2_NONE, P2_NONE, P2_NONE, P2_NONE}};
+    while (lookup->symbols.count <= (size_t)reference->symbol) {
+        if (!p2_array_push(&lookup->symbols, blank)) {
+            return NULL;
+        }
+    }
+    return &lookup->symbols.items[reference->symbol];
+}
+
+/* ---- Names ---- */
+
+int32_t p2_lookup_fixture(const p2_lookup *lookup, int32_t body, const char *name) {
+    int32_t fixture = p2_body_first_fixture(lookup->world, body);
+    while (fixture != P2_NONE && strcmp(name_of(lookup, P2_OBJECT_FIXTURE, fixture), name) != 0) {
+        fixture = p2_fixture_next(lookup->world, fixture);
+    }
+    return fixture;
+}
+
+/* Both halves of `body.fixture` may hold dots of their own, so each dot is tried, last first. */
+static int32_t search_fixture(const p2_lookup *lookup, const char *name) {
+    const p2_name_table *bodies = &lookup->registry->rosters[P2_OBJECT_BODY].names;
+    int32_t fixture = P2_NONE;
+    for (size_t dot = strlen(name); fixture == P2_NONE && dot-- > 0;) {
+        int32_t body = name[dot] == '.' ? p2_name_table_find_span(bodies, name, dot) : P2_NO_NAME;
+        if (body != P2_NO_NAME) {
+            fixture = p2_lookup_fixture(lookup, body, name + dot + 1);
+        }
+    }
+    return fixture;
+}
+
+static int32_t search(const p2_lookup *lookup, p2_object_kind kind, const char *name) {
+    return kind == P2_OBJECT_FIXTURE
+               ? search_fixture(lookup, name)
+               : p2_name_table_find(&lookup->registry->rosters[kind].names, name);
+}
+
+static int32_t find_through_body(const p2_lookup *lookup, p2_object_kind kind,
+                                 const p2_reference *name) {
+    if (name->body == P2_NONE || kind != (name->text ? P2_OBJECT_FIXTURE : P2_OBJECT_BODY)) {
+        return P2_NONE;
+    }
+    return name->text ? p2_lookup_fixture(lookup, name->body, name->text) : name->body;
+}
+
+int32_t p2_lookup_name(p2_lookup *lookup, p2_object_kind kind, const p2_reference *name) {
+    if (name->body != P2_NONE || !name->text) {
+        return find_through_body(lookup, kind, name);
+    }
+    p2_symbol_memory *memory = memory_of(lookup, name);
+    if (!memory) {
+        return search(lookup, kind, name->text);
+    }
+    if (memory->versions[kind] != lookup->registry->version) {
+        memory->versions[kind] = lookup->registry->version;
+        memory->ids[kind] = search(lookup, kind, name->text);
+    }
+    return memory->ids[kind];
+}
+
+/* ---- Patterns ---- */
+
+static void free_selection(p2_selection *selection) {
+    if (!selection) {
+        return;
+    }
+    for (p2_object_kind kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
+        p2_array_free(&selection->of[kind].members);
+        p2_array_free(&selection->of[kind].flags);
+    }
+    free(selection->pattern);
+    free(selection->body_pattern);
+    free(selection);
+}
+
+static p2_selection *add_selection(p2_lookup *lookup, const char *pattern) {
+    const char *dot = strrchr(pattern, '.');
+    int32_t place = (int32_t)lookup->selections.count;
+    p2_selection *selection = calloc(1, sizeof *selection);
+    if (selection) {
+        selection->pattern = strdup(pattern);
+        selection->body_pattern = dot ? strndup(pattern, (size_t)(dot - pattern)) : NULL;
+    }
+    if (!selection || !selection->pattern || (dot && !selection->body_pattern) ||
+        !p2_array_reserve(&lookup->selections, place + 1) ||
+        !p2_name_table_set(&lookup->patterns, selection->pattern, place)) {
+        free_selection(selection);
+        lookup->out_of_memory = true;
+        return NULL;
+    }
+    lookup->selections.items[lookup->selections.count++] = selection;
+    return selection;
+}
+
+static p2_selection *selection_of(p2_lookup *lookup, const p2_reference *pattern) {
+    p2_symbol_memory *memory = memory_of(lookup, pattern);
+    if (memory && memory->selection) {
+        return memory->selection;
+    }
+    int32_t place = p2_name_table_find(&lookup->patterns, pattern->text);
+    p2_selection *selection = place == P2_NO_NAME ? add_selection(lookup, pattern->text)
+                                                  : lookup->selections.items[place];
+    if (selection) {
+        selection->used = true;
+        if (memory) {
+            selection->has_symbol = true;
+            memory->selection = selection;
+        }
+    }
+    return selection;
+}
+
+static bool matches_fixture(const p2_selection *selection, const char *body, const char *fixture) {
+    return selection->body_pattern && p2_pattern_matches(selection->body_pattern, body) &&
+           p2_pattern_matches(selection->pattern + strlen(selection->body_pattern) + 1, fixture);
+}
+
+static bool matches_object(const p2_lookup *lookup, const p2_selection *selection,
+                           p2_object_kind kind, int32_t id) {
+    const char *name = name_of(lookup, kind, id);
+    if (kind != P2_OBJECT_FIXTURE) {
+        return p2_pattern_matches(selection->pattern, name);
+    }
+    int32_t body = p2_fixture_body(lookup->world, id);
+    return matches_fixture(selection, name_of(lookup, P2_OBJECT_BODY, body), name);
+}
+
+static bool try_newcomers(const p2_lookup *lookup, p2_selection *selection, p2_object_kind kind) {
+    const p2_roster *roster = &lookup->registry->rosters[kind];
+    matches *found = &selection->of[kind];
+    if (!p2_array_reserve(&found->flags, roster->entries.count / 8 + 1)) {
+        return false;
+    }
+    while (found->flags.count <= roster->entries.count / 8) {
+        found->flags.items[found->flags.count++] = 0;
+    }
+    for (size_t i = p2_roster_seek(roster, found->next_serial); i < roster->order.count; i++) {
+        p2_handle handle = roster->order.items[i];
+        if (!p2_roster_holds(roster, handle)) {
+            continue;
+        }
+        uint8_t bit = (uint8_t)(1U << (unsigned)(handle.id % 8));
+        found->flags.items[handle.id / 8] &= (uint8_t)~bit;
+        if (matches_object(lookup, selection, kind, handle.id)) {
+            found->flags.items[handle.id / 8] |= bit;
+            if (!p2_array_push(&found->members, handle)) {
+                return false;
+            }
+        }
+    }
+    found->next_serial = roster->next_serial;
+    return true;
+}
+
+/* Afterwards the flags of all living objects are right, and the last member, if any, lives. */
+static bool catch_up(p2_lookup *lookup, p2_selection *selection, p2_object_kind kind) {
+    const p2_roster *roster = &lookup->registry->rosters[kind];
+    matches *found = &selection->of[kind];
+    p2_handle_array *members = &found->members;
+    if (kind == P2_OBJECT_FIXTURE &&
+        selection->fixture_renames != lookup->registry->fixture_renames) {
+        selection->fixture_renames = lookup->registry->fixture_renames;
+        found->next_serial = 0;
+        members->count = 0;
+    }
+    if (found->next_serial != roster->next_serial && !try_newcomers(lookup, selection, kind)) {
+        lookup->out_of_memory = true;
+        return false;
+    }
+    while (members->count > 0 && !p2_roster_holds(roster, members->items[members->count - 1])) {
+        members->count--;
+    }
+    if (members->count > 2 * roster->live_count + SPARE_ITEMS) {
+        p2_roster_prune(roster, members);
+    }
+    return true;
+}
+
+/* ---- Targets ---- */
+
+p2_target p2_lookup_target(p2_lookup *lookup, p2_object_kind kind, const p2_reference *reference) {
+    p2_target target = {.kind = kind, .id = P2_NONE};
+    if (!reference->is_pattern || !reference->text) {
+        target.id = p2_lookup_name(lookup, kind, reference);
+    } else if (reference->body != P2_NONE) {
+        target.of_body = kind == P2_OBJECT_FIXTURE ? reference : NULL;
+    } else {
+        p2_selection *selection = selection_of(lookup, reference);
+        if (selection && (kind != P2_OBJECT_FIXTURE || selection->body_pattern) &&
+            catch_up(lookup, selection, kind) && selection->of[kind].members.count > 0) {
+            target.selection = selection;
+        }
+    }
+    return target;
+}
+
+p2_target p2_lookup_solid(p2_lookup *lookup, const p2_reference *reference) {
+    p2_target bodies = p2_lookup_target(lookup, P2_OBJECT_BODY, reference);
+    return p2_target_size(&bodies) > 0 ? bodies
+                                       : p2_lookup_target(lookup, P2_OBJECT_FIXTURE, reference);
+}
+
+bool p2_target_holds(const p2_lookup *lookup, const p2_target *target, int32_t id) {
+    if (target->selection) {
+        unsigned flags = target->selection->of[target->kind].flags.items[id / 8];
+        return (flags >> (unsigned)(id % 8) & 1U) != 0;
+    }
+    if (target->of_body) {
+        return p2_fixture_body(lookup->world, id) == target->of_body->body &&
+               p2_pattern_matches(target->of_body->text, name_of(lookup, P2_OBJECT_FIXTURE, id));
+    }
+    return id == target->id;
+}
+
+size_t p2_target_size(const p2_target *target) {
+    if (target->selection) {
+        return target->selection->of[target->kind].members.count;
+    }
+    return target->of_body || target->id != P2_NONE;
+}
+
+static bool list_one(const p2_roster *roster, int32_t id, p2_handle_array *members) {
+    return p2_array_push(members, (p2_handle){roster->entries.items[id].serial, id});
+}
+
+static bool list_matches(const p2_lookup *lookup, const p2_target *target,
+                         p2_handle_array *members) {
+    matches *found = &target->selection->of[target->kind];
+    if (found->pruned_version != lookup->registry->version) {
+        found->pruned_version = lookup->registry->version;
+        p2_roster_prune(&lookup->registry->rosters[target->kind], &found->members);
+    }
+    if (!p2_array_reserve(members, members->count + found->members.count)) {
+        return false;
+    }
+    memcpy(members->items + members->count, found->members.items,
+           found->members.count * sizeof(p2_handle));
+    members->count += found->members.count;
+    return true;
+}
+
+bool p2_target_list(const p2_lookup *lookup, const p2_target *target, p2_handle_array *members) {
+    const p2_roster *roster = &lookup->registry->rosters[target->kind];
+    if (target->selection) {
+        return list_matches(lookup, target, members);
+    }
+    if (!target->of_body) {
+        return target->id == P2_NONE || list_one(roster, target->id, members);
+    }
+    for (int32_t fixture = p2_body_first_fixture(lookup->world, target->of_body->body);
+         fixture != P2_NONE; fixture = p2_fixture_next(lookup->world, fixture)) {
+        if (p2_target_holds(lookup, target, fixture) && !list_one(roster, fixture, members)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_reference_matches(p2_lookup *lookup, const p2_reference *reference, const char *body,
+                          const char *fixture) {
+    const char *text = reference->text;
+    if (!fixture) {
+        return reference->is_pattern ? p2_pattern_matches(text, body) : strcmp(text, body) == 0;
+    }
+    if (reference->is_pattern) {
+        const p2_selection *selection = selection_of(lookup, reference);
+        return selection && matches_fixture(selection, body, fixture);
+    }
+    size_t length = strlen(body);
+    return strncmp(text, body, length) == 0 && text[length] == '.' &&
+           strcmp(text + length + 1, fixture) == 0;
+}
+
+void p2_lookup_tidy(p2_lookup *lookup) {
+    size_t kept = 0;
+    for (size_t i = 0; i < lookup->selections.count; i++) {
+        p2_selection *selection = lookup->selections.items[i];
+        if (!selection->has_symbol && !selection->used) {
+            p2_name_table_remove(&lookup->patterns, selection->pattern);
+            free_selection(selection);
+            continue;
+        }
+        if (kept != i && !p2_name_table_set(&lookup->patterns, selection->pattern, (int32_t)kept)) {
+            lookup->out_of_memory = true;
+        }
+        selection->used = false;
+        lookup->selections.items[kept++] = selection;
+    }
+    lookup->selections.count = kept;
+}
+
+void p2_lookup_free(p2_lookup *lookup) {
+    for (size_t i = 0; i < lookup->selections.count; i++) {
+        free_selection(lookup->selections.items[i]);
+    }
+    p2_array_free(&lookup->selections);
+    p2_array_free(&lookup->symbols);
+    p2_name_table_free(&lookup->patterns);
+}

@@ -1,0 +1,179 @@
+#include "sim/meetings.h"
+
+/* One half of a trigger. */
+typedef struct party {
+    const p2_reference *reference;
+    p2_target target;
+} party;
+
+typedef struct search {
+    p2_meetings *meetings;
+    p2_stage *stage;
+    party parties[2];
+    bool wants_beginnings;
+} search;
+
+typedef enum match {
+    NO_MATCH,
+    BODY_MATCH,
+    FIXTURE_MATCH
+} match;
+
+static p2_handle handle_of(const p2_stage *stage, p2_object_kind kind, int64_t serial) {
+    return (p2_handle){serial, p2_roster_find(&stage->registry.rosters[kind], serial)};
+}
+
+static const char *name_of(const p2_stage *stage, p2_object_kind kind, p2_handle handle) {
+    return handle.id == P2_NONE ? p2_registry_departed_name(&stage->registry, kind, handle.serial)
+                                : p2_stage_entry(stage, kind, handle.id)->name;
+}
+
+/* What has been destroyed or moved since the contact can only be matched by its name. */
+static match match_by_name(p2_stage *stage, const party *half, p2_handle body, int64_t serial) {
+    const char *body_name = name_of(stage, P2_OBJECT_BODY, body);
+    if (p2_reference_matches(&stage->lookup, half->reference, body_name, NULL)) {
+        return BODY_MATCH;
+    }
+    if (half->target.kind == P2_OBJECT_BODY) {
+        return NO_MATCH;
+    }
+    p2_handle fixture = handle_of(stage, P2_OBJECT_FIXTURE, serial);
+    return p2_reference_matches(&stage->lookup, half->reference, body_name,
+                                name_of(stage, P2_OBJECT_FIXTURE, fixture))
+               ? FIXTURE_MATCH
+               : NO_MATCH;
+}
+
+static match match_party(p2_stage *stage, const party *half, p2_handle body, int64_t serial) {
+    if (body.id == P2_NONE) {
+        return match_by_name(stage, half, body, serial);
+    }
+    if (half->target.kind == P2_OBJECT_BODY) {
+        return p2_target_holds(&stage->lookup, &half->target, body.id) ? BODY_MATCH : NO_MATCH;
+    }
+    int32_t fixture = handle_of(stage, P2_OBJECT_FIXTURE, serial).id;
+    if (fixture == P2_NONE || p2_fixture_body(stage->world, fixture) != body.id) {
+        return match_by_name(stage, half, body, serial);
+    }
+    return p2_target_holds(&stage->lookup, &half->target, fixture) ? FIXTURE_MATCH : NO_MATCH;
+}
+
+/* Tries the trigger's first half on that side of the contact, and its second on the other. */
+static bool match_contact(const search *job, const p2_contact_event *contact, int side,
+                          p2_meeting *meeting) {
+    *meeting = (p2_meeting){.pair = p2_touch_of(contact)};
+    p2_handle *roles[] = {&meeting->first, &meeting->second};
+    for (int half = 0; half < 2; half++, side = 1 - side) {
+        int64_t *fixture = &meeting->pair.fixtures[side];
+        *roles[half] = handle_of(job->stage, P2_OBJECT_BODY, meeting->pair.bodies[side]);
+        match found = match_party(job->stage, &job->parties[half], *roles[half], *fixture);
+        if (found == NO_MATCH) {
+            return false;
+        }
+        if (found == BODY_MATCH) {
+            *fixture = P2_NONE;
+        }
+    }
+    return true;
+}
+
+/* Whether the pair had no contact before the step, for a touch, or has none now, for a separation.
+ * `contacts` are all of the step's events between its two bodies. */
+static bool is_first_or_last(const search *job, const p2_touch *pair,
+                             const p2_contact_event *contacts, size_t count) {
+    int64_t standing = (int64_t)p2_touches_count(&job->meetings->touches, pair);
+    for (size_t i = 0; job->wants_beginnings && i < count; i++) {
+        p2_touch touch = p2_touch_of(&contacts[i]);
+        if (p2_touch_answers(&touch, pair)) {
+            standing += p2_contact_begins(&contacts[i]) ? -1 : 1;
+        }
+    }
+    return standing <= 0;
+}
+
+static bool is_listed(const p2_meetings *meetings, size_t start, const p2_touch *pair) {
+    for (size_t i = start; i < meetings->found.count; i++) {
+        const int64_t *fixtures = meetings->found.items[i].pair.fixtures;
+        if (fixtures[0] == pair->fixtures[0] && fixtures[1] == pair->fixtures[1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool search_two_bodies(const search *job, const p2_contact_event *contacts, size_t count) {
+    p2_meetings *meetings = job->meetings;
+    size_t start = meetings->found.count;
+    for (size_t i = 0; i < count; i++) {
+        for (int side = 0; side < 2; side++) {
+            p2_meeting meeting;
+            if (p2_contact_begins(&contacts[i]) != job->wants_beginnings ||
+                !match_contact(job, &contacts[i], side, &meeting) ||
+                is_listed(meetings, start, &meeting.pair)) {
+                continue;
+            }
+            meeting.fires = is_first_or_last(job, &meeting.pair, contacts, count);
+            if (!p2_array_push(&meetings->found, meeting)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event) {
+    meetings->found.count = 0;
+    const search job = {meetings,
+                        stage,
+                        {{&event->a, p2_lookup_solid(&stage->lookup, &event->a)},
+                         {&event->b, p2_lookup_solid(&stage->lookup, &event->b)}},
+                        event->trigger == P2_TRIGGER_TOUCH};
+    const p2_contact_event *contacts = meetings->contacts;
+    for (size_t start = 0, end = 0; start < meetings->contact_count; start = end) {
+        while (end < meetings->contact_count && contacts[end].body_a == contacts[start].body_a &&
+               contacts[end].body_b == contacts[start].body_b) {
+            end++;
+        }
+        if (!search_two_bodies(&job, contacts + start, end - start)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void archive_contact(p2_contact_event *contact, p2_archive *archive) {
+    P2_ARCHIVE_WORDS(archive, contact->kind);
+    P2_ARCHIVE_LONGS(archive, contact->body_a);
+    P2_ARCHIVE_LONGS(archive, contact->body_b);
+    P2_ARCHIVE_LONGS(archive, contact->fixture_a);
+    P2_ARCHIVE_LONGS(archive, contact->fixture_b);
+    P2_ARCHIVE_WORDS(archive, contact->point);
+    P2_ARCHIVE_WORDS(archive, contact->normal);
+    P2_ARCHIVE_WORDS(archive, contact->speed);
+    P2_ARCHIVE_WORDS(archive, contact->impulse);
+    p2_archive_require(archive, (unsigned)contact->kind <= P2_CONTACT_LEAVE &&
+                                    contact->body_a >= 0 && contact->body_b >= 0 &&
+                                    contact->fixture_a >= 0 && contact->fixture_b >= 0);
+}
+
+void p2_meetings_archive(p2_meetings *meetings, p2_archive *archive) {
+    size_t count = p2_archive_count(archive, meetings->contact_count, sizeof(p2_touch));
+    for (size_t i = 0; i < count && !archive->failed; i++) {
+        p2_contact_event contact = archive->loading ? (p2_contact_event){0} : meetings->contacts[i];
+        archive_contact(&contact, archive);
+        if (archive->loading) {
+            p2_archive_require(archive, p2_array_push(&meetings->loaded, contact));
+        }
+    }
+    if (archive->loading) {
+        meetings->contacts = meetings->loaded.items;
+        meetings->contact_count = meetings->loaded.count;
+    }
+    p2_touches_archive(&meetings->touches, archive);
+}
+
+void p2_meetings_free(p2_meetings *meetings) {
+    p2_array_free(&meetings->loaded);
+    p2_array_free(&meetings->found);
+    p2_touches_free(&meetings->touches);
+}

@@ -1,0 +1,31 @@
+/* Finds the pairs for `touch` and `separate` triggers in the last step's contact events. */
+#ifndef P2_SIM_MEETINGS_H
+#define P2_SIM_MEETINGS_H
+
+#include "sim/stage.h"
+#include "sim/touches.h"
+
+/* Two bodies, or fixtures of them, that a trigger matches. */
+typedef struct p2_meeting {
+    p2_touch pair;
+    p2_handle first, second; /* the id of one that has gone is P2_NONE */
+    bool fires;              /* if not, the two had or still have another contact */
+} p2_meeting;
+
+/* Zeroed, it is empty and valid. */
+typedef struct p2_meetings {
+    /* The last step's events. They are the engine's, or else in `loaded`. */
+    const p2_contact_event *contacts;
+    size_t contact_count;
+    P2_ARRAY(p2_contact_event) loaded;
+    p2_touches touches; /* kept only for scenes that have such triggers */
+    P2_ARRAY(p2_meeting) found;
+} p2_meetings;
+
+/* Replaces `found` with the event's pairs, in order of creation. False when memory runs out. */
+bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event);
+
+void p2_meetings_archive(p2_meetings *meetings, p2_archive *archive);
+void p2_meetings_free(p2_meetings *meetings);
+
+#endif

@@ -1,0 +1,94 @@
+/* What the engines do not know about their objects: names, user data and places in the scene. It
+ * also notes what changed or went, for the log. A zeroed registry is empty and valid. */
+#ifndef P2_SIM_REGISTRY_H
+#define P2_SIM_REGISTRY_H
+
+#include "base/archive.h"
+#include "base/name_table.h"
+#include "scene/objects.h"
+
+typedef struct p2_entry {
+    int64_t serial; /* P2_NONE while its id is not in use */
+    char *name, *user_data;
+    p2_place place;
+    uint32_t color;       /* 0: none was given */
+    int64_t fixtures_had; /* of a body: numbers its unnamed fixtures */
+    int32_t system;       /* of a group */
+    uint32_t flags;       /* of a group */
+    bool named, changed;
+} p2_entry;
+
+/* Ids are used again, so an id alone does not tell whether an object still lives. */
+typedef struct p2_handle {
+    int64_t serial;
+    int32_t id;
+} p2_handle;
+
+typedef P2_ARRAY(p2_handle) p2_handle_array;
+
+/* The objects of one kind. */
+typedef struct p2_roster {
+    P2_ARRAY(p2_entry) entries; /* by id */
+    p2_handle_array order;      /* by serial number; some may be dead */
+    p2_name_table names;        /* empty for fixtures, whose names are local */
+    p2_int_array changed;       /* ids; some may be dead */
+    size_t live_count;
+    int64_t next_serial;
+} p2_roster;
+
+typedef struct p2_departure {
+    p2_object_kind kind;
+    int64_t serial;
+    char *name;
+} p2_departure;
+
+typedef struct p2_registry {
+    p2_roster rosters[P2_OBJECT_KIND_COUNT];
+    /* Kept for a frame, because a destruction ends contacts in the step after it. */
+    P2_ARRAY(p2_departure) departures;
+    size_t sorted_departures; /* the first ones: those that the last step knew of */
+    uint64_t version;         /* goes up when a name comes, goes or changes its meaning */
+    uint64_t fixture_renames; /* counts changes of a fixture's name or body */
+} p2_registry;
+
+/* "body", "fixture", "joint" or "group". */
+const char *p2_object_kind_name(p2_object_kind kind);
+
+static inline p2_entry *p2_registry_entry(const p2_registry *registry, p2_object_kind kind,
+                                          int32_t id) {
+    return &registry->rosters[kind].entries.items[id];
+}
+
+static inline bool p2_roster_holds(const p2_roster *roster, p2_handle handle) {
+    return roster->entries.items[handle.id].serial == handle.serial;
+}
+
+/* Drops the dead from a list of the roster's handles. */
+void p2_roster_prune(const p2_roster *roster, p2_handle_array *handles);
+/* The place in `order` of the first object whose serial number is not below this one. */
+size_t p2_roster_seek(const p2_roster *roster, int64_t serial);
+/* The id of the living object with this serial number, or P2_NONE. */
+int32_t p2_roster_find(const p2_roster *roster, int64_t serial);
+void p2_roster_clear_changes(p2_roster *roster);
+
+/* These return false when memory runs out. They copy the label's texts. */
+
+/* The label has a name, and serial numbers only go up. */
+bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handle,
+                     const p2_label *label);
+/* Takes what the label gives, and notes a change. Only a fixture may be given a name. */
+bool p2_registry_edit(p2_registry *registry, p2_object_kind kind, int32_t id,
+                      const p2_label *label);
+bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t id);
+bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id);
+
+/* Call it before each step: it forgets the departures that the last step has reported. */
+void p2_registry_turn_frame(p2_registry *registry);
+/* The name of a body or a fixture that went in this frame or the last. Never NULL. */
+const char *p2_registry_departed_name(const p2_registry *registry, p2_object_kind kind,
+                                      int64_t serial);
+
+void p2_registry_archive(p2_registry *registry, p2_archive *archive);
+void p2_registry_free(p2_registry *registry);
+
+#endif

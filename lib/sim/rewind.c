@@ -1,0 +1,67 @@
+#include "sim/rewind.h"
+
+enum {
+    LEAST_INTERVAL = 128, /* frames */
+    /* Later copies come at this fraction of the run so far, which bounds the share run twice. */
+    INTERVAL_DIVISOR = 16,
+    STEPS_PER_COPY = 32 /* of one object, that justify copying one */
+};
+
+bool p2_rewind_save(p2_rewind *rewind, p2_simulation *simulation) {
+    p2_archive archive = {.bytes = rewind->state};
+    archive.bytes.count = 0;
+    p2_simulation_save(simulation, &archive);
+    rewind->state = archive.bytes;
+    rewind->saved_frame = simulation->stage.frame;
+    if (archive.failed) {
+        rewind->state.count = 0;
+    }
+    return !archive.failed;
+}
+
+bool p2_rewind_consider(p2_rewind *rewind, p2_simulation *simulation) {
+    p2_stage *stage = &simulation->stage;
+    int64_t interval = LEAST_INTERVAL + stage->frame / INTERVAL_DIVISOR;
+    rewind->next_frame = interval < INT64_MAX - stage->frame ? stage->frame + interval : INT64_MAX;
+
+    const p2_world_totals *totals = p2_stage_totals(stage);
+    double particles = (double)p2_particles_count(stage->particles);
+    double work =
+        (double)(stage->frame - rewind->saved_frame) * ((double)totals->awake + particles + 1);
+    double size = (double)totals->bodies + particles + 1;
+    return work < STEPS_PER_COPY * size || p2_rewind_save(rewind, simulation);
+}
+
+static bool replay(const p2_rewind *rewind, p2_simulation *simulation,
+                   const p2_machinery *machinery, int64_t frame) {
+    bool ok = true;
+    if (rewind->state.count > 0) {
+        p2_archive archive = {.bytes = rewind->state, .loading = true};
+        p2_simulation_load(simulation, machinery, &archive);
+        ok = !archive.failed;
+    } else {
+        ok = p2_simulation_start(simulation, machinery) && p2_simulation_measure(simulation) &&
+             p2_simulation_check(simulation);
+    }
+    while (ok && simulation->stage.frame < frame) {
+        ok = p2_simulation_fire(simulation) && p2_simulation_step(simulation) &&
+             p2_simulation_measure(simulation) && p2_simulation_check(simulation);
+    }
+    return ok;
+}
+
+p2_simulation *p2_rewind_to(const p2_rewind *rewind, const p2_simulation *model,
+                            const p2_overrides *overrides, p2_machinery machinery, int64_t frame) {
+    p2_diagnostics repeated = {0};
+    machinery.profile = NULL;
+    p2_simulation *simulation =
+        p2_simulation_create(model->stage.instance->scene, overrides, &repeated);
+    if (simulation && replay(rewind, simulation, &machinery, frame)) {
+        p2_simulation_redirect(simulation, model->stage.diagnostics);
+    } else {
+        p2_simulation_destroy(simulation);
+        simulation = NULL;
+    }
+    p2_diagnostics_free(&repeated);
+    return simulation;
+}

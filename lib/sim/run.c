@@ -1,0 +1,412 @@
+#include "sim/run.h"
+
+#include <inttypes.h>
+
+#include "base/output_file.h"
+#include "sim/checkpoint.h"
+#include "sim/frame_rows.h"
+#include "sim/log_header.h"
+#include "sim/rewind.h"
+#include "sim/schedule.h"
+
+struct p2_run {
+    const p2_scene *scene;
+    p2_run_options options;
+    p2_diagnostics *diagnostics;
+    p2_machinery machinery;
+    p2_simulation *simulation;
+    p2_rewind rewind;
+    p2_arena arena; /* holds the header's texts and the stop reason */
+
+    p2_log_header header;
+    p2_recorder *recorder; /* NULL without an output or a sink, and once writing has failed */
+    p2_frame_rows rows;
+    bool sampled; /* whether the recorder has all of the last frame */
+
+    /* `frames` is the last frame that was measured and logged, or -1. */
+    p2_run_summary summary;
+    bool ended;
+    bool spoiled; /* the simulation has moved on from that frame in a way that can be read */
+    bool fired;   /* it has moved on at all */
+    int64_t next_checkpoint;
+};
+
+/* ---- Endings: each returns false, so that a caller can return it ---- */
+
+static bool has_failed(const p2_run *run) {
+    return run->summary.status >= P2_RUN_NONFINITE;
+}
+
+static bool end_run(p2_run *run, p2_run_status status, const char *reason) {
+    if (status >= run->summary.status) {
+        run->summary.status = status;
+        run->summary.stop_reason = reason;
+    }
+    run->ended = true;
+    return false;
+}
+
+static bool fail(p2_run *run, const p2_error *error) {
+    p2_scene_report(run->scene, run->diagnostics, P2_SEVERITY_ERROR, (p2_place){0}, "%s",
+                    error->message);
+    return end_run(run, P2_RUN_FAILED, "error");
+}
+
+static bool fail_memory(p2_run *run) {
+    p2_diagnostics_fail_memory(run->diagnostics);
+    return end_run(run, P2_RUN_FAILED, "error");
+}
+
+static bool fail_simulation(p2_run *run) {
+    if (p2_stage_lacks_memory(&run->simulation->stage) || run->diagnostics->out_of_memory) {
+        return fail_memory(run);
+    }
+    return run->simulation->nonfinite ? end_run(run, P2_RUN_NONFINITE, "nonfinite")
+                                      : end_run(run, P2_RUN_INVALID, "error");
+}
+
+/* What has been written stays behind as a partial file. */
+static bool fail_recorder(p2_run *run, const p2_error *error) {
+    p2_recorder_destroy(run->recorder);
+    run->recorder = NULL;
+    return fail(run, error);
+}
+
+/* ---- The log and checkpoints ---- */
+
+static bool write_frame(p2_run *run, p2_frame *frame, bool sampled) {
+    p2_stage *stage = &run->simulation->stage;
+    if (sampled && !p2_gather_samples(&run->rows, stage, frame)) {
+        return fail_memory(run);
+    }
+    frame->number = stage->frame;
+    frame->hash = p2_stage_hash(stage);
+    p2_error error;
+    if (!p2_recorder_write(run->recorder, frame, &error)) {
+        return fail_recorder(run, &error);
+    }
+    run->sampled = sampled;
+    run->summary.hash = frame->hash;
+    return true;
+}
+
+static bool log_frame(p2_run *run) {
+    p2_stage *stage = &run->simulation->stage;
+    const p2_meetings *meetings = &run->simulation->events.meetings;
+    bool first = run->summary.frames < 0;
+    p2_frame frame = {0};
+    if (!p2_gather_changes(&run->rows, stage, first, &frame) ||
+        !p2_gather_contacts(&run->rows, meetings->contacts, meetings->contact_count, &frame)) {
+        return fail_memory(run);
+    }
+    bool ok = write_frame(run, &frame, first || p2_recorder_samples(run->recorder, stage->frame));
+    p2_profile_mark(run->machinery.profile, "log", false);
+    return ok;
+}
+
+/* Makes the simulation stand at the last logged frame again. */
+static bool rewind_run(p2_run *run) {
+    p2_simulation *earlier = p2_rewind_to(&run->rewind, run->simulation, &run->options.overrides,
+                                          run->machinery, run->summary.frames);
+    if (!earlier) {
+        return fail_memory(run);
+    }
+    p2_simulation_destroy(run->simulation);
+    run->simulation = earlier;
+    run->spoiled = run->fired = false;
+    return true;
+}
+
+bool p2_run_save(p2_run *run, p2_byte_array *checkpoint, p2_error *error) {
+    p2_log_mark mark = {.frame = run->summary.frames};
+    if (run->fired && !rewind_run(run)) {
+        return p2_fail_memory(error);
+    }
+    if (run->recorder && !p2_recorder_mark(run->recorder, &mark, error)) {
+        p2_recorder_destroy(run->recorder);
+        run->recorder = NULL;
+        return end_run(run, P2_RUN_FAILED, "error");
+    }
+    return p2_checkpoint_save(run->simulation, &run->header, mark, checkpoint, error);
+}
+
+static bool write_checkpoint(p2_run *run) {
+    p2_byte_array bytes = {0};
+    p2_error error;
+    bool ok = p2_run_save(run, &bytes, &error) &&
+              p2_write_file(run->options.checkpoint_path, bytes.items, bytes.count, &error);
+    p2_array_free(&bytes);
+    p2_profile_mark(run->machinery.profile, "checkpoints", false);
+    return ok || fail(run, &error);
+}
+
+static void plan_checkpoint(p2_run *run) {
+    const p2_run_options *options = &run->options;
+    p2_schedule schedule = {0, INT64_MAX, options->checkpoint_every};
+    run->next_checkpoint = options->checkpoint_path && options->checkpoint_every > 0
+                               ? p2_schedule_next(schedule, run->summary.frames, INT64_MAX)
+                               : INT64_MAX;
+}
+
+/* ---- The frame loop ---- */
+
+static bool observe_frame(p2_run *run) {
+    p2_simulation *simulation = run->simulation;
+    if (!p2_simulation_measure(simulation)) {
+        return fail_simulation(run);
+    }
+    if (run->recorder && !log_frame(run)) {
+        return false;
+    }
+    run->summary.frames = simulation->stage.frame;
+    run->spoiled = run->fired = false;
+    return p2_simulation_check(simulation) || fail_simulation(run);
+}
+
+static bool keep_copies(p2_run *run) {
+    if (run->summary.frames >= run->next_checkpoint) {
+        plan_checkpoint(run);
+        if (!write_checkpoint(run)) {
+            return false;
+        }
+    }
+    return run->summary.frames < run->rewind.next_frame ||
+           p2_rewind_consider(&run->rewind, run->simulation) || fail_memory(run);
+}
+
+static bool stop_run(p2_run *run, const char *reason) {
+    const char *copy = p2_arena_format(&run->arena, "%s", reason);
+    return copy ? end_run(run, P2_RUN_OK, copy) : fail_memory(run);
+}
+
+static bool run_frame(p2_run *run) {
+    p2_simulation *simulation = run->simulation;
+    if (!keep_copies(run)) {
+        return false;
+    }
+    run->fired = true;
+    bool ok = p2_simulation_fire(simulation);
+    if (!ok || simulation->stage.stop_reason) {
+        run->spoiled = simulation->stage.edited;
+        return ok ? stop_run(run, simulation->stage.stop_reason) : fail_simulation(run);
+    }
+    run->spoiled = true;
+    return p2_simulation_step(simulation) ? observe_frame(run) : fail_simulation(run);
+}
+
+bool p2_run_advance(p2_run *run, int64_t frame) {
+    const p2_run_options *options = &run->options;
+    int64_t last = run->simulation->stage.instance->frames;
+    int64_t goal = frame < last ? frame : last;
+    double start = p2_seconds_now();
+    if (options->profile) {
+        options->profile->last_mark = start;
+    }
+    while (!run->ended && run->summary.frames < goal) {
+        if (options->stop && atomic_load_explicit(options->stop, memory_order_relaxed) != 0) {
+            end_run(run, P2_RUN_INTERRUPTED, "interrupted");
+        } else if (run_frame(run) && options->progress) {
+            options->progress(options->progress_context, run->summary.frames);
+        }
+    }
+    if (run->spoiled && !has_failed(run)) {
+        rewind_run(run);
+        p2_profile_mark(options->profile, "rewinding to the stop", false);
+    }
+    run->summary.step_seconds += p2_seconds_now() - start;
+    return !run->ended && run->summary.frames < last;
+}
+
+/* ---- Beginning ---- */
+
+static bool set_up_machinery(p2_run *run) {
+    const p2_run_options *options = &run->options;
+    const p2_instance *instance = run->simulation->stage.instance;
+    uint32_t of_contacts = P2_TABLE_BIT(P2_TABLE_CONTACTS) | P2_TABLE_BIT(P2_TABLE_WORLD);
+    bool logs = options->output || options->sink;
+    int threads = options->threads > 0 ? options->threads : p2_processor_count();
+    run->machinery = (p2_machinery){
+        .simd = options->has_simd ? options->simd : p2_simd_best(),
+        .pool = threads > 1 ? p2_pool_create(threads) : NULL,
+        .profile = options->profile,
+        /* A run without a log may be resumed with one, which must know what already touches. */
+        .report_contacts =
+            options->checkpoint_path || (logs && (instance->log.tables & of_contacts) != 0)};
+    run->summary.simd = run->machinery.simd;
+    run->summary.threads = p2_pool_size(run->machinery.pool);
+    bool may_rewind = instance->can_stop || (logs && instance->log.every > 1);
+    run->rewind.next_frame = may_rewind ? 0 : INT64_MAX;
+    return ((threads == 1 || run->machinery.pool) &&
+            p2_describe_run(instance, &options->overrides, &run->arena, &run->header)) ||
+           fail_memory(run);
+}
+
+/* The mark is NULL unless the run is resumed. */
+static bool open_recorder(p2_run *run, const p2_log_mark *mark) {
+    p2_run_options *options = &run->options;
+    if (!options->output && !options->sink) {
+        return true;
+    }
+    p2_error error;
+    run->recorder = p2_recorder_create(&run->header, &error);
+    bool ok = run->recorder != NULL;
+    if (ok && options->sink) {
+        ok = p2_recorder_add_sink(run->recorder, options->sink, &error);
+        options->sink = NULL;
+    }
+    if (ok && options->output) {
+        ok = mark ? p2_recorder_resume(run->recorder, options->output, *mark, &error)
+                  : p2_recorder_add_sink(run->recorder, p2_sink_open(options->output, &error),
+                                         &error);
+    }
+    return ok || fail(run, &error);
+}
+
+/* An error at frame 0 is the run's, and not a failure to create it. */
+static bool start(p2_run *run) {
+    if (!p2_simulation_start(run->simulation, &run->machinery)) {
+        return fail_simulation(run);
+    }
+    if (!open_recorder(run, NULL)) {
+        return false;
+    }
+    observe_frame(run);
+    return true;
+}
+
+static bool resume(p2_run *run) {
+    const p2_run_options *options = &run->options;
+    const p2_stage *stage = &run->simulation->stage;
+    const p2_checkpoint_source source = {options->resume, options->resume_size,
+                                         options->resume_name ? options->resume_name : "the input"};
+    p2_log_mark mark;
+    p2_error error;
+    if (!p2_checkpoint_load(run->simulation, &run->machinery, &source, &mark, &error)) {
+        return fail(run, &error);
+    }
+    if (mark.frame > stage->instance->frames) {
+        p2_fail(&error,
+                "%s is at frame %" PRId64 ", and the run would end at frame %" PRId64
+                "; give a later --frames",
+                source.name, mark.frame, stage->instance->frames);
+        return fail(run, &error);
+    }
+    if (run->rewind.next_frame != INT64_MAX && !p2_rewind_save(&run->rewind, run->simulation)) {
+        return fail_memory(run);
+    }
+    if (!open_recorder(run, &mark) || (run->recorder && !log_frame(run))) {
+        return false;
+    }
+    run->summary.frames = mark.frame;
+    return true;
+}
+
+p2_run *p2_run_create(const p2_scene *scene, const p2_run_options *options,
+                      p2_diagnostics *diagnostics) {
+    p2_run *run = malloc(sizeof *run);
+    if (!run) {
+        p2_sink_destroy(options->sink);
+        p2_diagnostics_fail_memory(diagnostics);
+        return NULL;
+    }
+    *run = (p2_run){.scene = scene,
+                    .options = *options,
+                    .diagnostics = diagnostics,
+                    .summary = {.stop_reason = "", .frames = -1}};
+    run->simulation = p2_simulation_create(scene, &options->overrides, diagnostics);
+    if (!run->simulation || !set_up_machinery(run) ||
+        !(options->resume ? resume(run) : start(run))) {
+        p2_run_destroy(run);
+        return NULL;
+    }
+    plan_checkpoint(run);
+    if (options->profile) {
+        *options->profile = (p2_profile){0}; /* it is of the stepping loop alone */
+    }
+    return run;
+}
+
+void p2_run_destroy(p2_run *run) {
+    if (!run) {
+        return;
+    }
+    if (run->recorder) {
+        p2_recorder_destroy(run->recorder);
+    }
+    p2_sink_destroy(run->options.sink);
+    p2_simulation_destroy(run->simulation);
+    p2_pool_destroy(run->machinery.pool);
+    p2_frame_rows_free(&run->rows);
+    p2_array_free(&run->rewind.state);
+    p2_arena_free(&run->arena);
+    free(run);
+}
+
+/* ---- Finishing ---- */
+
+/* A log's last frame is always whole, whatever `log.every` says. */
+static void complete_last_frame(p2_run *run) {
+    if (run->recorder && !run->sampled && run->summary.frames >= 0 &&
+        (!run->spoiled || rewind_run(run))) {
+        write_frame(run, &(p2_frame){0}, true);
+    }
+}
+
+static void close_log(p2_run *run) {
+    p2_error error;
+    /* Without a whole last frame it stays a partial file. */
+    run->summary.log_is_whole =
+        run->recorder && run->sampled &&
+        (p2_recorder_finish(run->recorder, run->summary.stop_reason, &error) ||
+         fail_recorder(run, &error));
+}
+
+static void judge(p2_run *run) {
+    p2_simulation *simulation = run->simulation;
+    p2_run_summary *summary = &run->summary;
+    if (summary->status == P2_RUN_OK &&
+        !p2_expectations_check_end(&simulation->expectations, &simulation->stage)) {
+        fail_simulation(run);
+    }
+    p2_expectations_report(&simulation->expectations, &simulation->stage,
+                           &summary->expectations_checked, &summary->expectations_failed);
+    if (summary->status == P2_RUN_OK && summary->expectations_failed > 0) {
+        summary->status = P2_RUN_EXPECT_FAILED;
+    }
+}
+
+const p2_run_summary *p2_run_finish(p2_run *run) {
+    p2_run_summary *summary = &run->summary;
+    p2_run_advance(run, INT64_MAX);
+    run->machinery.profile = NULL;
+    if (!p2_stage_lacks_memory(&run->simulation->stage)) {
+        complete_last_frame(run);
+    }
+    /* Before the final expectations, which a resumed run has still to meet. */
+    if (run->options.checkpoint_path && !has_failed(run)) {
+        write_checkpoint(run);
+    }
+    judge(run);
+    close_log(run);
+
+    const p2_stage *stage = &run->simulation->stage;
+    summary->hash = p2_run_hash(run);
+    summary->frames = p2_run_frame(run);
+    summary->bodies = (int64_t)p2_stage_count(stage, P2_OBJECT_BODY);
+    summary->joints = (int64_t)p2_stage_count(stage, P2_OBJECT_JOINT);
+    summary->particles = (int64_t)p2_particles_count(stage->particles);
+    return summary;
+}
+
+int64_t p2_run_frame(const p2_run *run) {
+    return run->summary.frames < 0 ? 0 : run->summary.frames;
+}
+
+uint64_t p2_run_hash(p2_run *run) {
+    p2_stage *stage = &run->simulation->stage;
+    return run->spoiled || p2_stage_lacks_memory(stage) ? run->summary.hash : p2_stage_hash(stage);
+}
+
+const p2_instance *p2_run_instance(const p2_run *run) {
+    return run->simulation->stage.instance;
+}

@@ -1,0 +1,21 @@
+/* Lets the frame loop pass over frames at which nothing is due. */
+#ifndef P2_SIM_SCHEDULE_H
+#define P2_SIM_SCHEDULE_H
+
+#include "scene/instance.h"
+
+/* The schedule's first frame after this one, or `sooner` if that is earlier. */
+static inline int64_t p2_schedule_next(p2_schedule schedule, int64_t frame, int64_t sooner) {
+    if (frame >= schedule.until) {
+        return sooner;
+    }
+    int64_t wait = 1;
+    if (frame < schedule.from) {
+        wait = schedule.from - frame;
+    } else if (schedule.every > 1) {
+        wait = schedule.every - (frame - schedule.from) % schedule.every;
+    }
+    return wait <= schedule.until - frame && wait < sooner - frame ? frame + wait : sooner;
+}
+
+#endif

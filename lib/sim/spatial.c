@@ -1,0 +1,214 @@
+#include "sim/spatial.h"
+
+#include "base/maths.h"
+#include "geometry/convex.h"
+
+enum {
+    /* In a large world a ray goes in stretches, so that it gathers only the shapes near its way. */
+    LARGE_WORLD_FIXTURES = 256,
+    RAY_STRETCHES = 16
+};
+
+static const p2_transform world_frame = {.rotation.cosine = 1};
+
+/* ---- Touching ---- */
+
+typedef struct partner_test {
+    const p2_stage *stage;
+    p2_target partners;
+} partner_test;
+
+static bool is_partner(void *context, int32_t fixture) {
+    const partner_test *test = context;
+    bool of_bodies = test->partners.kind == P2_OBJECT_BODY;
+    int32_t id = of_bodies ? p2_fixture_body(test->stage->world, fixture) : fixture;
+    return p2_target_holds(&test->stage->lookup, &test->partners, id);
+}
+
+static bool object_touches(p2_world *world, p2_object_kind kind, int32_t id, partner_test *test) {
+    if (kind == P2_OBJECT_FIXTURE) {
+        return p2_fixture_touches(world, id, is_partner, test);
+    }
+    int32_t fixture = p2_body_first_fixture(world, id);
+    while (fixture != P2_NONE && !p2_fixture_touches(world, fixture, is_partner, test)) {
+        fixture = p2_fixture_next(world, fixture);
+    }
+    return fixture != P2_NONE;
+}
+
+/* A guess at the work of searching from this side: the ground touches far more than a body does. */
+static size_t search_cost(const p2_stage *stage, const p2_target *target) {
+    bool is_ground = target->kind == P2_OBJECT_BODY && target->id != P2_NONE &&
+                     p2_body_get_state(stage->world, target->id).type == P2_BODY_STATIC;
+    return 2 * p2_target_size(target) + is_ground;
+}
+
+bool p2_stage_touching(p2_stage *stage, const p2_reference *a, const p2_reference *b) {
+    const p2_target sides[] = {p2_lookup_solid(&stage->lookup, a),
+                               p2_lookup_solid(&stage->lookup, b)};
+    size_t cheaper = search_cost(stage, &sides[1]) < search_cost(stage, &sides[0]);
+    partner_test test = {stage, sides[1 - cheaper]};
+    stage->handles.count = 0;
+    stage->out_of_memory |= !p2_target_list(&stage->lookup, &sides[cheaper], &stage->handles);
+    for (size_t i = 0; i < stage->handles.count; i++) {
+        if (object_touches(stage->world, sides[cheaper].kind, stage->handles.items[i].id, &test)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Rays and overlaps ---- */
+
+static void gather_parts(p2_stage *stage, p2_bounds box) {
+    if (!p2_world_find_parts(stage->world, box, &stage->parts)) {
+        stage->out_of_memory = true;
+        stage->parts.count = 0;
+    }
+}
+
+static void split_shape(p2_stage *stage, const p2_shape *shape) {
+    stage->pieces.count = 0;
+    stage->out_of_memory |= !p2_shape_split(shape, &stage->pieces);
+}
+
+static p2_transform frame_of(const p2_stage *stage, int32_t body) {
+    return body == P2_NONE ? world_frame : p2_body_get_state(stage->world, body).frame;
+}
+
+static bool probe_sees(const p2_probe_filter *filter, const p2_part_view *part) {
+    return !part->material->sensor && part->body != filter->body &&
+           (part->material->filter.category & filter->mask) != 0;
+}
+
+static float cast_at_part(const p2_stage *stage, const p2_part_view *part, p2_vec2 from,
+                          p2_vec2 to) {
+    p2_transform frame = frame_of(stage, part->body);
+    p2_vec2 start = p2_to_local(frame, from);
+    p2_vec2 end = p2_to_local(frame, to);
+    if (part->one_sided && p2_dot(p2_sub(end, start), part->convex->normals[0]) >= 0) {
+        return 1;
+    }
+    p2_ray_hit hit;
+    return p2_convex_cast_ray(part->convex, start, end, &hit) ? hit.fraction : 1;
+}
+
+static float cast_at_bodies(p2_stage *stage, p2_vec2 from, p2_vec2 to,
+                            const p2_probe_filter *filter) {
+    int stretches =
+        p2_stage_count(stage, P2_OBJECT_FIXTURE) > LARGE_WORLD_FIXTURES ? RAY_STRETCHES : 1;
+    float margin = P2_SLOP * stage->instance->settings.units_per_meter;
+    float nearest = 1;
+    float covered = 0;
+    p2_vec2 start = from;
+    for (int i = 1; i <= stretches && nearest >= covered; i++) {
+        covered = (float)i / (float)stretches;
+        p2_vec2 end = p2_add_scaled(from, covered, p2_sub(to, from));
+        p2_bounds box = p2_bounds_union((p2_bounds){start, start}, (p2_bounds){end, end});
+        gather_parts(stage, p2_bounds_widen(box, margin));
+        for (size_t k = 0; k < stage->parts.count; k++) {
+            const p2_part_view *part = &stage->parts.items[k];
+            if (probe_sees(filter, part)) {
+                nearest = p2_min(nearest, cast_at_part(stage, part, from, to));
+            }
+        }
+        start = end;
+    }
+    return nearest;
+}
+
+double p2_stage_cast_ray(p2_stage *stage, p2_vec2 from, p2_vec2 to, const p2_probe_filter *filter) {
+    double length = p2_hypot((double)to.x - from.x, (double)to.y - from.y);
+    p2_transform frame = frame_of(stage, filter->body);
+    p2_vec2 start = p2_to_world(frame, from);
+    p2_vec2 end = p2_to_world(frame, to);
+    if (filter->group != P2_NONE) {
+        return length *
+               p2_group_cast_ray(stage->particles, filter->group, start, end, filter->mask);
+    }
+    return length * cast_at_bodies(stage, start, end, filter);
+}
+
+/* From the nearest of the stage's pieces, placed by `frame`; negative where they overlap. */
+static float distance_to_part(const p2_stage *stage, p2_transform frame, const p2_part_view *part) {
+    p2_convex other = p2_convex_placed(part->convex, frame_of(stage, part->body));
+    float distance = INFINITY;
+    for (size_t i = 0; i < stage->pieces.count; i++) {
+        p2_convex piece = p2_convex_placed(&stage->pieces.items[i], frame);
+        distance = p2_min(distance, p2_convex_gap(&piece, &other).distance);
+    }
+    return distance;
+}
+
+static int compare_ids(const void *first, const void *second) {
+    int32_t a = *(const int32_t *)first;
+    int32_t b = *(const int32_t *)second;
+    return (a > b) - (a < b);
+}
+
+static size_t count_distinct(p2_int_array *ids) {
+    if (ids->count < 2) {
+        return ids->count;
+    }
+    qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
+    size_t count = 1;
+    for (size_t i = 1; i < ids->count; i++) {
+        count += ids->items[i] != ids->items[i - 1];
+    }
+    return count;
+}
+
+double p2_stage_count_overlaps(p2_stage *stage, const p2_shape *shape,
+                               const p2_probe_filter *filter) {
+    p2_transform frame = frame_of(stage, filter->body);
+    split_shape(stage, shape);
+    if (filter->group != P2_NONE) {
+        return (double)p2_group_count_overlaps(stage->particles, filter->group, stage->pieces.items,
+                                               stage->pieces.count, frame, filter->mask);
+    }
+    gather_parts(stage, p2_shape_bounds(shape, frame));
+    stage->ids.count = 0;
+    for (size_t i = 0; i < stage->parts.count; i++) {
+        const p2_part_view *part = &stage->parts.items[i];
+        if (probe_sees(filter, part) && distance_to_part(stage, frame, part) <= 0) {
+            stage->out_of_memory |= !p2_array_push(&stage->ids, part->body);
+        }
+    }
+    return (double)count_distinct(&stage->ids);
+}
+
+/* ---- Room for a body ---- */
+
+static bool shape_is_clear(p2_stage *stage, const p2_shape *shape, const p2_body_def *pose,
+                           int32_t own_body, float gap) {
+    p2_transform frame = {pose->position, p2_rotation_of(pose->angle)};
+    split_shape(stage, shape);
+    gather_parts(stage, p2_bounds_widen(p2_shape_bounds(shape, frame), gap));
+    for (size_t i = 0; i < stage->parts.count; i++) {
+        const p2_part_view *part = &stage->parts.items[i];
+        if (part->body != own_body && distance_to_part(stage, frame, part) < gap) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_stage_is_clear(p2_stage *stage, const p2_scene_body *body, float gap) {
+    for (size_t i = 0; i < body->fixture_count; i++) {
+        if (!shape_is_clear(stage, &body->fixtures[i].shape, &body->def, P2_NONE, gap)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_stage_is_clear_at(p2_stage *stage, int32_t body, const p2_body_def *def, float gap) {
+    for (int32_t fixture = p2_body_first_fixture(stage->world, body); fixture != P2_NONE;
+         fixture = p2_fixture_next(stage->world, fixture)) {
+        const p2_shape *shape = &p2_fixture_get_def(stage->world, fixture)->shape;
+        if (!shape_is_clear(stage, shape, def, body, gap)) {
+            return false;
+        }
+    }
+    return true;
+}

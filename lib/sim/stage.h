@@ -1,0 +1,73 @@
+/* The engines of one run, with the names of what is in them: what events act on and probes read. */
+#ifndef P2_SIM_STAGE_H
+#define P2_SIM_STAGE_H
+
+#include "particles/particles.h"
+#include "rigid/query.h"
+#include "scene/instance.h"
+#include "sim/lookup.h"
+
+/* How a stage computes. None of it changes a result. The pointers are borrowed, and may be NULL. */
+typedef struct p2_machinery {
+    p2_simd simd;
+    p2_pool *pool;
+    p2_profile *profile;
+    bool report_contacts; /* even if the scene itself does not ask for them */
+} p2_machinery;
+
+typedef struct p2_stage {
+    p2_instance *instance;
+    p2_diagnostics *diagnostics;
+    p2_world *world;
+    p2_particles *particles;
+    p2_registry registry;
+    p2_lookup lookup;
+    p2_name_table value_names; /* of the params and probes, which no object may take */
+    size_t gear_count;
+    int64_t frame;
+
+    char *stop_reason;  /* once an action has ended the run */
+    bool edited;        /* since the last step, in a way that can be read back */
+    bool out_of_memory; /* sticky */
+    bool has_totals;
+    p2_world_totals totals; /* with the particles' share */
+
+    /* Scratch memory. */
+    p2_part_view_array parts;
+    p2_convex_array pieces;
+    p2_handle_array handles;
+    p2_int_array ids;
+    P2_ARRAY(p2_fixture_def) fixture_defs;
+} p2_stage;
+
+/* Readies a stage that is zeroed but for its instance and its diagnostics, which it borrows. It
+ * must not move afterwards. False when memory runs out; p2_stage_close is needed either way. */
+bool p2_stage_open(p2_stage *stage, const p2_machinery *machinery);
+void p2_stage_close(p2_stage *stage);
+/* Saves the stage, or loads it into an empty one. */
+void p2_stage_archive(p2_stage *stage, p2_archive *archive);
+
+const p2_world_totals *p2_stage_totals(p2_stage *stage);
+uint64_t p2_stage_hash(p2_stage *stage);
+
+/* Returns false, so that a caller can return it. */
+bool p2_stage_fail_memory(p2_stage *stage, p2_error *error);
+
+static inline bool p2_stage_lacks_memory(const p2_stage *stage) {
+    return stage->out_of_memory || stage->lookup.out_of_memory;
+}
+
+static inline void p2_stage_note_edit(p2_stage *stage) {
+    stage->edited = true;
+    stage->has_totals = false;
+}
+
+static inline p2_entry *p2_stage_entry(const p2_stage *stage, p2_object_kind kind, int32_t id) {
+    return p2_registry_entry(&stage->registry, kind, id);
+}
+
+static inline size_t p2_stage_count(const p2_stage *stage, p2_object_kind kind) {
+    return stage->registry.rosters[kind].live_count;
+}
+
+#endif
