@@ -14,8 +14,19 @@ typedef struct p2_error {
     char message[P2_ERROR_CAPACITY];
 } p2_error;
 
-/* Both return false, so that a caller can write `return p2_fail(...)`. */
-bool p2_fail(p2_error *error, const char *format, ...) P2_PRINTF(2);
-bool p2_fail_memory(p2_error *error);
+void p2_set_error(p2_error *error, const char *format, ...) P2_PRINTF(2);
+
+/* A bare `false` in a macro would draw a warning wherever its value is not used. */
+static inline bool p2_false(void) {
+    return false;
+}
+
+/* Both give false, so that a caller can write `return p2_fail(error, format, ...)`. They are spelt
+ * out here so that analysers know it. */
+#define p2_fail(...) (p2_set_error(__VA_ARGS__), p2_false())
+
+static inline bool p2_fail_memory(p2_error *error) {
+    return p2_fail(error, "out of memory");
+}
 
 #endif

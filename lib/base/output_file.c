@@ -10,6 +10,8 @@
 
 #include "base/path.h"
 
+#define PARTIAL_FLAGS (O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+
 /* Where the file system has no locks, writing goes ahead without one. */
 static bool held_by_another(int descriptor) {
     return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -17,13 +19,12 @@ static bool held_by_another(int descriptor) {
 
 /* A partial file that an earlier run left is unlinked, not emptied, since it may be being read. */
 static int create_partial(const char *path) {
-    int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
-    int descriptor = open(path, flags | O_CREAT | O_EXCL, 0666);
+    int descriptor = open(path, PARTIAL_FLAGS | O_CREAT | O_EXCL, 0666);
     if (descriptor < 0 && errno == EEXIST) {
-        int earlier = open(path, flags);
+        int earlier = open(path, PARTIAL_FLAGS);
         bool in_use = earlier >= 0 && held_by_another(earlier);
         if (!in_use && unlink(path) == 0) {
-            descriptor = open(path, flags | O_CREAT | O_EXCL, 0666);
+            descriptor = open(path, PARTIAL_FLAGS | O_CREAT | O_EXCL, 0666);
         }
         int cause = in_use || errno == EEXIST ? EWOULDBLOCK : errno;
         if (earlier >= 0) {
@@ -53,7 +54,7 @@ static bool open_partial(p2_output_file *file, const struct stat *earlier, p2_er
                    ? p2_fail(error, "cannot write %s: it is already being written", file->path)
                    : p2_fail_system(error, "write", file->path);
     }
-    if (file->replaces) {
+    if (file->durable) {
         (void)fchmod(descriptor, earlier->st_mode & 0777);
     }
     file->stream = fdopen(descriptor, "w+b");
@@ -85,7 +86,7 @@ static bool open_named(p2_output_file *file, const char *path, p2_error *error) 
         file->stream = fopen(path, S_ISREG(status.st_mode) ? "abe" : "wbe");
         return file->stream || p2_fail_system(error, "write", path);
     }
-    file->replaces = exists && S_ISREG(status.st_mode);
+    file->durable = exists && S_ISREG(status.st_mode);
     return open_partial(file, &status, error);
 }
 
@@ -131,7 +132,7 @@ bool p2_output_flush(p2_output_file *file, p2_error *error) {
 /* An earlier file is given up only for bytes that are on the disk. The rename comes before the
  * close, which ends the lock. */
 static bool give_name(const p2_output_file *file) {
-    bool stored = !file->replaces || fsync(fileno(file->stream)) == 0 || errno == EINVAL;
+    bool stored = !file->durable || fsync(fileno(file->stream)) == 0 || errno == EINVAL;
     return stored && rename(file->partial_path, file->path) == 0;
 }
 
@@ -148,6 +149,19 @@ void p2_output_discard(p2_output_file *file) {
         unlink(file->partial_path);
     }
     p2_output_keep_partial(file);
+}
+
+void p2_output_remove_partial(const char *path) {
+    p2_text partial = {0};
+    p2_text_format(&partial, "%s" P2_PARTIAL_SUFFIX, path);
+    int descriptor = partial.failed ? -1 : open(partial.data, PARTIAL_FLAGS);
+    if (descriptor >= 0) {
+        if (!held_by_another(descriptor)) {
+            unlink(partial.data);
+        }
+        close(descriptor);
+    }
+    p2_text_free(&partial);
 }
 
 bool p2_write_file(const char *path, const void *data, size_t size, p2_error *error) {

@@ -17,7 +17,7 @@ typedef struct p2_output_file {
     char *path;         /* the final one, for messages */
     char *partial_path; /* NULL when writing directly, and then the stream may not seek */
     uint64_t size;      /* bytes that went through p2_output_write */
-    bool replaces;      /* an earlier file */
+    bool durable;       /* commit waits for the disk; it is set where an earlier file is replaced */
 } p2_output_file;
 
 bool p2_output_open(p2_output_file *file, const char *path, p2_error *error);
@@ -31,6 +31,9 @@ bool p2_output_flush(p2_output_file *file, p2_error *error);
 bool p2_output_commit(p2_output_file *file, p2_error *error);
 void p2_output_keep_partial(p2_output_file *file);
 void p2_output_discard(p2_output_file *file);
+
+/* Deletes what an unfinished file of that name left behind, unless it is still being written. */
+void p2_output_remove_partial(const char *path);
 
 /* Opens, writes and commits; a failure leaves nothing behind. */
 bool p2_write_file(const char *path, const void *data, size_t size, p2_error *error);

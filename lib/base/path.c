@@ -108,6 +108,6 @@ FILE *p2_temporary_file(p2_error *error) {
     return stream;
 }
 
-bool p2_fail_system(p2_error *error, const char *verb, const char *path) {
-    return p2_fail(error, "cannot %s %s: %s", verb, path, strerror(errno ? errno : EIO));
+void p2_set_system_error(p2_error *error, const char *verb, const char *path) {
+    p2_set_error(error, "cannot %s %s: %s", verb, path, strerror(errno ? errno : EIO));
 }

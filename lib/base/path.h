@@ -28,7 +28,12 @@ bool p2_make_parent_folder(const char *path, p2_error *error);
 /* An empty file with no name, in $TMPDIR, open for reading and writing. */
 FILE *p2_temporary_file(p2_error *error);
 
-/* Fails with "cannot VERB PATH: " and what errno says. */
-bool p2_fail_system(p2_error *error, const char *verb, const char *path);
+/* The message is "cannot VERB PATH: " and what errno says. */
+void p2_set_system_error(p2_error *error, const char *verb, const char *path);
+
+static inline bool p2_fail_system(p2_error *error, const char *verb, const char *path) {
+    p2_set_system_error(error, verb, path);
+    return false;
+}
 
 #endif

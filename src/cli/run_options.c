@@ -126,3 +126,12 @@ void p2_run_flags_free(p2_run_flags *flags) {
     p2_array_free(&flags->params);
     p2_arena_free(&flags->arena);
 }
+
+bool p2_run_flags_set(p2_run_flags *flags, const char *name, const char *value, p2_error *error) {
+    for (const p2_option *option = RUN_OPTIONS; option->name; option++) {
+        if (strcmp(option->name, name) == 0) {
+            return option->read(option, value, (char *)flags + option->offset, error);
+        }
+    }
+    return p2_fail(error, "unknown option '--%s'", name);
+}

@@ -20,4 +20,7 @@ typedef struct p2_run_flags {
 p2_option_group p2_run_option_group(p2_run_flags *flags);
 void p2_run_flags_free(p2_run_flags *flags);
 
+/* Applies one option by its long name, as a log's header holds it. The value is borrowed. */
+bool p2_run_flags_set(p2_run_flags *flags, const char *name, const char *value, p2_error *error);
+
 #endif
