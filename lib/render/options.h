@@ -3,6 +3,7 @@
 #define P2_RENDER_OPTIONS_H
 
 #include "log/reader.h"
+#include "render/numbering.h"
 
 #include <stdatomic.h>
 
@@ -47,12 +48,30 @@ typedef struct p2_render_options {
     const char *const *plotted; /* values such as "ball.y", to draw in place of the scene */
     size_t plotted_count;
 
-    double player_bytes;      /* the most that a player's file should take */
+    double player_megabytes;  /* the most that a player's file should take */
     int64_t first_difference; /* between the two logs, or -1 */
 
     const atomic_int *stop;          /* may be NULL; once it is not 0, rendering fails */
     void (*progress)(int64_t frame); /* may be NULL */
 } p2_render_options;
+
+typedef enum p2_product {
+    P2_PRODUCT_STILL,
+    P2_PRODUCT_SERIES,
+    P2_PRODUCT_FILM,
+    P2_PRODUCT_PLOT,
+    P2_PRODUCT_PLAYER
+} p2_product;
+
+static inline p2_product p2_product_of(const p2_render_options *options) {
+    if (options->plotted_count > 0) {
+        return P2_PRODUCT_PLOT;
+    }
+    if (options->medium == P2_MEDIUM_PNG || options->medium == P2_MEDIUM_SVG) {
+        return p2_path_is_numbered(options->path) ? P2_PRODUCT_SERIES : P2_PRODUCT_STILL;
+    }
+    return options->medium == P2_MEDIUM_HTML ? P2_PRODUCT_PLAYER : P2_PRODUCT_FILM;
+}
 
 /* The logs of one rendering. The second is drawn over the first. */
 typedef struct p2_render_logs {

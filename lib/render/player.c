@@ -66,7 +66,8 @@ static bool add_recordings(p2_text *page, const p2_render_logs *logs,
                            const p2_render_options *options, p2_render_summary *summary,
                            p2_error *error) {
     size_t start = page->length;
-    double room = fmax(options->player_bytes - (double)strlen((const char *)p2_player_page), 1);
+    double room =
+        fmax(1e6 * options->player_megabytes - (double)strlen((const char *)p2_player_page), 1);
     size_t index = 0;
     while (index < logs->count) {
         p2_recording_plan plan = plan_for(logs, index, options);

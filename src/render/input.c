@@ -1,0 +1,130 @@
+#include "src/render/input.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/output_file.h"
+#include "base/path.h"
+#include "sim/run.h"
+#include "src/cli/diagnostics.h"
+#include "src/cli/program.h"
+#include "src/cli/progress.h"
+
+enum {
+    FIRST_BYTE_OF_A_LOG = 0x89 /* no text starts with it */
+};
+
+static int first_byte(const char *path) {
+    if (strcmp(path, "-") == 0) {
+        return ungetc(getc(stdin), stdin);
+    }
+    /* A named pipe cannot be opened twice. */
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return EOF;
+    }
+    int byte = getc(file);
+    (void)fclose(file);
+    return byte;
+}
+
+static bool is_log(const char *path) {
+    return p2_path_ends_with(path, ".p2log") || p2_path_ends_with(path, P2_PARTIAL_SUFFIX) ||
+           first_byte(path) == FIRST_BYTE_OF_A_LOG;
+}
+
+static bool make_folder(p2_render_input *input, p2_error *error) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    p2_text_format(&input->folder, "%s/phys2d-XXXXXX", parent);
+    if (input->folder.failed || !mkdtemp(input->folder.data)) {
+        p2_fail_system(error, "make a temporary folder in", parent);
+        p2_text_free(&input->folder);
+        return false;
+    }
+    p2_text_format(&input->log_path, "%s/run.p2log", input->folder.data);
+    return !input->log_path.failed || p2_fail_memory(error);
+}
+
+static void show_progress(void *context, int64_t frame) {
+    (void)context;
+    p2_progress_set(frame);
+}
+
+static int exit_status_of(p2_run_status status) {
+    switch (status) {
+    case P2_RUN_OK:
+        return P2_EXIT_SUCCESS;
+    case P2_RUN_EXPECT_FAILED:
+        return P2_EXIT_DIFFERENCE;
+    case P2_RUN_NONFINITE:
+        return P2_EXIT_NONFINITE;
+    default:
+        return P2_EXIT_TROUBLE;
+    }
+}
+
+static int run_scene(const char *path, const char *log_path, const p2_run_flags *flags) {
+    p2_diagnostics diagnostics = {0};
+    p2_output_options output = {.path = log_path};
+    p2_run_options options = {.overrides = flags->overrides,
+                              .threads = flags->threads,
+                              .has_simd = true,
+                              .simd = flags->simd,
+                              .output = &output,
+                              .stop = p2_stop_flag(),
+                              .progress = show_progress};
+    p2_scene *scene = p2_scene_load(path, flags->limit_scale, &diagnostics);
+    p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;
+    int status = P2_EXIT_TROUBLE;
+    if (run) {
+        p2_progress_start("frames", 0, p2_run_instance(run)->frames);
+        status = exit_status_of(p2_run_finish(run)->status);
+        p2_progress_finish();
+    }
+    p2_print_diagnostics(&diagnostics);
+    p2_run_destroy(run);
+    p2_scene_free(scene);
+    return status;
+}
+
+int p2_render_input_open(p2_render_input *input, const char *path, const p2_run_flags *flags) {
+    p2_error error;
+    int status = P2_EXIT_SUCCESS;
+    if (!is_log(path)) {
+        if (!make_folder(input, &error)) {
+            return p2_print_error("%s", error.message);
+        }
+        status = run_scene(path, input->log_path.data, flags);
+        path = input->log_path.data;
+        if (p2_stop_signal() || !p2_path_exists(path)) {
+            return status;
+        }
+    }
+    input->reader = p2_log_open(path, &error);
+    if (!input->reader) {
+        return p2_print_error("%s", error.message);
+    }
+    const char *warning = p2_log_get_summary(input->reader)->warning;
+    if (warning) {
+        p2_print_warning("%s", warning);
+    }
+    return status;
+}
+
+void p2_render_input_close(p2_render_input *input) {
+    if (input->reader) {
+        p2_log_close(input->reader);
+    }
+    if (input->folder.data) {
+        unlink(p2_text_string(&input->log_path));
+        p2_text_add(&input->log_path, P2_PARTIAL_SUFFIX);
+        unlink(p2_text_string(&input->log_path));
+        rmdir(input->folder.data);
+    }
+    p2_text_free(&input->folder);
+    p2_text_free(&input->log_path);
+}

@@ -1,0 +1,20 @@
+/* What is to be drawn, as a log. A scene is first run into a temporary one. */
+#ifndef P2_SRC_RENDER_INPUT_H
+#define P2_SRC_RENDER_INPUT_H
+
+#include "base/text.h"
+#include "log/reader.h"
+#include "src/cli/run_options.h"
+
+/* Zeroed, it may be closed. */
+typedef struct p2_render_input {
+    p2_log_reader *reader;
+    p2_text folder, log_path; /* both empty unless it is a scene */
+} p2_render_input;
+
+/* Prints any messages, and returns the exit status that they call for. A run that went wrong still
+ * has a reader, for the frames that it reached. */
+int p2_render_input_open(p2_render_input *input, const char *path, const p2_run_flags *flags);
+void p2_render_input_close(p2_render_input *input);
+
+#endif

@@ -1,0 +1,109 @@
+/* phys2d-render: draws a log or a scene. */
+#include <inttypes.h>
+
+#include "base/input_file.h"
+#include "render/render.h"
+#include "src/cli/program.h"
+#include "src/cli/progress.h"
+#include "src/render/input.h"
+#include "src/render/plan.h"
+
+static void print_summary(const p2_render_logs *logs, const p2_render_options *options,
+                          const p2_render_summary *summary) {
+    p2_text line = {0};
+    bool is_player = options->medium == P2_MEDIUM_HTML;
+    p2_text_format(&line, "%" PRId64 " %s%s", summary->pictures, is_player ? "frame" : "picture",
+                   summary->pictures == 1 ? "" : "s");
+    if (!is_player) {
+        p2_text_format(&line, " of %dx%d", summary->width, summary->height);
+    }
+    if (summary->stride > 1) {
+        p2_text_format(&line, ", thinned to 1 in %" PRId64 " to fit --max-size %g", summary->stride,
+                       options->player_megabytes);
+    }
+    if (options->first_difference >= 0) {
+        p2_text_format(&line, "; the runs first differ at frame %" PRId64,
+                       options->first_difference);
+    } else if (logs->count > 1) {
+        p2_text_add(&line, "; the runs are the same");
+    }
+    p2_print_note("%s: %s", options->path, p2_text_string(&line));
+    p2_text_free(&line);
+}
+
+static int draw(const p2_render_arguments *arguments, const p2_render_logs *logs) {
+    p2_render_options options;
+    p2_render_summary summary;
+    p2_error error;
+    if (!p2_plan_rendering(arguments, logs, &options, &error)) {
+        return p2_print_error("%s", error.message);
+    }
+    options.stop = p2_stop_flag();
+    options.progress = p2_progress_set;
+    p2_progress_start("frames", options.first_frame, options.last_frame);
+    bool drawn = p2_render(logs, &options, &summary, &error);
+    p2_progress_finish();
+    if (!drawn) {
+        return p2_print_error("%s", error.message);
+    }
+    print_summary(logs, &options, &summary);
+    return P2_EXIT_SUCCESS;
+}
+
+/* A scene's `log.every` is there to keep stored logs small, but blending across it cuts the corners
+ * of bounces. It stays for a comparison, and for a picture that shows only the last frame. */
+static p2_run_flags flags_for_scenes(const p2_render_arguments *arguments) {
+    p2_run_flags flags = arguments->run;
+    bool shows_only_the_end = p2_product_of(&arguments->options) == P2_PRODUCT_STILL &&
+                              !arguments->options.trails && !arguments->strobe.text &&
+                              !arguments->frame.text && !arguments->until.text;
+    if (flags.overrides.log_every == 0 && !arguments->compared && !shows_only_the_end) {
+        flags.overrides.log_every = 1;
+    }
+    return flags;
+}
+
+static bool changes_runs(const p2_run_flags *flags) {
+    p2_text words = {0};
+    p2_add_run_options(&words, &flags->overrides, 0);
+    bool changes = words.length > 0;
+    p2_text_free(&words);
+    return changes;
+}
+
+static int open_and_draw(const p2_render_arguments *arguments, p2_render_input *inputs) {
+    const char *paths[] = {arguments->input, arguments->compared};
+    p2_run_flags flags = flags_for_scenes(arguments);
+    p2_render_logs logs = {.count = arguments->compared ? 2 : 1};
+    int status = P2_EXIT_SUCCESS;
+    for (size_t i = 0; i < logs.count; i++) {
+        int run_status = p2_render_input_open(&inputs[i], paths[i], &flags);
+        status = run_status > status ? run_status : status;
+        if (!inputs[i].reader) {
+            return status;
+        }
+        logs.readers[i] = inputs[i].reader;
+        logs.names[i] = p2_input_name(paths[i]);
+    }
+    if (!inputs[0].folder.data && !inputs[1].folder.data && changes_runs(&arguments->run)) {
+        return p2_print_usage_error("%s is a log, which options of the simulation cannot change; "
+                                    "to pick frames, use --from, --until and --step",
+                                    logs.names[0]);
+    }
+    return draw(arguments, &logs) == P2_EXIT_SUCCESS ? status : P2_EXIT_TROUBLE;
+}
+
+int main(int argc, char **argv) {
+    p2_program_start("phys2d-render");
+    p2_render_arguments arguments;
+    int status = P2_EXIT_SUCCESS;
+    if (p2_render_arguments_parse(&arguments, argc, argv, &status)) {
+        p2_render_input inputs[2] = {0};
+        p2_catch_signals();
+        status = open_and_draw(&arguments, inputs);
+        p2_render_input_close(&inputs[0]);
+        p2_render_input_close(&inputs[1]);
+    }
+    p2_render_arguments_free(&arguments);
+    return p2_program_finish(status);
+}

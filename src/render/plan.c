@@ -1,0 +1,116 @@
+#include "src/render/plan.h"
+
+#include <inttypes.h>
+
+#include "log/compare.h"
+#include "src/cli/program.h"
+
+static p2_log_view merged_view(const p2_render_arguments *arguments, p2_log_view view) {
+    const p2_log_view *given = &arguments->options.view;
+    if (arguments->fit || given->has_region) {
+        view.has_region = given->has_region;
+        view.region = given->region;
+        view.follow = NULL;
+    }
+    view.follow = given->follow ? given->follow : view.follow;
+    view.background = given->background ? given->background : view.background;
+    view.y_down = (view.y_down || given->y_down) && !arguments->y_up;
+    return view;
+}
+
+/* Leaves the frame as it is if the instant was not given. */
+static bool place(p2_instant instant, const p2_render_logs *logs, int64_t *frame, p2_error *error) {
+    const p2_log_summary *summary = p2_log_get_summary(logs->readers[0]);
+    double dt = p2_log_get_header(logs->readers[0])->dt;
+    double wanted = p2_instant_frames(instant, dt);
+    if (!instant.text) {
+        return true;
+    }
+    if (wanted < (double)summary->first_frame || wanted > (double)summary->last_frame) {
+        return p2_fail(error,
+                       "%s has no frame %s%s: its frames are %" PRId64 " to %" PRId64 " (%gs)",
+                       logs->names[0], instant.in_seconds ? "at " : "", instant.text,
+                       summary->first_frame, summary->last_frame, dt * (double)summary->last_frame);
+    }
+    *frame = (int64_t)wanted;
+    return true;
+}
+
+/* At least one frame, and no more than the log can tell apart. */
+static int64_t interval(p2_instant instant, const p2_log_reader *reader) {
+    double frames = p2_instant_frames(instant, p2_log_get_header(reader)->dt);
+    return (int64_t)fmin(fmax(frames, 1), (double)p2_log_get_summary(reader)->last_frame + 1);
+}
+
+static bool choose_frames(const p2_render_arguments *arguments, const p2_render_logs *logs,
+                          p2_render_options *options, p2_error *error) {
+    const p2_log_reader *reader = logs->readers[0];
+    options->first_frame = p2_log_get_summary(reader)->first_frame;
+    options->last_frame = p2_log_get_summary(reader)->last_frame;
+    options->frame_step = interval(arguments->step, reader);
+    options->strobe = arguments->strobe.text ? interval(arguments->strobe, reader) : 0;
+    if (arguments->trail_length.text) {
+        options->trail_seconds =
+            (double)interval(arguments->trail_length, reader) * p2_log_get_header(reader)->dt;
+    }
+    return place(arguments->from, logs, &options->first_frame, error) &&
+           place(arguments->until, logs, &options->last_frame, error) &&
+           place(arguments->frame, logs, &options->last_frame, error) &&
+           (options->first_frame <= options->last_frame ||
+            p2_fail(error, "--from %s is after the last frame to draw, %" PRId64,
+                    arguments->from.text, options->last_frame));
+}
+
+static bool feed(p2_sink *sink, p2_log_reader *reader, p2_error *error) {
+    const p2_log_state *state = NULL;
+    bool ok = sink->begin(sink, p2_log_get_header(reader), error);
+    while (ok && (ok = p2_log_next(reader, &state, error)) && state) {
+        ok = sink->write(sink, state, error);
+    }
+    return ok && sink->finish(sink, p2_log_get_summary(reader)->stop_reason, error);
+}
+
+static bool find_first_difference(const p2_render_logs *logs, int64_t *frame, p2_error *error) {
+    p2_comparison *comparison =
+        p2_comparison_open(p2_log_get_path(logs->readers[1]), &(p2_compare_options){0}, error);
+    if (!comparison) {
+        return false;
+    }
+    bool ok = feed(p2_comparison_sink(comparison), logs->readers[0], error);
+    if (ok) {
+        p2_verdict verdict = p2_comparison_verdict(comparison);
+        /* Logs may differ in no one frame, as when one is cut. */
+        int64_t last = p2_log_get_summary(logs->readers[0])->last_frame;
+        *frame = verdict.equal || verdict.first_frame >= 0 ? verdict.first_frame : last;
+    }
+    p2_comparison_destroy(comparison);
+    return ok;
+}
+
+static void warn_of_missing_tables(const p2_render_logs *logs, const p2_render_options *options) {
+    uint32_t kept = p2_log_get_header(logs->readers[0])->settings.tables;
+    uint32_t wanted = P2_TABLE_BIT(P2_TABLE_BODIES) | P2_TABLE_BIT(P2_TABLE_FIXTURES) |
+                      (options->contacts ? P2_TABLE_BIT(P2_TABLE_CONTACTS) : 0) |
+                      (options->liquid ? P2_TABLE_BIT(P2_TABLE_PARTICLES) : 0);
+    for (p2_table table = 0; table < P2_PUBLIC_TABLE_COUNT; table++) {
+        if (options->plotted_count == 0 && wanted & ~kept & P2_TABLE_BIT(table)) {
+            p2_print_warning("%s keeps no table of %s to draw; see `tables` in the scene's `log`",
+                             logs->names[0], p2_table_name(table));
+        }
+    }
+}
+
+bool p2_plan_rendering(const p2_render_arguments *arguments, const p2_render_logs *logs,
+                       p2_render_options *options, p2_error *error) {
+    for (size_t i = 0; i < logs->count; i++) {
+        const p2_log_summary *summary = p2_log_get_summary(logs->readers[i]);
+        if (summary->last_frame < summary->first_frame) {
+            return p2_fail(error, "%s has no frames", logs->names[i]);
+        }
+    }
+    *options = arguments->options;
+    options->view = merged_view(arguments, p2_log_get_header(logs->readers[0])->view);
+    warn_of_missing_tables(logs, options);
+    return choose_frames(arguments, logs, options, error) &&
+           (logs->count == 1 || find_first_difference(logs, &options->first_difference, error));
+}

@@ -1,0 +1,192 @@
+"""The HTML player, in headless Chromium, driven by real clicks and keys."""
+
+import re
+import shutil
+
+import pytest
+
+webdriver = pytest.importorskip("selenium.webdriver")
+pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs chromium-driver")
+Keys = webdriver.Keys
+Wait = pytest.importorskip("selenium.webdriver.support.wait").WebDriverWait
+ScrollOrigin = pytest.importorskip("selenium.webdriver.common.actions.wheel_input").ScrollOrigin
+
+# The box crosses from x = -3 to 3, and may be kicked at frame 40.
+SCENE = """
+    name: Two things
+    params: {kick: 0}
+    world: {gravity: [0, 0], dt: 1/64, frames: 64}
+    bodies:
+      - {name: post, position: [0, -3], fixtures: [{shape: circle, radius: 1}]}
+      - {name: box, type: dynamic, position: [-3, 2], velocity: [6, 0], color: red,
+         user_data: {team: red}, fixtures: [{shape: box, size: [1, 1]}]}
+    events: [{at: 40, do: [{apply_impulse: {body: box, impulse: [0, kick]}}]}]
+    probes: [{name: twice, value: 2 * box.x}]
+    view: {region: [[-5, -5], [5, 5]]}
+"""
+HALF_RED, CLEAR = pytest.approx([255, 0, 0, 128], abs=2), [0, 0, 0, 0]
+
+
+class Page:
+    """Points are in metres of the first view."""
+
+    def __init__(self, browser, path):
+        self.browser = browser
+        browser.get(path.as_uri())
+        self.wait_for(lambda: self.find("#clock").text)
+        self.picture = self.find("#picture")
+        self.scale = min(self.picture.size.values()) / 10
+
+    def wait_for(self, condition):
+        Wait(self.browser, 60, poll_frequency=0.02).until(lambda _: condition())
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def settle(self):
+        self.browser.execute_async_script("requestAnimationFrame(arguments[0])")
+
+    def act(self, gesture):
+        gesture(webdriver.ActionChains(self.browser, duration=0)).perform()
+        self.settle()
+
+    def click(self, selector):
+        self.act(lambda hand: hand.click(self.find(selector)))
+
+    def click_at(self, x, y):
+        offset = x * self.scale, -y * self.scale
+        self.act(lambda hand: hand.move_to_element_with_offset(self.picture, *offset).click())
+
+    def press(self, *keys):
+        self.act(lambda hand: hand.send_keys(*keys))
+
+    def frame(self):
+        return int(re.match(r"frame (\d+)", self.find("#clock").text)[1])
+
+    def values(self):
+        return {row[0]: row[1:] for row in map(str.split, self.find("#values").text.splitlines())}
+
+    def color_at(self, x, y):
+        return self.browser.execute_script(
+            "const [canvas, x, y] = arguments; return [...canvas.getContext('2d')"
+            ".getImageData(canvas.width / 2 + x, canvas.height / 2 - y, 1, 1).data];",
+            self.picture, x * self.scale, y * self.scale)
+
+    def plot(self):
+        return self.browser.execute_script("return arguments[0].toDataURL()", self.find("#plot"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage",
+                 "--window-size=1100,800", "--host-resolver-rules=MAP * ~NOTFOUND"):
+        options.add_argument(flag)
+    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    with webdriver.Chrome(options=options, service=service) as driver:
+        yield driver
+
+
+@pytest.fixture
+def play(browser, phys2d, write, folder):
+    def open_page(*options, scene=SCENE):
+        phys2d.render(write("s.yaml", scene).name, *options, "-o", "page.html")
+        return Page(browser, folder / "page.html")
+
+    yield open_page
+    assert browser.get_log("browser") == []
+
+
+def test_play_step_and_scrub(play):
+    page = play()
+    assert page.browser.title == "Two things" and not page.find("#notice").is_displayed()
+    assert page.frame() == 0 and page.color_at(-3, 2) == HALF_RED
+    for button, frame in ("#forward", 1), ("#forward", 2), ("#back", 1), ("#scrubber", 32):
+        page.click(button)
+        assert page.frame() == frame
+    assert page.color_at(0, 2) == HALF_RED and page.color_at(-3, 2) == CLEAR
+    page.press(Keys.RIGHT)
+    assert page.frame() == 33
+    page.click("#play")
+    page.wait_for(lambda: page.frame() == 64 and page.find("#play").text == "Play")
+    assert page.color_at(3, 2) == HALF_RED and page.values()["twice"] == ["6"]
+
+
+def test_a_click_shows_a_bodys_values_and_plots_them(play):
+    page = play()
+    page.click_at(-3, 2)
+    assert page.find("#subject").text == "box" and "team" in page.find("#details").text
+    assert [page.values()[name] for name in ("x", "y", "vx")] == [["-3"], ["2"], ["6"]]
+    plot_of_y = page.plot()
+    page.click("#values tr")
+    assert page.find("tr.chosen th").text == "x" and page.plot() != plot_of_y
+    page.click("#plot")
+    assert 20 < page.frame() < 40
+    assert float(page.values()["x"][0]) == -3 + 6 * page.frame() / 64
+    page.click_at(4, -4)
+    assert page.find("#subject").text == "world"
+    page.click("#search")
+    page.press("post")
+    assert page.find("#details").text == "static"
+
+
+def test_zoom_pan_and_follow(play):
+    page = play()
+    page.click("#zoom-in")
+    assert page.color_at(-4.5, 3) == HALF_RED
+    page.click("#fit")
+    origin = ScrollOrigin.from_element(page.picture, int(-3 * page.scale), int(-2 * page.scale))
+    page.act(lambda hand: hand.scroll_from_origin(origin, 0, -500))
+    page.wait_for(lambda: page.color_at(-2, 2) == HALF_RED)
+    page.press("0")
+    page.act(lambda hand: hand.drag_and_drop_by_offset(page.picture, 2 * page.scale, 0))
+    page.click_at(-1, 2)
+    page.click("#follow")
+    page.press(Keys.END)
+    assert page.frame() == 64 and page.color_at(-1, 2) == HALF_RED
+
+
+def test_a_comparison_goes_to_the_first_difference(play, phys2d, write):
+    phys2d.run(write("s.yaml", SCENE), "--set", "kick=-8", "-o", "kicked.p2log")
+    page = play("--compare", "kicked.p2log")
+    assert page.frame() == 41 and "frame 41" in page.find("#verdict").text
+    assert page.find("#subject").text == "box" and page.values()["vy"] == ["0", "-8"]
+    page.press(Keys.END)
+    edge = [page.color_at(2.5 + step / page.scale, -1) for step in (-1, 0, 1)]
+    assert any(red > 200 and blue > 130 and alpha > 60 for red, _, blue, alpha in edge)
+    page.click("#difference")
+    assert page.frame() == 41
+
+
+def test_names_stay_text(play):
+    name = "</script><img src=x onerror=alert(1)><!-- @DATA@ é"
+    page = play(scene=SCENE.replace("Two things", f"'{name}'").replace("post", f"'{name}'"))
+    page.click_at(0, -3)
+    assert page.browser.title == page.find("#subject").text == name
+    assert not page.browser.find_elements("tag name", "img")
+
+
+def test_particles_as_dots_or_liquid(play):
+    page = play(scene="""
+        world: {gravity: [0, 0], frames: 1}
+        particles: {radius: 0.5, groups: [{points: [[-0.6, 0], [0.6, 0]], color: blue}]}
+        view: {region: [[-5, -5], [5, 5]]}
+    """)
+    assert page.color_at(0.6, 0) == [0, 0, 255, 255] and page.color_at(0, 0) == CLEAR
+    page.click("#liquid")
+    assert page.color_at(0, 0) == pytest.approx([0, 0, 255, 255], abs=2)
+
+
+def test_a_large_run_is_thinned_and_says_so(play, folder):
+    page = play("--max-size", 0.3, scene="""
+        world: {gravity: [0, 0], frames: 100}
+        bodies:
+          - {repeat: {i: 30, j: 20}, type: kinematic, position: [i, j], angular_velocity: i - j,
+             velocity: ["uniform(-1, 1)", "uniform(-1, 1)"], fixtures: [{shape: box, size: [1, 1]}]}
+    """)
+    assert 150e3 < (folder / "page.html").stat().st_size <= 300e3
+    stride = int(re.search(r"Thinned .* 1 in (\d+)", page.find("#notice").text)[1])
+    page.click("#forward")
+    assert page.frame() == stride > 1
+    page.press(Keys.END)
+    assert page.frame() == 100
