@@ -181,7 +181,9 @@ bool p2_stage_add_group(p2_stage *stage, const p2_scene_group *group, p2_error *
     p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_GROUP, id);
     entry->system = group->system;
     entry->flags = group->def.group.flags;
-    if (!group->is_emitter && p2_group_get_state(stage->particles, id).count == 0) {
+    if (!group->is_emitter && !stage->spawned_empty_group &&
+        p2_group_get_state(stage->particles, id).count == 0) {
+        stage->spawned_empty_group = stage->frame > 0;
         p2_scene_report(stage->instance->scene, stage->diagnostics, P2_SEVERITY_WARNING,
                         entry->place,
                         "group '%s' has no particles: its shape is too small to hold one, or lies "
