@@ -47,7 +47,7 @@ static void add_number(copier *job, const char *name, bool given, double value) 
     }
 }
 
-static void list_options(copier *job, const p2_instance *instance, const p2_overrides *given) {
+static void add_options(copier *job, const p2_overrides *given, double limit_scale) {
     add_count(job, "frames", given->has_frames, given->frames);
     add_number(job, "dt", given->dt > 0, given->dt);
     if (given->has_seed) {
@@ -65,11 +65,22 @@ static void list_options(copier *job, const p2_instance *instance, const p2_over
               given->position_iterations);
     add_count(job, "particle-iterations", given->particle_iterations > 0,
               given->particle_iterations);
-    add_number(job, "limit-scale", instance->limit_scale != 1, instance->limit_scale);
+    add_number(job, "limit-scale", limit_scale > 0 && limit_scale != 1, limit_scale);
     for (size_t i = 0; i < given->param_count; i++) {
         const p2_param_setting *param = &given->params[i];
         add_option(job, "set", p2_arena_format(job->arena, "%s=%s", param->name, param->value));
     }
+}
+
+const p2_log_option *p2_list_options(const p2_overrides *given, double limit_scale, p2_arena *arena,
+                                     size_t *count) {
+    copier job = {.arena = arena};
+    job.options = p2_arena_new(arena, p2_log_option, MOST_PLAIN_OPTIONS + given->param_count);
+    if (job.options) {
+        add_options(&job, given, limit_scale);
+    }
+    *count = job.option_count;
+    return job.failed ? NULL : job.options;
 }
 
 bool p2_describe_run(const p2_instance *instance, const p2_overrides *overrides, p2_arena *arena,
@@ -81,8 +92,10 @@ bool p2_describe_run(const p2_instance *instance, const p2_overrides *overrides,
     const char **probes = p2_arena_new(arena, const char *, instance->probes.count);
     const char **patterns = p2_arena_new(arena, const char *, log->bodies.count);
     copier job = {.arena = arena};
-    job.options = p2_arena_new(arena, p2_log_option, MOST_PLAIN_OPTIONS + overrides->param_count);
-    if (!sources || !probes || !patterns || !job.options) {
+    size_t option_count = 0;
+    const p2_log_option *options =
+        p2_list_options(overrides, instance->limit_scale, arena, &option_count);
+    if (!sources || !probes || !patterns || !options) {
         return false;
     }
     for (size_t i = 0; i < source_count; i++) {
@@ -95,15 +108,14 @@ bool p2_describe_run(const p2_instance *instance, const p2_overrides *overrides,
     for (size_t i = 0; i < log->bodies.count; i++) {
         patterns[i] = copy_text(&job, log->bodies.items[i]);
     }
-    list_options(&job, instance, overrides);
     *header = (p2_log_header){
         .physics_revision = P2_PHYSICS_REVISION,
         .dt = instance->settings.dt,
         .name = copy_text(&job, instance->name),
         .sources = sources,
         .source_count = source_count,
-        .options = job.options,
-        .option_count = job.option_count,
+        .options = options,
+        .option_count = option_count,
         .probe_names = probes,
         .probe_count = instance->probes.count,
         .settings = {log->every, log->tables, log->precision, patterns, log->bodies.count},
