@@ -57,6 +57,8 @@ typedef struct p2_group_state {
     p2_bounds bounds;    /* of the centres */
 } p2_group_state;
 
+/* Of all ever created. */
+int32_t p2_particles_group_count(const p2_particles *particles);
 /* Removes its particles, and stops it if it is an emitter. */
 void p2_group_destroy(p2_particles *particles, int32_t group);
 /* The first call after a change measures all groups of the system; further ones cost nothing. */

@@ -1,0 +1,241 @@
+/* Saves and loads the particles. The order of the columns is state too, since sums follow it.
+ * Loading checks every number that is later used as an index. */
+#include "particles/rigid_groups.h"
+#include "particles/store.h"
+#include "particles/surroundings.h"
+
+#include <string.h>
+
+/* Saves an array's count, or loads it and makes that many zeroed items. */
+static void archive_size(p2_archive *archive, void *items_address, size_t *count, size_t *capacity,
+                         size_t item_size) {
+    size_t wanted = p2_archive_count(archive, *count, sizeof(int32_t));
+    if (!archive->loading || wanted == 0 ||
+        !p2_archive_require(archive, wanted <= *capacity || p2_array_grow(items_address, capacity,
+                                                                          wanted, item_size))) {
+        return;
+    }
+    void *items = NULL;
+    memcpy((void *)&items, items_address, sizeof items);
+    memset(items, 0, wanted * item_size);
+    *count = wanted;
+}
+
+#define ARCHIVE_SIZE(archive, array)                                                               \
+    archive_size(archive, (void *)&(array)->items, &(array)->count, &(array)->capacity,            \
+                 sizeof *(array)->items)
+
+static bool is_below(int64_t number, size_t count) {
+    return number >= 0 && (uint64_t)number < count;
+}
+
+static void archive_convex(p2_archive *archive, p2_convex *convex) {
+    P2_ARCHIVE_WORDS(archive, convex->count);
+    P2_ARCHIVE_WORDS(archive, convex->radius);
+    if (p2_archive_require(archive, is_below((int64_t)convex->count - 1, P2_MAX_CONVEX_VERTICES))) {
+        p2_archive_words(archive, convex->vertices, (size_t)convex->count * sizeof(p2_vec2));
+        p2_archive_words(archive, convex->normals, (size_t)convex->count * sizeof(p2_vec2));
+    }
+}
+
+/* ---- Systems ---- */
+
+static void archive_definition(p2_archive *archive, p2_system_def *def) {
+    float *numbers[] = {&def->radius,
+                        &def->density,
+                        &def->gravity_scale,
+                        &def->pressure_strength,
+                        &def->damping_strength,
+                        &def->elastic_strength,
+                        &def->spring_strength,
+                        &def->viscous_strength,
+                        &def->surface_tension_pressure_strength,
+                        &def->surface_tension_normal_strength,
+                        &def->repulsive_strength,
+                        &def->powder_strength,
+                        &def->ejection_strength,
+                        &def->static_pressure_strength,
+                        &def->static_pressure_relaxation,
+                        &def->color_mixing_strength};
+    for (size_t i = 0; i < P2_COUNT_OF(numbers); i++) {
+        p2_archive_words(archive, numbers[i], sizeof(float));
+    }
+    P2_ARCHIVE_WORDS(archive, def->iterations);
+    P2_ARCHIVE_WORDS(archive, def->max_count);
+    P2_ARCHIVE_WORDS(archive, def->static_pressure_iterations);
+    p2_archive_bool(archive, &def->destroy_by_age);
+    p2_archive_bool(archive, &def->strict_contact_check);
+}
+
+static void archive_particles(p2_archive *archive, p2_system *system) {
+    size_t count =
+        p2_archive_count(archive, (size_t)system->count, P2_COLUMN_COUNT * sizeof(float));
+    if (count == 0 ||
+        (archive->loading && !p2_archive_require(archive, p2_system_resize(system, count)))) {
+        return;
+    }
+    for (int i = 0; i < P2_COLUMN_COUNT; i++) {
+        p2_archive_words(archive, system->now.all[i], count * sizeof(float));
+    }
+    for (size_t slot = 0; slot < count; slot++) {
+        p2_particle_record *record = &system->records.items[slot];
+        P2_ARCHIVE_LONGS(archive, record->id);
+        P2_ARCHIVE_LONGS(archive, record->expiry);
+        P2_ARCHIVE_WORDS(archive, record->rest);
+    }
+}
+
+static void archive_bonds(p2_archive *archive, p2_bond_array *bonds, size_t particle_count) {
+    ARCHIVE_SIZE(archive, bonds);
+    for (size_t i = 0; i < bonds->count; i++) {
+        P2_ARCHIVE_WORDS(archive, bonds->items[i]);
+        for (int corner = 0; corner < 3; corner++) {
+            p2_archive_require(archive, is_below(bonds->items[i].slots[corner], particle_count));
+        }
+    }
+}
+
+static void archive_system(p2_archive *archive, p2_system *system) {
+    p2_system_def def = system->def;
+    archive_definition(archive, &def);
+    if (archive->loading) {
+        p2_system_init(system, &def);
+        p2_archive_require(archive, p2_system_is_in_range(system) && def.max_count >= 0);
+    }
+    P2_ARCHIVE_LONGS(archive, system->next_expiry);
+    p2_archive_bool(archive, &system->depths_current);
+    archive_particles(archive, system);
+    for (int kind = 0; kind < P2_BOND_KINDS; kind++) {
+        archive_bonds(archive, &system->bonds[kind], (size_t)system->count);
+    }
+    ARCHIVE_SIZE(archive, &system->drains);
+    for (size_t i = 0; i < system->drains.count; i++) {
+        p2_drain *drain = &system->drains.items[i];
+        P2_ARCHIVE_WORDS(archive, drain->bounds);
+        ARCHIVE_SIZE(archive, &drain->parts);
+        for (size_t k = 0; k < drain->parts.count; k++) {
+            archive_convex(archive, &drain->parts.items[k]);
+        }
+    }
+}
+
+/* ---- Groups, emitters and bodies ---- */
+
+static void archive_group(p2_archive *archive, p2_particles *particles, p2_group *group) {
+    P2_ARCHIVE_WORDS(archive, group->system);
+    P2_ARCHIVE_WORDS(archive, group->flags);
+    P2_ARCHIVE_WORDS(archive, group->color);
+    P2_ARCHIVE_WORDS(archive, group->strength);
+    p2_archive_bool(archive, &group->emitted);
+    P2_ARCHIVE_LONGS(archive, group->filter.category);
+    P2_ARCHIVE_LONGS(archive, group->filter.mask);
+    P2_ARCHIVE_LONGS(archive, group->life);
+    P2_ARCHIVE_LONGS(archive, group->first_id);
+    P2_ARCHIVE_LONGS(archive, group->end_id);
+    P2_ARCHIVE_LONGS(archive, group->pose);
+    P2_ARCHIVE_WORDS(archive, group->force);
+    if (p2_archive_require(archive, is_below(group->system, particles->systems.count) &&
+                                        is_below(group->life, INT64_MAX / 4))) {
+        particles->systems.items[group->system].flags |= group->flags;
+    }
+}
+
+static void archive_emitter(p2_archive *archive, p2_emitter *emitter, size_t group_count) {
+    P2_ARCHIVE_WORDS(archive, emitter->group);
+    P2_ARCHIVE_LONGS(archive, emitter->rate);
+    P2_ARCHIVE_LONGS(archive, emitter->from);
+    P2_ARCHIVE_LONGS(archive, emitter->until);
+    P2_ARCHIVE_LONGS(archive, emitter->draw_key);
+    P2_ARCHIVE_LONGS(archive, emitter->drawn);
+    P2_ARCHIVE_WORDS(archive, emitter->placement);
+    ARCHIVE_SIZE(archive, &emitter->patches);
+    for (size_t i = 0; i < emitter->patches.count; i++) {
+        p2_patch *patch = &emitter->patches.items[i];
+        archive_convex(archive, &patch->part);
+        P2_ARCHIVE_WORDS(archive, patch->corner);
+        P2_ARCHIVE_WORDS(archive, patch->along);
+        P2_ARCHIVE_WORDS(archive, patch->across);
+    }
+    ARCHIVE_SIZE(archive, &emitter->running_sizes);
+    for (size_t i = 0; i < emitter->running_sizes.count; i++) {
+        P2_ARCHIVE_LONGS(archive, emitter->running_sizes.items[i]);
+    }
+    p2_archive_require(archive, is_below(emitter->group, group_count) && emitter->rate >= 0 &&
+                                    emitter->from >= 0 && is_below(emitter->drawn, INT64_MAX / 4) &&
+                                    emitter->running_sizes.count == emitter->patches.count);
+}
+
+static void archive_movers(p2_archive *archive, p2_particles *particles) {
+    p2_surroundings *around = &particles->surroundings;
+    ARCHIVE_SIZE(archive, &around->movers);
+    for (size_t i = 0; i < around->movers.count; i++) {
+        p2_mover *mover = &around->movers.items[i];
+        P2_ARCHIVE_WORDS(archive, mover->memory);
+        P2_ARCHIVE_LONGS(archive, mover->serial);
+        int32_t body = mover->memory.body;
+        if (p2_archive_require(archive, body >= 0) && archive->loading &&
+            p2_body_exists(particles->world, body)) {
+            p2_archive_require(archive, p2_surroundings_index(around, body, i));
+        }
+    }
+}
+
+/* ---- Checks across the parts ---- */
+
+static bool is_sound_particle(const p2_particles *particles, size_t system_number, int32_t index) {
+    const p2_system *system = &particles->systems.items[system_number];
+    const p2_columns *now = &system->now;
+    if (!is_below(now->slot[index], (size_t)system->count) ||
+        system->doomed.items[now->slot[index]] ||
+        !is_below(now->group[index], particles->groups.count)) {
+        return false;
+    }
+    const p2_group *group = &particles->groups.items[now->group[index]];
+    int64_t id = system->records.items[now->slot[index]].id;
+    return (size_t)group->system == system_number && (uint32_t)now->flags[index] == group->flags &&
+           id >= group->first_id && id < group->end_id && id < particles->next_id &&
+           isfinite(now->x[index]) && isfinite(now->y[index]);
+}
+
+/* `doomed` serves to notice a slot that is named twice. */
+static bool is_sound_system(const p2_particles *particles, size_t number) {
+    const p2_system *system = &particles->systems.items[number];
+    for (int32_t i = 0; i < system->count; i++) {
+        if (!is_sound_particle(particles, number, i) ||
+            (i > 0 && system->records.items[i].id <= system->records.items[i - 1].id)) {
+            return false;
+        }
+        system->doomed.items[system->now.slot[i]] = true;
+    }
+    for (int32_t slot = 0; slot < system->count; slot++) {
+        system->doomed.items[slot] = false;
+    }
+    return true;
+}
+
+void p2_particles_archive(p2_particles *particles, p2_archive *archive) {
+    P2_ARCHIVE_LONGS(archive, particles->options.seed);
+    P2_ARCHIVE_LONGS(archive, particles->steps);
+    P2_ARCHIVE_LONGS(archive, particles->next_id);
+    p2_archive_require(archive, is_below(particles->steps, INT64_MAX / 4) &&
+                                    is_below(particles->next_id, INT64_MAX / 4));
+    ARCHIVE_SIZE(archive, &particles->systems);
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        archive_system(archive, &particles->systems.items[i]);
+    }
+    ARCHIVE_SIZE(archive, &particles->groups);
+    for (size_t i = 0; i < particles->groups.count; i++) {
+        archive_group(archive, particles, &particles->groups.items[i]);
+    }
+    ARCHIVE_SIZE(archive, &particles->emitters);
+    for (size_t i = 0; i < particles->emitters.count; i++) {
+        archive_emitter(archive, &particles->emitters.items[i], particles->groups.count);
+    }
+    archive_movers(archive, particles);
+    for (size_t i = 0; i < particles->systems.count && archive->loading && !archive->failed; i++) {
+        p2_archive_require(archive, is_sound_system(particles, i));
+    }
+    for (size_t i = 0; i < particles->groups.count && archive->loading && !archive->failed; i++) {
+        p2_group_activate(particles, (int32_t)i);
+    }
+}

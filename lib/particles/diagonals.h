@@ -1,0 +1,95 @@
+/* How kernels see neighbours.
+ *
+ * A block is a run of particles, one a lane. Once sorted, particles that follow each other have
+ * neighbours that follow each other too, so the block keeps a list of offsets, and each pairs every
+ * particle i with particle i + offset: a diagonal of the matrix of pairs. A diagonal is read with
+ * plain loads, and nothing is gathered or scattered.
+ *
+ * A lane whose pair is out of range holds a distance of one diameter, and must add exactly zero.
+ * Offsets ascend, so each particle meets its true neighbours in the same order at any lane width.
+ * Each pair is met from both ends, with the same arithmetic, which conserves momentum. */
+#ifndef P2_PARTICLES_DIAGONALS_H
+#define P2_PARTICLES_DIAGONALS_H
+
+#include "base/lanes.h"
+#include "particles/state.h"
+
+/* Distances are stored as no less than this many diameters; a pair so near has no direction. */
+#define P2_COINCIDENT_DISTANCE 1e-5F
+
+typedef struct p2_points {
+    p2_floats x, y;
+} p2_points;
+
+typedef struct p2_block {
+    ptrdiff_t first; /* the index of the particle in lane 0 */
+    ptrdiff_t count; /* of diagonals */
+    const int32_t *offsets;
+    const float *distances;
+    uint32_t flags;
+} p2_block;
+
+P2_INLINE p2_block p2_block_at(const p2_chunk *chunk, int32_t first) {
+    size_t number = (size_t)(first - chunk->begin) / P2_LANES;
+    ptrdiff_t start = chunk->block_starts[number];
+    return (p2_block){first, chunk->block_starts[number + 1] - start, chunk->offsets.items + start,
+                      chunk->distances.items + start * P2_LANES, chunk->block_flags[number]};
+}
+
+/* The index of lane 0's partner on a diagonal. */
+P2_INLINE ptrdiff_t p2_partner(const p2_block *block, ptrdiff_t diagonal) {
+    return block->first + block->offsets[diagonal];
+}
+
+P2_INLINE p2_floats p2_distances(const p2_block *block, ptrdiff_t diagonal) {
+    return p2_load(block->distances + diagonal * P2_LANES);
+}
+
+P2_INLINE p2_points p2_load_points(const float *x, const float *y, ptrdiff_t index) {
+    return (p2_points){p2_load(x + index), p2_load(y + index)};
+}
+
+P2_INLINE void p2_store_points(float *x, float *y, ptrdiff_t index, p2_points points) {
+    p2_store(x + index, points.x);
+    p2_store(y + index, points.y);
+}
+
+P2_INLINE p2_points p2_points_add(p2_points a, p2_points b) {
+    return (p2_points){a.x + b.x, a.y + b.y};
+}
+
+P2_INLINE p2_points p2_points_sub(p2_points a, p2_points b) {
+    return (p2_points){a.x - b.x, a.y - b.y};
+}
+
+P2_INLINE p2_points p2_points_scale(p2_floats factor, p2_points a) {
+    return (p2_points){factor * a.x, factor * a.y};
+}
+
+P2_INLINE p2_points p2_points_add_scaled(p2_points a, p2_floats factor, p2_points b) {
+    return p2_points_add(a, p2_points_scale(factor, b));
+}
+
+P2_INLINE p2_floats p2_points_dot(p2_points a, p2_points b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+P2_INLINE p2_floats p2_points_cross(p2_points a, p2_points b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/* From each partner to the block's own particle, in a pair of columns. */
+P2_INLINE p2_points p2_from_partner(p2_points own, const float *x, const float *y,
+                                    ptrdiff_t partner) {
+    return p2_points_sub(own, p2_load_points(x, y, partner));
+}
+
+P2_INLINE p2_ints p2_has_flag(p2_ints flags, int32_t flag) {
+    return (flags & flag) != 0;
+}
+
+P2_INLINE p2_ints p2_select_ints(p2_ints mask, p2_ints if_set, p2_ints if_clear) {
+    return (mask & if_set) | (~mask & if_clear);
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Emitters: groups that gain particles at seeded random points. */
+#ifndef P2_PARTICLES_EMITTERS_H
+#define P2_PARTICLES_EMITTERS_H
+
+#include "particles/state.h"
+
+/* Adds the particles that are due in the step which starts at `frame`. */
+bool p2_emitters_run(p2_particles *particles, int64_t frame, p2_error *error);
+void p2_emitter_free(p2_emitter *emitter);
+
+#endif

@@ -1,0 +1,175 @@
+/* What the log takes from each frame: the particles' rows, their totals and their hash. */
+#include "base/hash.h"
+#include "particles/store.h"
+
+#include <string.h>
+
+enum {
+    WORD_COLUMNS = 6
+};
+
+static uint32_t color_at(const p2_substep *step, int32_t index) {
+    const p2_columns *now = &step->system->now;
+    return now->flags[index] & P2_PARTICLE_COLOR_MIXING ? (uint32_t)now->color[index]
+                                                        : p2_group_at(step, index)->color;
+}
+
+static p2_system *run_on_system(p2_particles *particles, size_t number, p2_chunk_pass *pass) {
+    p2_substep step = {.particles = particles, .system = &particles->systems.items[number]};
+    p2_profile_mark(particles->options.profile, "particle frames", false);
+    p2_run_pass(&step, pass);
+    p2_profile_mark(particles->options.profile, "particle frames", true);
+    return step.system;
+}
+
+/* ---- Rows ---- */
+
+static int64_t next_id_of(const p2_system *system) {
+    return system->merged < system->count ? system->records.items[system->merged].id : INT64_MAX;
+}
+
+/* Gives each slot of each system its row, a run of one system's ids at a time. */
+static void merge_systems(p2_particles *particles, size_t count) {
+    p2_system *systems = particles->systems.items;
+    for (size_t i = 0, first = 0; i < particles->systems.count;
+         first += (size_t)systems[i++].count) {
+        systems[i].merged = 0;
+        systems[i].frame_rows = particles->frame_rows.items + first;
+    }
+    for (size_t row = 0; row < count;) {
+        p2_system *oldest = &systems[0];
+        int64_t limit = INT64_MAX;
+        for (size_t i = 1; i < particles->systems.count; i++) {
+            p2_system *other = &systems[i];
+            if (next_id_of(other) < next_id_of(oldest)) {
+                limit = next_id_of(oldest);
+                oldest = other;
+            } else if (next_id_of(other) < limit) {
+                limit = next_id_of(other);
+            }
+        }
+        while (next_id_of(oldest) < limit) {
+            oldest->frame_rows[oldest->merged++] = (int32_t)row++;
+        }
+    }
+}
+
+static void write_rows(const p2_substep *step, p2_chunk *chunk) {
+    const p2_particles *particles = step->particles;
+    const p2_system *system = step->system;
+    const int32_t *rows = particles->systems.count > 1 ? system->frame_rows : NULL;
+    const int32_t *place = system->derived.place;
+    const void *sources[WORD_COLUMNS - 1] = {system->now.group, system->now.x, system->now.y,
+                                             system->now.vx, system->now.vy};
+    size_t count = particles->frame_ids.count;
+    for (int32_t slot = chunk->begin; slot < chunk->end; slot++) {
+        size_t row = (size_t)(rows ? rows[slot] : slot);
+        int32_t *words = particles->frame_words.items + row;
+        particles->frame_ids.items[row] = system->records.items[slot].id;
+        for (size_t i = 0; i < P2_COUNT_OF(sources); i++) {
+            memcpy(words + i * count, (const int32_t *)sources[i] + place[slot], sizeof *words);
+        }
+        uint32_t color = color_at(step, place[slot]);
+        memcpy(words + (WORD_COLUMNS - 1) * count, &color, sizeof color);
+    }
+}
+
+bool p2_particles_take_frame(p2_particles *particles, p2_particle_frame *frame) {
+    size_t count = p2_particles_count(particles);
+    *frame = (p2_particle_frame){0};
+    if (count == 0) {
+        return true;
+    }
+    if (!p2_array_resize(&particles->frame_ids, count) ||
+        !p2_array_resize(&particles->frame_words, WORD_COLUMNS * count)) {
+        return false;
+    }
+    if (particles->systems.count > 1) {
+        if (!p2_array_resize(&particles->frame_rows, count)) {
+            return false;
+        }
+        merge_systems(particles, count);
+    }
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        p2_system_find_places(particles, &particles->systems.items[i]);
+        run_on_system(particles, i, write_rows);
+    }
+    const void *words = particles->frame_words.items;
+    const float *floats = words;
+    *frame = (p2_particle_frame){count,
+                                 particles->frame_ids.items,
+                                 words,
+                                 floats + count,
+                                 floats + 2 * count,
+                                 floats + 3 * count,
+                                 floats + 4 * count,
+                                 (const uint32_t *)words + 5 * count};
+    return true;
+}
+
+/* ---- Totals ---- */
+
+/* For a unit mass. */
+static void sum_chunk(const p2_substep *step, p2_chunk *chunk) {
+    const p2_columns *now = &step->system->now;
+    p2_vec2 gravity = p2_world_settings(step->particles->world)->gravity;
+    p2_particle_totals sum = {0};
+    for (int32_t i = chunk->begin; i < chunk->end; i++) {
+        if (!(now->flags[i] & P2_PARTICLE_WALL)) {
+            double x = now->x[i];
+            double y = now->y[i];
+            double vx = now->vx[i];
+            double vy = now->vy[i];
+            sum.kinetic += vx * vx + vy * vy;
+            sum.potential -= gravity.x * x + gravity.y * y;
+            sum.px += vx;
+            sum.py += vy;
+            sum.angular_momentum += x * vy - y * vx;
+        }
+    }
+    chunk->totals = sum;
+}
+
+p2_particle_totals p2_particles_sum(p2_particles *particles) {
+    p2_particle_totals sum = {0};
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        const p2_system *system = run_on_system(particles, i, sum_chunk);
+        double mass = system->mass;
+        for (size_t k = 0; k < p2_chunk_count(system); k++) {
+            const p2_particle_totals *part = &system->chunks.items[k].totals;
+            sum.kinetic += 0.5 * mass * part->kinetic;
+            sum.potential += mass * system->def.gravity_scale * part->potential;
+            sum.px += mass * part->px;
+            sum.py += mass * part->py;
+            sum.angular_momentum += mass * part->angular_momentum;
+        }
+        sum.count += system->count;
+    }
+    return sum;
+}
+
+/* ---- The hash: a sum over particles, so that their order does not matter ---- */
+
+static void hash_chunk(const p2_substep *step, p2_chunk *chunk) {
+    const p2_columns *now = &step->system->now;
+    const p2_particle_record *records = step->system->records.items;
+    uint64_t sum = 0;
+    for (int32_t i = chunk->begin; i < chunk->end; i++) {
+        uint64_t identity = (uint64_t)records[now->slot[i]].id * UINT64_C(0x9e3779b97f4a7c15) +
+                            ((uint64_t)now->group[i] << 32 | color_at(step, i));
+        sum += p2_hash_add(p2_hash_add(identity, p2_float_pair_bits(now->x[i], now->y[i])),
+                           p2_float_pair_bits(now->vx[i], now->vy[i]));
+    }
+    chunk->hash = sum;
+}
+
+uint64_t p2_particles_hash(p2_particles *particles) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        const p2_system *system = run_on_system(particles, i, hash_chunk);
+        for (size_t k = 0; k < p2_chunk_count(system); k++) {
+            sum += system->chunks.items[k].hash;
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,223 @@
+#include "particles/groups.h"
+
+#include "base/maths.h"
+#include "geometry/convex.h"
+#include "particles/bonds.h"
+#include "particles/fill.h"
+#include "particles/rigid_groups.h"
+#include "particles/store.h"
+
+#include <string.h>
+
+enum {
+    /* Points that are tested against the fixtures from one query. */
+    BATCH = 64
+};
+
+/* A point this many diameters from a fixture has no sure side, and counts as inside it. */
+static const float BURIAL_MARGIN = 1e-4F;
+static const double LONGEST_LIFE = 0x1p60;
+
+static int64_t life_in_steps(float lifetime, double dt) {
+    double steps = floor(lifetime / dt + 0.5);
+    if (lifetime == 0 || !(steps < LONGEST_LIFE)) {
+        return 0;
+    }
+    return steps > 1 ? (int64_t)steps : 1;
+}
+
+int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_def *def) {
+    bool masked = def->mask != UINT64_MAX || def->category == 0;
+    p2_group group = {.system = system,
+                      .flags = def->flags | (def->rigid ? P2_PARTICLE_RIGID : 0U) |
+                               (def->solid ? P2_PARTICLE_SOLID : 0U) |
+                               (masked ? P2_PARTICLE_MASKED : 0U),
+                      .color = def->color,
+                      .strength = def->strength,
+                      .filter = {.category = def->category, .mask = def->mask},
+                      .life = life_in_steps(def->lifetime, p2_world_settings(particles->world)->dt),
+                      .first_id = particles->next_id,
+                      .end_id = particles->next_id,
+                      .pose = {def->position.x, def->position.y, 1, 0}};
+    if (particles->groups.count == INT32_MAX || !p2_array_push(&particles->groups, group)) {
+        return P2_NONE;
+    }
+    particles->systems.items[system].flags |= group.flags;
+    particles->revision++;
+    return (int32_t)particles->groups.count - 1;
+}
+
+p2_placement p2_group_placement(const p2_group_def *def) {
+    return (p2_placement){
+        {def->position, p2_rotation_of(def->angle)}, def->linear_velocity, def->angular_velocity};
+}
+
+/* ---- Leaving out what would start inside a fixture ---- */
+
+/* One bit for each of the points that lies in the part. */
+static uint64_t buried_in(const p2_world *world, const p2_part_view *part, const p2_vec2 *points,
+                          size_t count, float margin) {
+    p2_transform frame = p2_body_get_state(world, part->body).frame;
+    p2_bounds bounds = p2_bounds_widen(p2_convex_bounds(part->convex, frame), margin);
+    uint64_t buried = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (p2_bounds_overlap(bounds, (p2_bounds){points[i], points[i]}) &&
+            p2_convex_point_gap(part->convex, p2_to_local(frame, points[i])).distance <= margin) {
+            buried |= UINT64_C(1) << i;
+        }
+    }
+    return buried;
+}
+
+static bool find_buried(p2_particles *particles, const p2_group *group, const p2_vec2 *points,
+                        size_t count, uint64_t *buried) {
+    p2_part_view_array *found = &particles->surroundings.found;
+    p2_bounds box = p2_points_bounds(points, count, (p2_transform){.rotation.cosine = 1});
+    float diameter = particles->systems.items[group->system].diameter;
+    float extent = p2_max(p2_max(box.high.x, -box.low.x), p2_max(box.high.y, -box.low.y));
+    float margin = BURIAL_MARGIN * diameter + p2_min(2 * FLT_EPSILON * extent, 0.1F * diameter);
+    if (!p2_world_find_parts(particles->world, p2_bounds_widen(box, margin), found)) {
+        return false;
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        const p2_part_view *part = &found->items[i];
+        if (!part->material->sensor && p2_filters_collide(group->filter, part->material->filter)) {
+            *buried |= buried_in(particles->world, part, points, count, margin);
+        }
+    }
+    return true;
+}
+
+bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_placement *placement,
+                          size_t first) {
+    p2_point_array *points = &particles->new_points;
+    size_t kept = first;
+    for (size_t start = first; start < points->count; start += BATCH) {
+        size_t count = points->count - start < BATCH ? points->count - start : BATCH;
+        p2_vec2 placed[BATCH];
+        for (size_t i = 0; i < count; i++) {
+            placed[i] = p2_to_world(placement->frame, points->items[start + i]);
+        }
+        uint64_t buried = 0;
+        if (!find_buried(particles, &particles->groups.items[group], placed, count, &buried)) {
+            return false;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (!(buried >> i & 1)) {
+                points->items[kept++] = points->items[start + i];
+            }
+        }
+    }
+    points->count = kept;
+    return true;
+}
+
+/* ---- Adding particles ---- */
+
+/* Removes the oldest particles, or else the last of the new points, to stay within `max_count`. */
+static void make_room(p2_system *system, p2_point_array *points) {
+    size_t most = (size_t)system->def.max_count;
+    size_t count = (size_t)system->count;
+    if (most == 0 || count + points->count <= most) {
+        return;
+    }
+    if (!system->def.destroy_by_age) {
+        points->count = count < most ? most - count : 0;
+        return;
+    }
+    if (points->count > most) {
+        memmove(points->items, points->items + (points->count - most), most * sizeof(p2_vec2));
+        points->count = most;
+    }
+    if (count > 0) {
+        memset(system->doomed.items, true, count + points->count - most);
+        p2_system_remove_doomed(system);
+    }
+}
+
+static void write_particle(p2_particles *particles, int32_t group_number, int32_t index,
+                           p2_vec2 position, p2_vec2 velocity) {
+    const p2_group *group = &particles->groups.items[group_number];
+    p2_system *system = &particles->systems.items[group->system];
+    const p2_columns *now = &system->now;
+    now->x[index] = position.x;
+    now->y[index] = position.y;
+    p2_set_velocity(now, index, group->flags & P2_PARTICLE_WALL ? (p2_vec2){0, 0} : velocity);
+    now->slot[index] = index;
+    now->group[index] = group_number;
+    now->flags[index] = (int32_t)group->flags;
+    memcpy(&now->color[index], &group->color, sizeof group->color);
+    now->static_pressure[index] = now->depth[index] = 0;
+    int64_t expiry = group->life > 0 ? particles->steps + group->life : INT64_MAX;
+    system->next_expiry = expiry < system->next_expiry ? expiry : system->next_expiry;
+    system->records.items[index] = (p2_particle_record){particles->next_id++, expiry,
+                                                        p2_pose_to_local(&group->pose, position)};
+}
+
+bool p2_group_populate(p2_particles *particles, int32_t group, const p2_placement *placement,
+                       p2_error *error) {
+    p2_group *members = &particles->groups.items[group];
+    p2_system *system = &particles->systems.items[members->system];
+    p2_point_array *points = &particles->new_points;
+    make_room(system, points);
+    if (points->count == 0) {
+        return true;
+    }
+    size_t alive = p2_particles_count(particles) + points->count;
+    if (alive > particles->options.limit) {
+        return p2_fail_particle_limit(error, (double)alive, particles->options.limit);
+    }
+    int32_t first = system->count;
+    if (!p2_system_resize(system, (size_t)first + points->count)) {
+        return p2_fail_memory(error);
+    }
+    for (size_t i = 0; i < points->count; i++) {
+        p2_vec2 arm = p2_rotate(placement->frame.rotation, points->items[i]);
+        p2_vec2 position = p2_add(placement->frame.position, arm);
+        if (!isfinite(position.x) || !isfinite(position.y)) {
+            return p2_fail(error, "a particle would lie beyond the range of 32-bit floats");
+        }
+        write_particle(particles, group, first + (int32_t)i, position,
+                       p2_add_scaled(placement->velocity, placement->omega, p2_left(arm)));
+    }
+    members->end_id = particles->next_id;
+    p2_group_activate(particles, group);
+    system->depths_current &= !(members->flags & P2_PARTICLE_SOLID);
+    particles->revision++;
+    return true;
+}
+
+static bool fill_group(p2_particles *particles, int32_t group, const p2_group_def *def,
+                       p2_error *error) {
+    const p2_group *members = &particles->groups.items[group];
+    p2_system *system = &particles->systems.items[members->system];
+    double stride = def->stride > 0 ? def->stride : (double)P2_REST_SPACING * system->diameter;
+    p2_placement placement = p2_group_placement(def);
+    return p2_fill_group(def, stride, particles->options.limit, &particles->new_points, error) &&
+           (p2_group_drop_buried(particles, group, &placement, 0) || p2_fail_memory(error)) &&
+           p2_group_populate(particles, group, &placement, error) &&
+           p2_bond_new_group(system, members, (int32_t)particles->new_points.count, error);
+}
+
+int32_t p2_group_create(p2_particles *particles, int32_t system, const p2_group_def *def,
+                        p2_error *error) {
+    int32_t group = p2_group_open(particles, system, def);
+    bool ok = group == P2_NONE ? p2_fail_memory(error) : fill_group(particles, group, def, error);
+    p2_array_free(&particles->new_points);
+    return ok ? group : P2_NONE;
+}
+
+void p2_group_destroy(p2_particles *particles, int32_t group) {
+    p2_system *system = &particles->systems.items[particles->groups.items[group].system];
+    p2_member_walk walk = p2_walk_members(particles, group);
+    for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
+        system->doomed.items[system->now.slot[i]] = true;
+    }
+    p2_system_remove_doomed(system);
+    for (size_t i = 0; i < particles->emitters.count; i++) {
+        if (particles->emitters.items[i].group == group) {
+            particles->emitters.items[i].until = -1;
+        }
+    }
+    particles->revision++;
+}

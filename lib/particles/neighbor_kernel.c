@@ -1,0 +1,349 @@
+#include "particles/cells.h"
+#include "particles/diagonals.h"
+#include "particles/kernels.h"
+
+enum {
+    /* Diagonals tested between looks at the cells. A longer run wastes tests, but the loop's
+     * length then varies less, and is mispredicted less often. */
+    RUN = 4,
+    /* A block with more diagonals than this has a particle with too many neighbours. */
+    MAX_DIAGONALS = P2_MAX_NEIGHBORS * P2_LANES
+};
+
+/* The most that one particle's damping factors may add up to without overshooting. */
+static const float DAMPING_BUDGET = 2;
+/* A particle whose weight within its solid group is less than this is on the surface. */
+static const float SURFACE_WEIGHT = 0.8F;
+
+/* ---- Cells ---- */
+
+/* p2_cell_number, a lane at a time. */
+P2_INLINE p2_ints cell_numbers(p2_floats coordinates, double cells_per_length) {
+    typedef double doubles __attribute__((vector_size(8 * P2_LANES)));
+    p2_floats furthest = p2_splat(p2_grid_edge(cells_per_length));
+    doubles within =
+        __builtin_convertvector(p2_lanes_clamp(coordinates, -furthest, furthest), doubles);
+    return __builtin_convertvector(within * cells_per_length + P2_CELL_OF_ORIGIN, p2_ints);
+}
+
+/* Fills cells[begin..end), and gives their range. */
+P2_INLINE void locate_along(p2_chunk *chunk, const float *coordinates, double cells_per_length,
+                            int32_t *cells, int32_t *low, int32_t *high) {
+    const int32_t end = chunk->end;
+    p2_floats least = p2_splat(coordinates[chunk->begin]);
+    p2_floats most = least;
+    p2_ints finite = p2_splat_int(-1);
+    for (int32_t i = chunk->begin; i < end; i += P2_LANES) {
+        p2_floats values = p2_load(coordinates + i);
+        p2_store_ints(cells + i, cell_numbers(values, cells_per_length));
+        values = p2_select(p2_lane_numbers() < end - i, values, least);
+        least = p2_lanes_min(values, least);
+        most = p2_lanes_max(values, most);
+        finite &= p2_lanes_abs(values) <= FLT_MAX;
+    }
+    if (p2_any(~finite)) {
+        chunk->fault = P2_CHUNK_NOT_FINITE;
+    }
+    p2_ints lows = cell_numbers(least, cells_per_length);
+    p2_ints highs = cell_numbers(most, cells_per_length);
+    for (int lane = 0; lane < P2_LANES; lane++) {
+        *low = p2_lesser(*low, lows[lane]);
+        *high = p2_greater(*high, highs[lane]);
+    }
+}
+
+static void locate(const p2_system *system, const p2_columns *positions, p2_chunk *chunk) {
+    double rows = p2_rows_per_length(system->diameter);
+    p2_cell_box box = p2_no_cells();
+    locate_along(chunk, positions->y, rows, system->derived.unsorted_row, &box.low_row,
+                 &box.high_row);
+    locate_along(chunk, positions->x, rows * P2_CELLS_PER_DIAMETER, system->derived.unsorted_column,
+                 &box.low_column, &box.high_column);
+    chunk->cells = box;
+}
+
+/* ---- Finding diagonals ---- */
+
+typedef struct searcher {
+    p2_chunk *chunk;
+    const float *x, *y;
+    const int32_t *row, *column;
+    p2_floats range_squared;
+    int32_t *offsets;
+    float *distances; /* squared, until the block is weighed */
+    size_t count, capacity;
+
+    ptrdiff_t first;
+    size_t block_start;
+    p2_points own;
+    p2_ints real;       /* the lanes that hold a particle */
+    ptrdiff_t untested; /* the lowest offset that this block has not tested */
+} searcher;
+
+static bool grow_lists(p2_chunk *chunk, size_t count) {
+    chunk->offsets.count = count;
+    chunk->distances.count = count * P2_LANES;
+    return p2_array_reserve(&chunk->offsets, count + RUN) &&
+           p2_array_reserve(&chunk->distances, chunk->offsets.capacity * P2_LANES);
+}
+
+P2_INLINE bool make_room(searcher *search) {
+    if (__builtin_expect(search->count + RUN <= search->capacity, true)) {
+        return true;
+    }
+    p2_chunk *chunk = search->chunk;
+    if (search->count - search->block_start > MAX_DIAGONALS) {
+        chunk->fault = P2_CHUNK_CROWDED;
+        return false;
+    }
+    if (!grow_lists(chunk, search->count)) {
+        chunk->fault = P2_CHUNK_NO_MEMORY;
+        return false;
+    }
+    search->offsets = chunk->offsets.items;
+    search->distances = chunk->distances.items;
+    search->capacity = chunk->offsets.capacity;
+    return true;
+}
+
+/* Writes the diagonal down in any case, and keeps it if it holds a pair: there is no branch. */
+P2_INLINE void test_diagonal(searcher *search, ptrdiff_t offset) {
+    p2_points apart = p2_from_partner(search->own, search->x, search->y, search->first + offset);
+    p2_floats squared = p2_points_dot(apart, apart);
+    search->offsets[search->count] = (int32_t)offset;
+    p2_store(search->distances + search->count * P2_LANES, squared);
+    search->count += (size_t)(p2_any(squared < search->range_squared) & (offset != 0));
+}
+
+/* The lanes whose partner's cell comes after the given one. */
+P2_INLINE p2_ints is_after(const searcher *search, ptrdiff_t offset, p2_ints row, p2_ints column) {
+    ptrdiff_t partner = search->first + offset;
+    return p2_load_ints(search->row + partner) - (p2_load_ints(search->column + partner) > column) >
+           row;
+}
+
+/* Tests every diagonal on which some lane meets the nearby cells of the row below (-1), its own (0)
+ * or the one above (1). `guess` is where to begin, and is left ready for the next block. */
+P2_INLINE bool search_row(searcher *search, int32_t side, ptrdiff_t *guess) {
+    p2_ints row = (p2_load_ints(search->row + search->first) & search->real) + side;
+    p2_ints column = p2_load_ints(search->column + search->first) & search->real;
+    p2_ints before = column - (P2_CELLS_PER_DIAMETER + 1);
+    p2_ints last = column + P2_CELLS_PER_DIAMETER;
+    ptrdiff_t offset = *guess > search->untested ? *guess : search->untested;
+    while (offset > search->untested &&
+           p2_any(is_after(search, offset - 1, row, before) & search->real)) {
+        offset = offset - 2 > search->untested ? offset - 2 : search->untested;
+    }
+    size_t start = search->count;
+    while (p2_any(~is_after(search, offset, row, last) & search->real)) {
+        if (!make_room(search)) {
+            return false;
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < RUN; i++) {
+            test_diagonal(search, offset++);
+        }
+    }
+    *guess = search->count > start ? search->offsets[start] - 2 : offset - RUN;
+    search->untested = offset;
+    return true;
+}
+
+/* ---- Weighing ---- */
+
+/* Puts out of range the pairs of different groups whose filters do not let them meet. */
+static void filter_pairs(const p2_substep *step, const p2_block *block, float *squared_distances) {
+    const p2_group *groups = step->particles->groups.items;
+    const int32_t *group = step->system->now.group;
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        const int32_t *own = group + block->first;
+        const int32_t *other = group + p2_partner(block, k);
+        for (unsigned lanes = p2_mask_bits(p2_load_ints(own) != p2_load_ints(other)); lanes;
+             lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (!p2_filters_collide(groups[own[lane]].filter, groups[other[lane]].filter)) {
+                squared_distances[k * P2_LANES + lane] = INFINITY;
+            }
+        }
+    }
+}
+
+P2_INLINE uint32_t flags_around(const p2_system *system, const p2_block *block) {
+    p2_ints flags = p2_load_ints(system->now.flags + block->first);
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        flags |= p2_load_ints(system->now.flags + p2_partner(block, k));
+    }
+    int32_t all = 0;
+    for (int lane = 0; lane < P2_LANES; lane++) {
+        all |= flags[lane];
+    }
+    return (uint32_t)all;
+}
+
+/* Turns squared distances into distances and sums the weights. Returns P2_PARTICLE_COINCIDENT if
+ * that applies. */
+P2_INLINE uint32_t weigh(const p2_system *system, p2_chunk *chunk, const p2_block *block,
+                         float *distances) {
+    const p2_floats diameter = p2_splat(system->diameter);
+    const p2_floats least = diameter * P2_COINCIDENT_DISTANCE;
+    p2_floats overlap = {0};
+    p2_floats nearest = diameter;
+    p2_ints neighbors = {0};
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        p2_floats distance = p2_lanes_min(p2_lanes_sqrt(p2_distances(block, k)), diameter);
+        distance = p2_lanes_max(distance, least);
+        p2_store(distances + k * P2_LANES, distance);
+        overlap += diameter - distance;
+        nearest = p2_lanes_min(nearest, distance);
+        neighbors -= distance < diameter;
+    }
+    if (p2_any(neighbors > P2_MAX_NEIGHBORS)) {
+        chunk->fault = P2_CHUNK_CROWDED;
+    }
+    const p2_derived *derived = &system->derived;
+    p2_floats count = p2_lanes_max(__builtin_convertvector(neighbors, p2_floats), p2_splat(1));
+    p2_store(derived->weight + block->first, overlap * (1 / system->diameter));
+    p2_store(derived->neighbor_count + block->first, count);
+    p2_store(derived->damping_limit + block->first,
+             p2_lanes_min(DAMPING_BUDGET / count, p2_splat(0.5F)));
+    return p2_any(nearest <= least) ? P2_PARTICLE_COINCIDENT : 0;
+}
+
+/* The sum of w (1 - w) times the unit vector from each tensile neighbour. Since 1 - w is the
+ * distance in diameters, that is w times the way from the neighbour, in diameters. */
+P2_INLINE p2_points surface_direction(const p2_system *system, const p2_block *block) {
+    const p2_columns now = system->now;
+    const p2_points own = p2_load_points(now.x, now.y, block->first);
+    const p2_ints flags = p2_load_ints(now.flags + block->first);
+    p2_points sum = {{0}, {0}};
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        ptrdiff_t partner = p2_partner(block, k);
+        p2_ints tensile =
+            p2_has_flag(flags | p2_load_ints(now.flags + partner), P2_PARTICLE_TENSILE);
+        sum = p2_points_add_scaled(sum, p2_keep(tensile, system->diameter - p2_distances(block, k)),
+                                   p2_from_partner(own, now.x, now.y, partner));
+    }
+    return p2_points_scale(p2_splat(1 / (system->diameter * system->diameter)), sum);
+}
+
+static void weigh_chunk(const p2_substep *step, p2_chunk *chunk) {
+    const p2_system *system = step->system;
+    chunk->flags = 0;
+    for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
+        p2_block block = p2_block_at(chunk, i);
+        float *distances = chunk->distances.items + (block.distances - chunk->distances.items);
+        uint32_t flags = system->flags ? flags_around(system, &block) : 0;
+        if (flags & P2_PARTICLE_MASKED) {
+            filter_pairs(step, &block, distances);
+        }
+        flags |= weigh(system, chunk, &block, distances);
+        chunk->block_flags[(i - chunk->begin) / P2_LANES] = (uint16_t)flags;
+        chunk->flags |= flags;
+        if (flags & P2_PARTICLE_TENSILE) {
+            p2_store_points(system->derived.surface_x, system->derived.surface_y, i,
+                            surface_direction(system, &block));
+        }
+    }
+}
+
+static void search_chunk(const p2_substep *step, p2_chunk *chunk) {
+    const p2_system *system = step->system;
+    searcher search = {.chunk = chunk,
+                       .x = system->now.x,
+                       .y = system->now.y,
+                       .row = system->derived.row,
+                       .column = system->derived.column,
+                       .range_squared = p2_splat(system->diameter * system->diameter)};
+    if (!make_room(&search)) {
+        return;
+    }
+    ptrdiff_t guesses[3];
+    for (int32_t side = -1; side <= 1; side++) {
+        guesses[side + 1] =
+            p2_first_from_cell(system, search.row[chunk->begin] + side,
+                               search.column[chunk->begin] - P2_CELLS_PER_DIAMETER) -
+            chunk->begin;
+    }
+    int32_t *starts = chunk->block_starts;
+    *starts++ = 0;
+    for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
+        search.first = i;
+        search.block_start = search.count;
+        search.untested = -(ptrdiff_t)i - P2_LANES;
+        search.real = p2_lane_numbers() < chunk->end - i;
+        search.own = p2_load_points(search.x, search.y, i);
+        search.own.x = p2_select(search.real, search.own.x, p2_splat(INFINITY));
+        ptrdiff_t furthest = system->count - i;
+#pragma GCC unroll 3
+        for (int32_t side = -1; side <= 1; side++) {
+            ptrdiff_t *guess = &guesses[side + 1];
+            *guess = *guess < furthest ? *guess : furthest;
+            if (!search_row(&search, side, guess)) {
+                return;
+            }
+        }
+        *starts++ = (int32_t)search.count;
+    }
+    weigh_chunk(step, chunk);
+}
+
+/* ---- Depth ---- */
+
+/* The distances of a diagonal, with pairs of different groups out of range. */
+P2_INLINE p2_floats distances_in_group(const p2_system *system, const p2_block *block,
+                                       ptrdiff_t diagonal) {
+    p2_ints same = p2_load_ints(system->now.group + block->first) ==
+                   p2_load_ints(system->now.group + p2_partner(block, diagonal));
+    return p2_select(same, p2_distances(block, diagonal), p2_splat(system->diameter));
+}
+
+static void mark_interior(const p2_system *system, const p2_block *block) {
+    p2_floats overlap = {0};
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        overlap += system->diameter - distances_in_group(system, block, k);
+    }
+    p2_ints solid = p2_has_flag(p2_load_ints(system->now.flags + block->first), P2_PARTICLE_SOLID);
+    p2_store(system->now.depth + block->first,
+             p2_keep(solid & (overlap >= SURFACE_WEIGHT * system->diameter), p2_splat(INFINITY)));
+}
+
+/* Returns whether any depth fell. */
+static bool shorten_depths(const p2_system *system, const p2_block *block) {
+    float *depths = system->now.depth;
+    p2_floats before = p2_load(depths + block->first);
+    p2_floats depth = before;
+    for (ptrdiff_t k = 0; k < block->count && (block->flags & P2_PARTICLE_SOLID); k++) {
+        p2_floats distance = distances_in_group(system, block, k);
+        p2_floats through = distance + p2_load(depths + p2_partner(block, k));
+        depth = p2_select(distance < system->diameter, p2_lanes_min(through, depth), depth);
+    }
+    p2_store(depths + block->first, depth);
+    return p2_any(depth < before);
+}
+
+P2_INLINE p2_block numbered_block(const p2_system *system, int32_t number) {
+    int32_t first = number * P2_LANES;
+    return p2_block_at(&system->chunks.items[first / P2_CHUNK_SIZE], first);
+}
+
+/* Shortest ways, by sweeping up and down until nothing changes. The order does not affect them. */
+static void measure_depths(p2_system *system) {
+    int32_t block_count = (system->count + P2_LANES - 1) / P2_LANES;
+    for (int32_t i = 0; i < block_count; i++) {
+        p2_block block = numbered_block(system, i);
+        mark_interior(system, &block);
+    }
+    for (bool changed = true, upward = true; changed; upward = !upward) {
+        changed = false;
+        for (int32_t i = 0; i < block_count; i++) {
+            p2_block block = numbered_block(system, upward ? i : block_count - 1 - i);
+            changed |= shorten_depths(system, &block);
+        }
+    }
+    for (int32_t i = 0; i < system->count; i++) {
+        system->now.depth[i] = system->now.depth[i] < INFINITY ? system->now.depth[i] : 0;
+    }
+}
+
+const p2_neighbor_kernels P2_LANES_NAME(p2_particle_neighbors) = {locate, search_chunk,
+                                                                  measure_depths};

@@ -1,0 +1,158 @@
+/* The life of a world's particles, and one step of all its systems. */
+#include "particles/particles.h"
+
+#include "particles/emitters.h"
+#include "particles/removal.h"
+#include "particles/rigid_groups.h"
+#include "particles/store.h"
+#include "particles/substep.h"
+#include "particles/surroundings.h"
+
+p2_particles *p2_particles_create(p2_world *world, const p2_particle_options *options) {
+    p2_particles *particles = calloc(1, sizeof *particles);
+    if (particles) {
+        particles->world = world;
+        particles->options = *options;
+        particles->options.limit = options->limit > 0 ? options->limit : P2_MAX_PARTICLES;
+        particles->nonfinite_group = P2_NONE;
+        particles->revision = 1;
+    }
+    return particles;
+}
+
+void p2_particles_destroy(p2_particles *particles) {
+    if (!particles) {
+        return;
+    }
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        p2_system_free(&particles->systems.items[i]);
+    }
+    for (size_t i = 0; i < particles->emitters.count; i++) {
+        p2_emitter_free(&particles->emitters.items[i]);
+    }
+    for (size_t i = 0; i < particles->scratch.count; i++) {
+        p2_sort_scratch *scratch = &particles->scratch.items[i];
+        p2_array_free(&scratch->order);
+        p2_array_free(&scratch->reordered);
+        p2_array_free(&scratch->digits);
+        p2_array_free(&scratch->counts);
+    }
+    p2_surroundings_free(&particles->surroundings);
+    p2_array_free(&particles->systems);
+    p2_array_free(&particles->groups);
+    p2_array_free(&particles->emitters);
+    p2_array_free(&particles->scratch);
+    p2_array_free(&particles->new_points);
+    p2_array_free(&particles->frame_ids);
+    p2_array_free(&particles->frame_words);
+    p2_array_free(&particles->frame_rows);
+    free(particles);
+}
+
+int32_t p2_particles_add_system(p2_particles *particles, const p2_system_def *def,
+                                p2_error *error) {
+    p2_system system;
+    p2_system_init(&system, def);
+    if (!p2_system_is_in_range(&system)) {
+        p2_fail(error,
+                "a particle radius of %g with a density of %g is out of range for 32-bit floats",
+                (double)def->radius, (double)def->density);
+        return P2_NONE;
+    }
+    if (!p2_array_push(&particles->systems, system)) {
+        p2_fail_memory(error);
+        return P2_NONE;
+    }
+    return (int32_t)particles->systems.count - 1;
+}
+
+size_t p2_particles_count(const p2_particles *particles) {
+    size_t count = 0;
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        count += (size_t)particles->systems.items[i].count;
+    }
+    return count;
+}
+
+int32_t p2_particles_group_count(const p2_particles *particles) {
+    return (int32_t)particles->groups.count;
+}
+
+int32_t p2_particles_nonfinite_group(const p2_particles *particles) {
+    return particles->nonfinite_group;
+}
+
+/* ---- Stepping ---- */
+
+static bool find_obstacles(p2_particles *particles) {
+    float stride = 0;
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        p2_substep step = p2_substep_make(particles, &particles->systems.items[i]);
+        p2_substep_locate(&step);
+        stride = p2_max(stride, ((float)step.iterations + 1.1F) * step.system->diameter);
+    }
+    return p2_surroundings_gather(particles, stride);
+}
+
+static int32_t first_nonfinite_group(const p2_system *system) {
+    int32_t first = INT32_MAX;
+    for (int32_t i = 0; i < system->count; i++) {
+        if (!(isfinite(system->now.x[i]) && isfinite(system->now.y[i])) &&
+            system->now.group[i] < first) {
+            first = system->now.group[i];
+        }
+    }
+    return first;
+}
+
+static bool step_system(p2_particles *particles, p2_system *system, p2_error *error) {
+    p2_substep step = p2_substep_make(particles, system);
+    p2_chunk_fault fault = p2_surroundings_prepare(&step) ? P2_CHUNK_FINE : P2_CHUNK_NO_MEMORY;
+    for (int32_t i = 0; i < step.iterations && system->count > 0 && fault == P2_CHUNK_FINE; i++) {
+        fault = p2_substep_take(&step, i);
+    }
+    p2_retire_groups(&step);
+    switch (fault) {
+    case P2_CHUNK_NO_MEMORY:
+        return p2_fail_memory(error);
+    case P2_CHUNK_CROWDED:
+        return p2_fail(error,
+                       "over %d particles are crowded within one diameter: use a larger stride, "
+                       "a lower emitter rate or a smaller radius",
+                       P2_MAX_NEIGHBORS);
+    case P2_CHUNK_NOT_FINITE:
+        particles->nonfinite_group = first_nonfinite_group(system);
+        return true;
+    default:
+        p2_remove_spent(system, particles->steps);
+        return true;
+    }
+}
+
+bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) {
+    if (particles->systems.count == 0) {
+        return true;
+    }
+    p2_profile *profile = particles->options.profile;
+    if (!p2_emitters_run(particles, frame, error)) {
+        return false;
+    }
+    p2_profile_mark(profile, "particle groups", false);
+    if (!find_obstacles(particles)) {
+        return p2_fail_memory(error);
+    }
+    particles->steps++;
+    particles->revision++;
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        if (!step_system(particles, &particles->systems.items[i], error)) {
+            return false;
+        }
+        p2_profile_mark(profile, "particle groups", false);
+        if (particles->nonfinite_group != P2_NONE) {
+            return true;
+        }
+    }
+    p2_surroundings_finish(particles);
+    p2_profile_mark(profile, "particle coupling", false);
+    return true;
+}

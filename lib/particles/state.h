@@ -1,0 +1,400 @@
+/* The data of the particle engine, shared by its modules and by nothing else.
+ *
+ * A particle has two positions in memory. Its *index* is its place in the columns, which are sorted
+ * by cell before every particle step. Its *slot* is its place among the records, which stay in
+ * order of id, and changes only when older particles are removed. */
+#ifndef P2_PARTICLES_STATE_H
+#define P2_PARTICLES_STATE_H
+
+#include "particles/particles.h"
+#include "rigid/query.h"
+
+enum {
+    /* Particles in a task. Sums are taken chunk by chunk, so results depend on this number. */
+    P2_CHUNK_SIZE = 512,
+    /* Entries before and after every column that kernels may read. */
+    P2_COLUMN_PADDING = 32,
+    /* A cell is one diameter high and this many times narrower. */
+    P2_CELLS_PER_DIAMETER = 4,
+    /* More neighbours than this are an error, which keeps memory linear. */
+    P2_MAX_NEIGHBORS = 4096
+};
+
+/* The spacing of a liquid at rest, in diameters. */
+#define P2_REST_SPACING 0.75F
+
+/* Flags beyond those of p2_particle_flag. */
+enum {
+    P2_PARTICLE_RIGID = 1 << 11,
+    P2_PARTICLE_SOLID = 1 << 12,
+    P2_PARTICLE_MASKED = 1 << 13,    /* its mask leaves out some category */
+    P2_PARTICLE_COINCIDENT = 1 << 14 /* of blocks only: two particles share a point */
+};
+
+/* Only a particle with one of these flags can be part of a bond. */
+enum {
+    P2_PARTICLE_BONDABLE = P2_PARTICLE_SPRING | P2_PARTICLE_ELASTIC | P2_PARTICLE_BARRIER |
+                           P2_PARTICLE_WALL | P2_PARTICLE_RIGID | P2_PARTICLE_REACTIVE
+};
+
+/* ---- Particles ---- */
+
+typedef P2_ARRAY(p2_vec2) p2_point_array;
+
+enum {
+    P2_COLUMN_COUNT = 10
+};
+
+/* What moves with a particle when it is sorted. */
+typedef union p2_columns {
+    struct {
+        float *x, *y, *vx, *vy;
+        int32_t *slot, *group, *flags;
+        int32_t *color;         /* valid for colour-mixing particles alone */
+        float *static_pressure; /* 0 without that flag */
+        float *depth;           /* 0 outside solid groups */
+    };
+    void *all[P2_COLUMN_COUNT];
+} p2_columns;
+
+enum {
+    P2_DERIVED_COUNT = 12
+};
+
+/* Columns that each particle step works out afresh. */
+typedef union p2_derived {
+    struct {
+        int32_t *unsorted_row, *unsorted_column, *row, *column; /* of its cell */
+        float *weight, *neighbor_count, *damping_limit, *pressure;
+        float *surface_x, *surface_y; /* the S of surface tension */
+        int32_t *place;               /* by slot: the index, while `places_known` */
+        int32_t *node;                /* by slot: its node among the bonds, or 0 */
+    };
+    void *all[P2_DERIVED_COUNT];
+} p2_derived;
+
+typedef struct p2_particle_record {
+    int64_t id;
+    int64_t expiry; /* the step count at which it is removed */
+    p2_vec2 rest;   /* in the frame of its group, if that is rigid */
+} p2_particle_record;
+
+/* Both ends are included. */
+typedef struct p2_cell_box {
+    int32_t low_row, high_row, low_column, high_column;
+} p2_cell_box;
+
+/* ---- Bodies as particles see them ---- */
+
+typedef struct p2_push {
+    p2_vec2 linear;
+    float angular;
+} p2_push;
+
+/* What is remembered of a body from one step to the next. */
+typedef struct p2_mover_memory {
+    int32_t body;
+    p2_transform end; /* where the particles take it to be at the end of the step */
+    p2_vec2 velocity;
+    float omega;
+    p2_push usual_load; /* an impulse a step, averaged while it is awake */
+    p2_push unrest;     /* how far the load has departed from that in its sleep */
+} p2_mover_memory;
+
+/* A stand-in for a body during the particle steps: it follows a path fixed beforehand, while its
+ * velocity answers to the particles at once. */
+typedef struct p2_mover {
+    p2_mover_memory memory;
+    int64_t serial;
+    bool asleep, moves;
+    float inverse_mass, inverse_inertia;
+    p2_vec2 local_center;
+    p2_transform start;
+    p2_vec2 shift; /* of the centre of mass over the whole step */
+    float turn;
+    p2_transform from, to; /* over the present particle step */
+    p2_vec2 center;        /* at `from` */
+    p2_vec2 velocity;
+    float omega;
+    float extent;
+    float contact_count;
+    p2_push load; /* from the particles, so far in this step */
+} p2_mover;
+
+/* A convex part of a solid fixture. */
+typedef struct p2_obstacle {
+    const p2_convex *convex;
+    p2_filter filter;
+    int32_t mover;
+    bool one_sided;
+    p2_bounds swept;
+    float travel;   /* the furthest that any of its points moves in the whole step */
+    float rounding; /* a bound on the error of a distance to it */
+} p2_obstacle;
+
+typedef P2_ARRAY(p2_mover) p2_mover_array;
+
+typedef struct p2_surroundings {
+    p2_mover_array movers, previous;
+    p2_int_array mover_of_body; /* stale entries are told by the mover's own body */
+    P2_ARRAY(p2_obstacle) obstacles;
+    /* For the system that is stepping: the cells from which each obstacle can be reached. */
+    p2_int_array low_rows, high_rows;
+    P2_ARRAY(p2_cell_box) boxes;
+    p2_part_view_array found, parts;
+    P2_ARRAY(uint64_t) tiles;
+} p2_surroundings;
+
+/* A particle that an obstacle could meet in this particle step. */
+typedef struct p2_approach {
+    int32_t particle, obstacle;
+    int32_t reaction; /* in the chunk's list; P2_NONE unless the body is dynamic */
+    int32_t next;     /* the particle's next nearest approach, or P2_NONE */
+    float distance;
+    p2_vec2 normal; /* out of the obstacle */
+    float weight;   /* 0 if it is out of range, or a nearer obstacle stands for the same wall */
+    float impulse;  /* on a rigid group, while that is being solved */
+} p2_approach;
+
+/* What one chunk does to one dynamic body, to be added up in order. */
+typedef struct p2_reaction {
+    int32_t mover;
+    int32_t contact_count;
+    p2_push push;
+} p2_reaction;
+
+/* A particle was stopped by a dynamic body, and the two have yet to exchange momentum. */
+typedef struct p2_impact {
+    int32_t particle, mover;
+    p2_vec2 normal;
+} p2_impact;
+
+/* ---- Chunks ---- */
+
+typedef enum p2_chunk_fault {
+    P2_CHUNK_FINE,
+    P2_CHUNK_NO_MEMORY,
+    P2_CHUNK_CROWDED,
+    P2_CHUNK_NOT_FINITE
+} p2_chunk_fault;
+
+/* Consecutive particles, and what a task finds out about them. */
+typedef struct p2_chunk {
+    int32_t begin, end;
+    p2_chunk_fault fault;
+    p2_cell_box cells; /* before sorting */
+    uint32_t flags;    /* includes those of all its particles */
+
+    /* Neighbours, by blocks of one particle a lane: see diagonals.h. */
+    p2_int_array offsets;
+    p2_float_array distances;
+    int32_t block_starts[P2_CHUNK_SIZE + 1];
+    uint16_t block_flags[P2_CHUNK_SIZE]; /* includes those of the block and of all its neighbours */
+
+    P2_ARRAY(p2_approach) approaches;
+    p2_int_array nearest; /* the first approach of each particle that has any */
+    P2_ARRAY(p2_reaction) reactions;
+    P2_ARRAY(p2_impact) impacts;
+
+    uint64_t hash;
+    p2_particle_totals totals;
+    bool drained; /* it has marked particles for removal */
+} p2_chunk;
+
+/* ---- Bonds ---- */
+
+typedef enum p2_bond_kind {
+    P2_BOND_TRIANGLE,
+    P2_BOND_SPRING,
+    P2_BOND_BARRIER,
+    P2_BOND_KINDS
+} p2_bond_kind;
+
+typedef struct p2_bond {
+    int32_t slots[3]; /* a pair repeats its second */
+    float strength;
+    p2_vec2 rest[2]; /* from the first corner to the others */
+} p2_bond;
+
+typedef P2_ARRAY(p2_bond) p2_bond_array;
+
+/* Bonds that share no particle, one a lane. A spring's rest length is in rest_x[0]. */
+typedef struct p2_bond_block {
+    int32_t nodes[3][P2_MAX_LANES];
+    float strength[P2_MAX_LANES];
+    float rest_x[2][P2_MAX_LANES], rest_y[2][P2_MAX_LANES];
+} p2_bond_block;
+
+typedef struct p2_bond_node {
+    p2_vec2 position, velocity;
+} p2_bond_node;
+
+/* Triangles and springs in colours: runs of blocks that share no particle. */
+typedef struct p2_bond_schedule {
+    bool current;
+    P2_ARRAY(p2_bond_node) nodes;
+    P2_ARRAY(p2_bond_block) blocks;
+    p2_int_array color_ends;
+    size_t triangle_colors; /* the first so many colours; the rest are springs */
+} p2_bond_schedule;
+
+enum {
+    P2_MAX_LINKS = 7
+};
+
+/* The slots that a particle has bonded with since it was created. */
+typedef struct p2_links {
+    int32_t count;
+    int32_t slots[P2_MAX_LINKS];
+} p2_links;
+
+/* ---- Systems and groups ---- */
+
+typedef struct p2_drain {
+    p2_convex_array parts; /* in the world */
+    p2_bounds bounds;
+} p2_drain;
+
+typedef struct p2_system {
+    p2_system_def def;
+    float diameter, mass;
+    uint32_t flags; /* of every group that it ever had */
+    bool depths_current, places_known, located;
+    int64_t next_expiry;
+
+    int32_t count;
+    size_t capacity;
+    p2_columns now, next; /* a pass that reads its neighbours' values writes to `next` */
+    p2_derived derived;
+    P2_ARRAY(p2_particle_record) records;
+    p2_byte_array doomed;      /* by slot: marked for removal */
+    P2_ARRAY(p2_chunk) chunks; /* those past the last particle keep their memory */
+
+    p2_bond_array bonds[P2_BOND_KINDS];
+    p2_bond_schedule schedule;
+    P2_ARRAY(p2_drain) drains;
+    int32_t first_active; /* a list of the groups that are rigid or being pushed */
+    uint64_t measured_revision;
+    P2_ARRAY(p2_links) links; /* by slot, while reactive particles look for partners */
+    /* While several systems are merged into a frame: the rows of the first so many slots. */
+    int32_t *frame_rows;
+    int32_t merged;
+} p2_system;
+
+/* A point, a segment or a solid part where an emitter's particles appear, with a box around it. */
+typedef struct p2_patch {
+    p2_convex part;
+    p2_vec2 corner, along, across;
+} p2_patch;
+
+/* How a group is put into the world. */
+typedef struct p2_placement {
+    p2_transform frame;
+    p2_vec2 velocity;
+    float omega;
+} p2_placement;
+
+typedef struct p2_emitter {
+    int32_t group;
+    double rate;
+    int64_t from, until;
+    uint64_t draw_key;
+    int64_t drawn;
+    p2_placement placement;
+    P2_ARRAY(p2_patch) patches;
+    P2_ARRAY(double) running_sizes; /* the total size of the patches, up to and with each */
+} p2_emitter;
+
+/* A rigid group's frame, in doubles so that it does not wander. */
+typedef struct p2_group_pose {
+    double x, y, cosine, sine;
+} p2_group_pose;
+
+/* A group as one body. */
+typedef struct p2_group_motion {
+    double x, y; /* the mean position */
+    double vx, vy, omega;
+    double count;
+    double spread; /* the sum of squared distances from the mean */
+} p2_group_motion;
+
+typedef struct p2_group {
+    int32_t system;
+    uint32_t flags, color;
+    float strength;
+    bool emitted;
+    bool active; /* it is in its system's list */
+    int32_t next_active;
+    p2_filter filter;
+    int64_t life;             /* in steps; 0: for ever */
+    int64_t first_id, end_id; /* its particles' ids lie in this range, perhaps among others */
+    p2_group_pose pose;
+    p2_group_motion motion; /* while a rigid group is being solved */
+    p2_push force;
+    p2_group_state state;
+    uint64_t state_revision;
+} p2_group;
+
+/* A thread's memory for sorting. */
+typedef struct p2_sort_scratch {
+    p2_int_array order, reordered, digits, counts;
+    bool failed;
+} p2_sort_scratch;
+
+struct p2_particles {
+    p2_world *world;
+    p2_particle_options options;
+    int64_t steps, next_id;
+    uint64_t revision; /* goes up with every change to any particle */
+    int32_t nonfinite_group;
+    P2_ARRAY(p2_system) systems;
+    P2_ARRAY(p2_group) groups;
+    P2_ARRAY(p2_emitter) emitters;
+    p2_surroundings surroundings;
+    P2_ARRAY(p2_sort_scratch) scratch;
+    p2_point_array new_points;
+    P2_ARRAY(int64_t) frame_ids;
+    p2_int_array frame_words, frame_rows;
+};
+
+/* One particle step of one system. */
+typedef struct p2_substep {
+    p2_particles *particles;
+    p2_system *system;
+    int32_t iterations;
+    float h, critical_speed;
+    p2_vec2 gravity_change;
+    /* Pressures are stored as the change of velocity that they cause: p h / (rho D). */
+    float pressure_per_weight, max_pressure;
+} p2_substep;
+
+typedef void p2_chunk_pass(const p2_substep *step, p2_chunk *chunk);
+
+static inline p2_vec2 p2_position_at(const p2_system *system, int32_t index) {
+    return (p2_vec2){system->now.x[index], system->now.y[index]};
+}
+
+static inline p2_vec2 p2_velocity_in(const p2_columns *columns, int32_t index) {
+    return (p2_vec2){columns->vx[index], columns->vy[index]};
+}
+
+static inline void p2_set_velocity(const p2_columns *columns, int32_t index, p2_vec2 velocity) {
+    columns->vx[index] = velocity.x;
+    columns->vy[index] = velocity.y;
+}
+
+static inline void p2_add_velocity(const p2_columns *columns, int32_t index, float factor,
+                                   p2_vec2 direction) {
+    p2_set_velocity(columns, index,
+                    p2_add_scaled(p2_velocity_in(columns, index), factor, direction));
+}
+
+static inline p2_group *p2_group_at(const p2_substep *step, int32_t index) {
+    return &step->particles->groups.items[step->system->now.group[index]];
+}
+
+static inline size_t p2_chunk_count(const p2_system *system) {
+    return ((size_t)system->count + P2_CHUNK_SIZE - 1) / P2_CHUNK_SIZE;
+}
+
+#endif

@@ -1,0 +1,264 @@
+#include "particles/store.h"
+
+#include "particles/cells.h"
+
+#include <string.h>
+
+enum {
+    WORD = sizeof(float),
+    PADDING_BYTES = P2_COLUMN_PADDING * WORD,
+    CACHE_LINE = 64,
+    LEAST_THREADED_CHUNKS = 3
+};
+
+/* Where padding lies: out of every particle's reach, yet with a finite square. */
+static const float NOWHERE = 1.2345678e18F;
+
+void p2_system_init(p2_system *system, const p2_system_def *def) {
+    float spacing = P2_REST_SPACING * 2 * def->radius;
+    *system = (p2_system){.def = *def,
+                          .diameter = 2 * def->radius,
+                          .mass = def->density * spacing * spacing,
+                          .next_expiry = INT64_MAX,
+                          .first_active = P2_NONE};
+}
+
+bool p2_system_is_in_range(const p2_system *system) {
+    return system->diameter >= 1e-8F && system->diameter <= 1e8F && system->mass >= 1e-30F &&
+           system->mass <= 1e30F;
+}
+
+static void free_columns(void **columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i]) {
+            free((char *)columns[i] - PADDING_BYTES);
+        }
+    }
+}
+
+static void free_chunk(p2_chunk *chunk) {
+    p2_array_free(&chunk->offsets);
+    p2_array_free(&chunk->distances);
+    p2_array_free(&chunk->approaches);
+    p2_array_free(&chunk->nearest);
+    p2_array_free(&chunk->reactions);
+    p2_array_free(&chunk->impacts);
+}
+
+void p2_system_free(p2_system *system) {
+    free_columns(system->now.all, P2_COLUMN_COUNT);
+    free_columns(system->next.all, P2_COLUMN_COUNT);
+    free_columns(system->derived.all, P2_DERIVED_COUNT);
+    for (size_t i = 0; i < system->chunks.count; i++) {
+        free_chunk(&system->chunks.items[i]);
+    }
+    for (size_t i = 0; i < system->drains.count; i++) {
+        p2_array_free(&system->drains.items[i].parts);
+    }
+    for (int kind = 0; kind < P2_BOND_KINDS; kind++) {
+        p2_array_free(&system->bonds[kind]);
+    }
+    p2_array_free(&system->records);
+    p2_array_free(&system->doomed);
+    p2_array_free(&system->chunks);
+    p2_array_free(&system->schedule.nodes);
+    p2_array_free(&system->schedule.blocks);
+    p2_array_free(&system->schedule.color_ends);
+    p2_array_free(&system->drains);
+
+    p2_array_free(&system->links);
+}
+
+static bool grow_columns(void **columns, size_t count, size_t kept, size_t capacity) {
+    size_t size = capacity * WORD + 2 * (size_t)PADDING_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        char *memory = aligned_alloc(CACHE_LINE, size);
+        if (!memory) {
+            return false;
+        }
+        memset(memory, 0, size);
+        if (kept > 0) {
+            memcpy(memory + PADDING_BYTES, columns[i], kept * WORD);
+        }
+        free_columns(&columns[i], 1);
+        columns[i] = memory + PADDING_BYTES;
+    }
+    return true;
+}
+
+static bool reserve(p2_system *system, size_t count) {
+    if (count <= system->capacity) {
+        return true;
+    }
+    size_t roomy = system->capacity + system->capacity / 4;
+    size_t capacity = ((count > roomy ? count : roomy) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    if (!grow_columns(system->now.all, P2_COLUMN_COUNT, (size_t)system->count, capacity) ||
+        !grow_columns(system->next.all, P2_COLUMN_COUNT, 0, capacity) ||
+        !grow_columns(system->derived.all, P2_DERIVED_COUNT, 0, capacity)) {
+        return false;
+    }
+    system->capacity = capacity;
+    return true;
+}
+
+static void set_count(p2_system *system, int32_t count) {
+    system->count = count;
+    system->records.count = system->doomed.count = (size_t)count;
+    system->places_known = system->located = system->schedule.current = false;
+    for (size_t i = 0; i < p2_chunk_count(system); i++) {
+        p2_chunk *chunk = &system->chunks.items[i];
+        chunk->begin = (int32_t)i * P2_CHUNK_SIZE;
+        chunk->end = p2_lesser(chunk->begin + P2_CHUNK_SIZE, count);
+    }
+}
+
+bool p2_system_resize(p2_system *system, size_t count) {
+    size_t chunk_count = (count + P2_CHUNK_SIZE - 1) / P2_CHUNK_SIZE;
+    if (count > INT32_MAX / 2 || !reserve(system, count) ||
+        !p2_array_reserve(&system->records, count) || !p2_array_reserve(&system->doomed, count) ||
+        !p2_array_reserve(&system->chunks, chunk_count)) {
+        return false;
+    }
+    while (system->chunks.count < chunk_count) {
+        memset(&system->chunks.items[system->chunks.count++], 0, sizeof(p2_chunk));
+    }
+    for (size_t slot = (size_t)system->count; slot < count; slot++) {
+        system->doomed.items[slot] = false;
+    }
+    set_count(system, (int32_t)count);
+    return true;
+}
+
+void p2_system_pad(p2_system *system) {
+    const p2_columns *now = &system->now;
+    for (int i = 0; i < P2_COLUMN_COUNT; i++) {
+        memset((float *)now->all[i] + system->count, 0, PADDING_BYTES);
+    }
+    for (int32_t i = 0; i < P2_COLUMN_PADDING; i++) {
+        int32_t after = system->count + i;
+        now->x[-1 - i] = now->y[-1 - i] = now->x[after] = now->y[after] = NOWHERE;
+        system->derived.row[-1 - i] = INT32_MIN / 2;
+        system->derived.row[after] = INT32_MAX - 1;
+    }
+}
+
+static void renumber_bonds(p2_bond_array *bonds, const int32_t *new_slot) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bonds->count; i++) {
+        p2_bond bond = bonds->items[i];
+        bool whole = true;
+        for (int corner = 0; corner < 3; corner++) {
+            bond.slots[corner] = new_slot[bond.slots[corner]];
+            whole &= bond.slots[corner] != P2_NONE;
+        }
+        if (whole) {
+            bonds->items[kept++] = bond;
+        }
+    }
+    bonds->count = kept;
+}
+
+/* Returns how many are left. */
+static int32_t compact_records(p2_system *system, int32_t *new_slot) {
+    int32_t kept = 0;
+    for (int32_t slot = 0; slot < system->count; slot++) {
+        new_slot[slot] = system->doomed.items[slot] ? P2_NONE : kept;
+        if (!system->doomed.items[slot]) {
+            system->records.items[kept++] = system->records.items[slot];
+        }
+    }
+    memset(system->doomed.items, 0, (size_t)system->count);
+    return kept;
+}
+
+static void move_run(p2_system *system, int32_t target, int32_t begin, int32_t end) {
+    for (int i = 0; i < P2_COLUMN_COUNT && target != begin; i++) {
+        float *column = system->now.all[i];
+        memmove(column + target, column + begin, (size_t)(end - begin) * WORD);
+    }
+}
+
+void p2_system_remove_doomed(p2_system *system) {
+    if (system->count == 0) {
+        return;
+    }
+    int32_t *new_slot = system->derived.place;
+    int32_t left = compact_records(system, new_slot);
+    int32_t kept = 0;
+    int32_t run_begin = 0;
+    for (int32_t i = 0; i < system->count; i++) {
+        system->now.slot[i] = new_slot[system->now.slot[i]];
+        if (system->now.slot[i] == P2_NONE) {
+            system->depths_current &= !(system->now.flags[i] & P2_PARTICLE_SOLID);
+            move_run(system, kept, run_begin, i);
+            kept += i - run_begin;
+            run_begin = i + 1;
+        }
+    }
+    move_run(system, kept, run_begin, system->count);
+    for (int kind = 0; kind < P2_BOND_KINDS; kind++) {
+        renumber_bonds(&system->bonds[kind], new_slot);
+    }
+    set_count(system, left);
+}
+
+void p2_note_places(const p2_substep *step, p2_chunk *chunk) {
+    int32_t *place = step->system->derived.place;
+    const int32_t *slot = step->system->now.slot;
+    for (int32_t i = chunk->begin, end = chunk->end; i < end; i++) {
+        place[slot[i]] = i;
+    }
+}
+
+void p2_system_find_places(p2_particles *particles, p2_system *system) {
+    if (!system->places_known) {
+        p2_run_pass(&(p2_substep){.particles = particles, .system = system}, p2_note_places);
+        system->places_known = true;
+    }
+}
+
+static int32_t first_slot_from(const p2_system *system, int64_t id) {
+    int32_t low = 0;
+    int32_t high = system->count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (system->records.items[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+p2_member_walk p2_walk_members(p2_particles *particles, int32_t group) {
+    const p2_group *members = &particles->groups.items[group];
+    p2_system *system = &particles->systems.items[members->system];
+    p2_system_find_places(particles, system);
+    return (p2_member_walk){
+        system->derived.place,
+        system->now.group,
+        {first_slot_from(system, members->first_id), first_slot_from(system, members->end_id)},
+        group};
+}
+
+p2_pool *p2_system_pool(const p2_particles *particles, const p2_system *system) {
+    return p2_chunk_count(system) >= LEAST_THREADED_CHUNKS ? particles->options.pool : NULL;
+}
+
+typedef struct pass_job {
+    const p2_substep *step;
+    p2_chunk_pass *pass;
+} pass_job;
+
+static void run_chunk(void *context, size_t index, int worker) {
+    (void)worker;
+    const pass_job *job = context;
+    job->pass(job->step, &job->step->system->chunks.items[index]);
+}
+
+void p2_run_pass(const p2_substep *step, p2_chunk_pass *pass) {
+    pass_job job = {step, pass};
+    p2_pool_run(p2_system_pool(step->particles, step->system), p2_chunk_count(step->system),
+                run_chunk, &job);
+}

@@ -1,0 +1,69 @@
+/* A system's memory: adding and removing particles, finding them, and running passes over them. */
+#ifndef P2_PARTICLES_STORE_H
+#define P2_PARTICLES_STORE_H
+
+#include "particles/state.h"
+
+typedef struct p2_slot_range {
+    int32_t begin, end;
+} p2_slot_range;
+
+void p2_system_init(p2_system *system, const p2_system_def *def);
+/* Whether floats can hold the products of its lengths and masses. */
+bool p2_system_is_in_range(const p2_system *system);
+void p2_system_free(p2_system *system);
+
+/* Makes the system hold so many particles. New ones are not initialised. False without memory. */
+bool p2_system_resize(p2_system *system, size_t count);
+/* Sets what kernels read past the last particle. Sorting needs it, since it swaps the columns. */
+void p2_system_pad(p2_system *system);
+/* Removes the particles that `doomed` marks, with their bonds. */
+void p2_system_remove_doomed(p2_system *system);
+
+/* Makes `place` give the index of the particle in each slot. The pass does a chunk's share. */
+void p2_system_find_places(p2_particles *particles, p2_system *system);
+void p2_note_places(const p2_substep *step, p2_chunk *chunk);
+
+/* The first particle of the chunk, from `index` on, that has one of the flags; or else its end. */
+static inline int32_t p2_next_flagged(const p2_system *system, const p2_chunk *chunk, int32_t index,
+                                      uint32_t flags) {
+    if (!(chunk->flags & flags)) {
+        return chunk->end;
+    }
+    while (index < chunk->end && !((uint32_t)system->now.flags[index] & flags)) {
+        index++;
+    }
+    return index;
+}
+
+/* Visits a group's particles in order of id. */
+typedef struct p2_member_walk {
+    const int32_t *places, *groups;
+    p2_slot_range slots;
+    int32_t group;
+} p2_member_walk;
+
+p2_member_walk p2_walk_members(p2_particles *particles, int32_t group);
+
+/* The next member's index, or P2_NONE. */
+static inline int32_t p2_next_member(p2_member_walk *walk) {
+    while (walk->slots.begin < walk->slots.end) {
+        int32_t index = walk->places[walk->slots.begin++];
+        if (walk->groups[index] == walk->group) {
+            return index;
+        }
+    }
+    return P2_NONE;
+}
+
+/* The pool, or NULL if the system is too small to gain from it. */
+p2_pool *p2_system_pool(const p2_particles *particles, const p2_system *system);
+void p2_run_pass(const p2_substep *step, p2_chunk_pass *pass);
+
+static inline void p2_swap_floats(float **a, float **b) {
+    float *held = *a;
+    *a = *b;
+    *b = held;
+}
+
+#endif

@@ -1,0 +1,212 @@
+#include "particles/substep.h"
+
+#include "particles/barriers.h"
+#include "particles/bonds.h"
+#include "particles/collision.h"
+#include "particles/coupling.h"
+#include "particles/kernels.h"
+#include "particles/removal.h"
+#include "particles/rigid_groups.h"
+#include "particles/schedule.h"
+#include "particles/sort.h"
+#include "particles/store.h"
+#include "particles/surroundings.h"
+
+enum {
+    MAX_AUTOMATIC_ITERATIONS = 8,
+    /* What looks particles up by slot in every particle step. */
+    PLACE_USERS = P2_PARTICLE_RIGID | P2_PARTICLE_BARRIER | P2_PARTICLE_REACTIVE
+};
+
+/* The most pressure, in critical pressures. */
+static const float MAX_PRESSURE = 0.25F;
+
+/* Enough that gravity moves a particle at rest by a hundredth of its radius in one. */
+static int32_t automatic_iterations(const p2_settings *settings, float radius) {
+    double wanted = ceil(sqrt(p2_length(settings->gravity) / (0.01 * radius)) * settings->dt);
+    if (!(wanted < MAX_AUTOMATIC_ITERATIONS)) {
+        return MAX_AUTOMATIC_ITERATIONS;
+    }
+    return wanted > 1 ? (int32_t)wanted : 1;
+}
+
+p2_substep p2_substep_make(p2_particles *particles, p2_system *system) {
+    const p2_settings *settings = p2_world_settings(particles->world);
+    const p2_system_def *def = &system->def;
+    int32_t iterations =
+        def->iterations > 0 ? def->iterations : automatic_iterations(settings, def->radius);
+    float h = (float)(settings->dt / iterations);
+    float critical_speed = system->diameter / h;
+    return (p2_substep){.particles = particles,
+                        .system = system,
+                        .iterations = iterations,
+                        .h = h,
+                        .critical_speed = critical_speed,
+                        .gravity_change = p2_scale(h * def->gravity_scale, settings->gravity),
+                        .pressure_per_weight = def->pressure_strength * critical_speed,
+                        .max_pressure = MAX_PRESSURE * critical_speed};
+}
+
+/* ---- What a task does to its chunk between two waits for the others ---- */
+
+static void locate(const p2_substep *step, p2_chunk *chunk) {
+    P2_KERNELS(step, neighbors)->locate(step->system, &step->system->now, chunk);
+}
+
+static void weigh(const p2_substep *step, p2_chunk *chunk) {
+    const p2_system *system = step->system;
+    P2_KERNELS(step, neighbors)->search(step, chunk);
+    p2_couple_weights(step, chunk);
+    P2_KERNELS(step, forces)->find_pressure(step, chunk);
+    if (system->flags & PLACE_USERS) {
+        p2_note_places(step, chunk);
+    }
+}
+
+static void accelerate(const p2_substep *step, p2_chunk *chunk) {
+    P2_KERNELS(step, forces)->accelerate(step, chunk);
+    p2_couple_pressure(step, chunk);
+}
+
+static void damp(const p2_substep *step, p2_chunk *chunk) {
+    P2_KERNELS(step, forces)->damp(step, chunk);
+    p2_couple_damping(step, chunk);
+    if (p2_has_elastic_bonds(step->system)) {
+        p2_schedule_load(step, chunk);
+    }
+}
+
+static void advance(const p2_substep *step, p2_chunk *chunk) {
+    if (p2_has_elastic_bonds(step->system)) {
+        p2_schedule_store(step, chunk);
+    }
+    P2_KERNELS(step, forces)->advance(step, chunk);
+}
+
+static void arrive(const p2_substep *step, p2_chunk *chunk) {
+    p2_collide_chunk(step, chunk);
+    P2_KERNELS(step, neighbors)->locate(step->system, &step->system->next, chunk);
+    p2_mark_drained(step, chunk);
+}
+
+static void advance_and_arrive(const p2_substep *step, p2_chunk *chunk) {
+    advance(step, chunk);
+    arrive(step, chunk);
+}
+
+static void damp_and_move(const p2_substep *step, p2_chunk *chunk) {
+    damp(step, chunk);
+    advance_and_arrive(step, chunk);
+}
+
+/* ---- The phases ---- */
+
+static void mark(const p2_substep *step, const char *phase, bool parallel) {
+    p2_profile_mark(step->particles->options.profile, phase, parallel);
+}
+
+static void run_pass(const p2_substep *step, p2_chunk_pass *pass, const char *phase) {
+    p2_run_pass(step, pass);
+    mark(step, phase, true);
+}
+
+/* For a pass that acts on bodies too. */
+static void run_coupled_pass(const p2_substep *step, p2_chunk_pass *pass, const char *phase) {
+    run_pass(step, pass, phase);
+    p2_collect_reactions(step);
+    mark(step, "particle coupling", false);
+}
+
+static p2_chunk_fault first_fault(const p2_system *system) {
+    for (size_t i = 0; i < p2_chunk_count(system); i++) {
+        if (system->chunks.items[i].fault != P2_CHUNK_FINE) {
+            return system->chunks.items[i].fault;
+        }
+    }
+    return P2_CHUNK_FINE;
+}
+
+static bool prepare_groups(const p2_substep *step, int32_t iteration) {
+    p2_system *system = step->system;
+    if ((system->flags & P2_PARTICLE_SOLID) && !system->depths_current) {
+        P2_KERNELS(step, neighbors)->measure_depths(system);
+        system->depths_current = true;
+    }
+    p2_apply_group_forces(step);
+    bool reacts = (system->flags & P2_PARTICLE_REACTIVE) && iteration == 0;
+    bool ok = (!reacts || p2_bond_reactive(step)) && p2_schedule_update(system);
+    mark(step, "particle groups", false);
+    return ok;
+}
+
+static void apply_forces(const p2_substep *step) {
+    p2_system *system = step->system;
+    if (system->flags & P2_PARTICLE_STATIC_PRESSURE) {
+        for (int32_t i = 0; i < system->def.static_pressure_iterations; i++) {
+            p2_run_pass(step, P2_KERNELS(step, forces)->relax_static_pressure);
+            p2_swap_floats(&system->now.static_pressure, &system->next.static_pressure);
+        }
+        p2_run_pass(step, P2_KERNELS(step, forces)->add_static_pressure);
+    }
+    run_coupled_pass(step, accelerate, "particle forces");
+    if (system->flags & P2_PARTICLE_COLOR_MIXING) {
+        int32_t *mixed = system->next.color;
+        system->next.color = system->now.color;
+        system->now.color = mixed;
+    }
+}
+
+/* Passes are joined unless bonds, barriers or rigid groups must act between them. */
+static void move(const p2_substep *step) {
+    const p2_system *system = step->system;
+    bool constrained = system->flags & (P2_PARTICLE_RIGID | P2_PARTICLE_BARRIER);
+    if (!constrained && !p2_has_elastic_bonds(system)) {
+        run_coupled_pass(step, damp_and_move, "particle motion");
+        return;
+    }
+    run_coupled_pass(step, damp, "particle motion");
+    if (p2_has_elastic_bonds(system)) {
+        p2_schedule_solve(step);
+        mark(step, "particle bonds", true);
+    }
+    if (!constrained) {
+        run_pass(step, advance_and_arrive, "particle motion");
+        return;
+    }
+    run_pass(step, advance, "particle motion");
+    p2_enforce_barriers(step);
+    p2_move_rigid_groups(step);
+    mark(step, "particle groups", false);
+    run_pass(step, arrive, "particle motion");
+}
+
+void p2_substep_locate(const p2_substep *step) {
+    if (!step->system->located) {
+        run_pass(step, locate, "particle sort");
+        step->system->located = true;
+    }
+}
+
+p2_chunk_fault p2_substep_take(const p2_substep *step, int32_t iteration) {
+    p2_system *system = step->system;
+    p2_surroundings_advance(step, iteration);
+    mark(step, "particle coupling", false);
+    if (!p2_system_sort(step->particles, system)) {
+        return P2_CHUNK_NO_MEMORY;
+    }
+    mark(step, "particle sort", true);
+    run_coupled_pass(step, weigh, "particle neighbours");
+    system->places_known = system->flags & PLACE_USERS;
+    if (first_fault(system) != P2_CHUNK_FINE) {
+        return first_fault(system);
+    }
+    if (!prepare_groups(step, iteration)) {
+        return P2_CHUNK_NO_MEMORY;
+    }
+    apply_forces(step);
+    move(step);
+    p2_resolve_impacts(step);
+    p2_swap_floats(&system->now.x, &system->next.x);
+    p2_swap_floats(&system->now.y, &system->next.y);
+    return first_fault(system);
+}

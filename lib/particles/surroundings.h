@@ -1,0 +1,68 @@
+/* The rigid world as particles see it during one step.
+ *
+ * Particles step first, so each nearby body is given a path: from where the particles last saw it
+ * to where its velocity would take it. Any error of that forecast is made up along the next path.
+ * A wall therefore never jumps, and cannot pass a particle unseen. */
+#ifndef P2_PARTICLES_SURROUNDINGS_H
+#define P2_PARTICLES_SURROUNDINGS_H
+
+#include "particles/state.h"
+
+bool p2_body_exists(const p2_world *world, int32_t body);
+
+/* Finds the obstacles that particles may meet in this step. The particles must have been located.
+ * `stride` is the furthest that any of them moves by itself. False when memory ran out. */
+bool p2_surroundings_gather(p2_particles *particles, float stride);
+/* Readies the obstacles for a system's particle steps. False when memory ran out. */
+bool p2_surroundings_prepare(const p2_substep *step);
+/* Sets the bodies on their way for one of those steps. */
+void p2_surroundings_advance(const p2_substep *step, int32_t iteration);
+/* Hands the loads to the world's bodies, and wakes those that are disturbed. */
+void p2_surroundings_finish(p2_particles *particles);
+/* Notes the body's mover, as a loaded archive needs. False when memory ran out. */
+bool p2_surroundings_index(p2_surroundings *around, int32_t body, size_t mover);
+void p2_surroundings_free(p2_surroundings *around);
+
+static inline bool p2_mover_yields(const p2_mover *mover) {
+    return mover->inverse_mass > 0;
+}
+
+static inline p2_vec2 p2_mover_velocity_at(const p2_mover *mover, p2_vec2 arm) {
+    return p2_add_scaled(mover->velocity, mover->omega, p2_left(arm));
+}
+
+/* The change of its velocity along a unit direction, for a unit impulse there. */
+static inline float p2_mover_mobility(const p2_mover *mover, p2_vec2 arm, p2_vec2 direction) {
+    float lever = p2_cross(arm, direction);
+    return mover->inverse_mass + mover->inverse_inertia * lever * lever;
+}
+
+static inline p2_push p2_push_at(p2_vec2 arm, p2_vec2 impulse) {
+    return (p2_push){impulse, p2_cross(arm, impulse)};
+}
+
+static inline p2_push p2_push_add(p2_push a, float factor, p2_push b) {
+    return (p2_push){p2_add_scaled(a.linear, factor, b.linear), a.angular + factor * b.angular};
+}
+
+static inline bool p2_push_is_zero(p2_push push) {
+    return push.linear.x == 0 && push.linear.y == 0 && push.angular == 0;
+}
+
+static inline void p2_mover_push(p2_mover *mover, p2_push push) {
+    mover->velocity = p2_add_scaled(mover->velocity, mover->inverse_mass, push.linear);
+    mover->omega += mover->inverse_inertia * push.angular;
+    mover->load = p2_push_add(mover->load, 1, push);
+}
+
+/* How far from a surface a stopped particle is put. */
+static inline float p2_obstacle_skin(const p2_substep *step, const p2_obstacle *obstacle) {
+    return 0.04F * step->system->diameter + obstacle->rounding;
+}
+
+/* From how far a particle could come within the skin of the obstacle, if that stood still. */
+static inline float p2_obstacle_reach(const p2_substep *step, const p2_obstacle *obstacle) {
+    return step->system->diameter + p2_obstacle_skin(step, obstacle);
+}
+
+#endif
