@@ -42,17 +42,32 @@ END
     fail "Slurm did not start: $(tail slurmctld.log slurmd.log)"
 }
 
-compare_sweeps() {
-    local sweep=(phys2d-sweep "$root/bench/scenes/dataset.yaml" --seeds 22 --format npz --quiet)
-    "${sweep[@]}" -o whole
-    timeout 300 sbatch --wait --array=0-3 --wrap "${sweep[*]@Q} -o sharded --shard slurm" ||
+# submit IDS SWEEP-ARGUMENT... waits for the shipped job script.
+submit() {
+    timeout 300 sbatch --wait --array="$1" "$root/share/examples/sweep.sbatch" "${@:2}" ||
         fail "the job array failed: $(cat slurm-*.out)"
-    "${sweep[@]}" -o sharded --merge
-    local file
-    while read -r file; do
-        cmp "whole/$file" "sharded/$file"
-    done < <(cd whole && find . -name '*.npz' -o -name manifest.csv)
-    (($(find sharded -name '*.npz' | wc -l) == 22)) || fail "runs are missing or doubled"
+}
+
+require_whole() {
+    phys2d-sweep --merge -o sharded
+    diff --recursive --exclude='manifest-*-of-4.csv' whole sharded ||
+        fail "the merged sweep differs from the whole one"
+}
+
+compare_sweeps() {
+    local sweep=("$root/bench/scenes/dataset.yaml" --seeds 22 --format npz)
+    phys2d-sweep "${sweep[@]}" -o whole
+    submit 1-4 "${sweep[@]}" -o sharded
+    require_whole
+
+    # As if shards 1 and 3 had been lost with their nodes.
+    rm sharded/manifest.csv sharded/manifest-{1,3}-of-4.csv sharded/runs/000/00000{1,3}.npz
+    local complaint
+    complaint=$(phys2d-sweep --merge -o sharded 2>&1) && fail "the merge missed the lost shards"
+    [[ ${complaint##* } == 1,3 ]] || fail "the merge named other shards: $complaint"
+    timeout 300 sbatch --wait --array=1,3 \
+        --wrap "phys2d-sweep ${sweep[*]@Q} -o sharded --shard slurm/4"
+    require_whole
     say "slurm: the merged sweep equals the whole one"
 }
 

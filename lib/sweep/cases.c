@@ -1,0 +1,180 @@
+#include "sweep/cases.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/csv_reader.h"
+#include "base/hash.h"
+#include "base/input_file.h"
+#include "base/number_text.h"
+#include "base/path.h"
+#include "sweep/cell.h"
+#include "sweep/params.h"
+
+typedef struct sighting {
+    size_t line; /* 0 if there was none */
+    char cell[P2_NUMBER_CAPACITY];
+} sighting;
+
+typedef struct table {
+    p2_cases *cases;
+    const char *name;
+    p2_csv_reader *reader;
+    p2_csv_row row;
+    P2_ARRAY(const char *) columns; /* NULL where the heading is empty */
+    sighting first_of_kind[P2_CELL_KIND_COUNT];
+} table;
+
+static bool add_column(table *source, const char *heading, const p2_scene *scene, p2_error *error) {
+    p2_error cause;
+    const char *name = p2_find_param(scene, heading, true, &cause);
+    if (!name && strcasecmp(heading, P2_SEED_COLUMN) == 0) {
+        name = P2_SEED_COLUMN;
+    }
+    if (!name) {
+        return p2_fail(error, "%s:%zu: the first row must name params, and %s", source->name,
+                       source->row.line, cause.message);
+    }
+    p2_cases *cases = source->cases;
+    for (size_t i = 0; i < cases->names.count; i++) {
+        if (strcmp(cases->names.items[i], name) == 0) {
+            return p2_fail(error, "%s:%zu: two columns are named '%s'", source->name,
+                           source->row.line, name);
+        }
+    }
+    cases->hash = p2_hash_bytes(cases->hash, name, strlen(name));
+    return (p2_array_push(&cases->names, name) && p2_array_push(&source->columns, name)) ||
+           p2_fail_memory(error);
+}
+
+static bool read_headings(table *source, const p2_scene *scene, p2_error *error) {
+    bool valid = p2_csv_read(source->reader, &source->row, error);
+    for (size_t i = 0; valid && i < source->row.count; i++) {
+        const char *heading = source->row.fields[i];
+        valid = *heading ? add_column(source, heading, scene, error)
+                         : p2_array_push(&source->columns, NULL) || p2_fail_memory(error);
+    }
+    return valid;
+}
+
+static bool read_cell(table *source, size_t column, p2_error *error) {
+    const p2_csv_row *row = &source->row;
+    const char *name = column < source->columns.count ? source->columns.items[column] : NULL;
+    const char *cell = column < row->count ? row->fields[column] : NULL;
+    if (!name) {
+        bool commas = p2_csv_separator(source->reader) == ',';
+        return !cell || !*cell ||
+               p2_fail(error, "%s:%zu: '%.100s' stands in column %zu, which has no name%s",
+                       source->name, row->line, cell, column + 1,
+                       commas ? "; a value with a comma needs quotes" : "");
+    }
+    if (!cell) {
+        return p2_fail(error, "%s:%zu: the row ends before the column '%s'", source->name,
+                       row->line, name);
+    }
+    p2_text *values = &source->cases->row;
+    size_t start = values->length;
+    sighting *first = &source->first_of_kind[p2_cell_read(cell, values)];
+    if (first->line == 0) {
+        first->line = row->line;
+        (void)snprintf(first->cell, sizeof first->cell, "%s", cell);
+    }
+    p2_text_add_char(values, '\0');
+    if (values->failed) {
+        return p2_fail_memory(error);
+    }
+    return strcmp(name, P2_SEED_COLUMN) != 0 || !*cell ||
+           p2_parse_unsigned(values->data + start, &(uint64_t){0}) ||
+           p2_fail(error, "%s:%zu: the seed '%.100s' is not a whole number from 0 up", source->name,
+                   row->line, cell);
+}
+
+static bool store_row(table *source, p2_error *error) {
+    p2_cases *cases = source->cases;
+    p2_text_truncate(&cases->row, 0);
+    for (size_t i = 0; i < source->row.count || i < source->columns.count; i++) {
+        if (!read_cell(source, i, error)) {
+            return false;
+        }
+    }
+    cases->count++;
+    cases->hash = p2_hash_bytes(cases->hash, cases->row.data, cases->row.length);
+    return fwrite(cases->row.data, cases->row.length, 1, cases->values) == 1 ||
+           p2_fail_system(error, "make a temporary copy of", source->name);
+}
+
+/* 1,234 or 1.234 is a fraction only if the rest of the table says so. Spreadsheets put semicolons
+ * between fields where the comma is the decimal mark. */
+static bool check_marks(const table *source, p2_error *error) {
+    const sighting *seen = source->first_of_kind;
+    bool points = seen[P2_CELL_DECIMAL_POINT].line > 0;
+    bool commas = seen[P2_CELL_DECIMAL_COMMA].line > 0;
+    bool semicolons = p2_csv_separator(source->reader) == ';';
+    const sighting *doubt = &seen[P2_CELL_DOUBTFUL_COMMA];
+    if (doubt->line == 0 || (!points && (commas || semicolons))) {
+        doubt = commas || doubt->line > 0 ? &seen[P2_CELL_DOUBTFUL_POINT] : NULL;
+    }
+    return !doubt || doubt->line == 0 ||
+           p2_fail(error,
+                   "%s:%zu: the mark in '%s' could start decimals or separate thousands; save the "
+                   "table with decimal points and without thousands separators",
+                   source->name, doubt->line, doubt->cell);
+}
+
+static bool read_table(table *source, const p2_scene *scene, p2_error *error) {
+    if (!read_headings(source, scene, error)) {
+        return false;
+    }
+    do {
+        if (!p2_csv_read(source->reader, &source->row, error) ||
+            (source->row.count > 0 && !store_row(source, error))) {
+            return false;
+        }
+    } while (source->row.count > 0);
+    if (source->cases->count == 0) {
+        return p2_fail(error,
+                       "%s holds no cases: it needs a row of param names, then a row for each case",
+                       source->name);
+    }
+    return check_marks(source, error) &&
+           (fseeko(source->cases->values, 0, SEEK_SET) == 0 ||
+            p2_fail_system(error, "make a temporary copy of", source->name));
+}
+
+bool p2_cases_open(p2_cases *cases, const char *path, const p2_scene *scene, p2_error *error) {
+    *cases = (p2_cases){.values = p2_temporary_file(error)};
+    FILE *stream = cases->values ? p2_input_open(path, error) : NULL;
+    if (!stream) {
+        return false;
+    }
+    table source = {.cases = cases, .name = p2_input_name(path)};
+    source.reader = p2_csv_open(stream, source.name);
+    bool valid = source.reader ? read_table(&source, scene, error) : p2_fail_memory(error);
+    p2_array_free(&source.columns);
+    p2_csv_close(source.reader);
+    p2_input_close(stream);
+    return valid;
+}
+
+void p2_cases_close(p2_cases *cases) {
+    p2_input_close(cases->values);
+    p2_array_free(&cases->names);
+    p2_text_free(&cases->row);
+    *cases = (p2_cases){0};
+}
+
+const char *p2_cases_row(p2_cases *cases, int64_t index, p2_error *error) {
+    for (; cases->rows_read <= index; cases->rows_read++) {
+        p2_text_truncate(&cases->row, 0);
+        for (size_t value_count = 0; value_count < cases->names.count;) {
+            int byte = getc_unlocked(cases->values);
+            p2_text_add_char(&cases->row, (char)byte);
+            if (byte == EOF || cases->row.failed) {
+                p2_fail_system(error, "read", "the temporary copy of the cases");
+                return NULL;
+            }
+            value_count += byte == '\0';
+        }
+    }
+    return cases->row.data;
+}

@@ -1,0 +1,102 @@
+#include "sweep/cell.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/array.h"
+
+static const char DIGITS[] = "0123456789";
+static const char *const MINUS_SIGNS[] = {"-", "\u2212", "\u2013"};
+static const char *const GROUP_MARKS[] = {",", ".", "'", " ", "\u00a0", "\u202f", "\u2019"};
+
+static const char *const SPACES[] = {" ", "\u00a0", "\u202f"};
+
+typedef struct translation {
+    const char *from, *to;
+} translation;
+
+static const translation UNITS[] = {{"deg", "deg"}, {"\u00b0", "deg"}, {"%", "e-2"}};
+static const translation TRUTHS[] = {{"true", "1"}, {"false", "0"}};
+
+static const char *translate(const char *word, const translation *table, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(word, table[i].from) == 0) {
+            return table[i].to;
+        }
+    }
+    return NULL;
+}
+
+#define length_of_any(text, words) first_length(text, words, P2_COUNT_OF(words))
+
+/* The length of the word with which the text starts, or 0. */
+static size_t first_length(const char *text, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(text, words[i], strlen(words[i])) == 0) {
+            return strlen(words[i]);
+        }
+    }
+    return 0;
+}
+
+/* Passes the groups of three digits, each after the same mark, that follow the first digits. */
+static const char *skip_groups(const char *number, size_t *group_count) {
+    const char *mark = number + strspn(number, DIGITS);
+    size_t mark_length = length_of_any(mark, GROUP_MARKS);
+    bool may_lead = mark > number && mark - number <= 3 && *number != '0' && mark_length > 0;
+    const char *end = mark;
+    for (*group_count = 0;
+         may_lead && strncmp(end, mark, mark_length) == 0 && strspn(end + mark_length, DIGITS) == 3;
+         ++*group_count) {
+        end += mark_length + 3;
+    }
+    return end;
+}
+
+static bool is_exponent(const char *text) {
+    if (*text != 'e' && *text != 'E') {
+        return false;
+    }
+    text += text[1] == '-' || text[1] == '+' ? 2 : 1;
+    return *text && !text[strspn(text, DIGITS)];
+}
+
+static p2_cell_kind classify(char decimal_mark, bool doubtful) {
+    if (decimal_mark == '.') {
+        return doubtful ? P2_CELL_DOUBTFUL_POINT : P2_CELL_DECIMAL_POINT;
+    }
+    if (decimal_mark == ',') {
+        return doubtful ? P2_CELL_DOUBTFUL_COMMA : P2_CELL_DECIMAL_COMMA;
+    }
+    return P2_CELL_OTHER;
+}
+
+p2_cell_kind p2_cell_read(const char *cell, p2_text *value) {
+    cell += *cell == '\'' ? 1 : 0; /* a spreadsheet's mark for text */
+    size_t minus_length = length_of_any(cell, MINUS_SIGNS);
+    const char *number = cell + (*cell == '+' ? 1 : minus_length);
+    const char *first_mark = number + strspn(number, DIGITS);
+    size_t group_count = 0;
+    const char *mark = skip_groups(number, &group_count);
+    bool doubtful = group_count == 1 && strchr(".,", *first_mark) && *mark != '.' && *mark != ',';
+    mark = doubtful ? first_mark : mark;
+
+    size_t decimal_count = *mark == '.' || *mark == ',' ? strspn(mark + 1, DIGITS) : 0;
+    const char *suffix = decimal_count > 0 ? mark + 1 + decimal_count : mark;
+    const char *unit = translate(suffix + length_of_any(suffix, SPACES), UNITS, P2_COUNT_OF(UNITS));
+    bool marks_clash = mark > first_mark && *mark == *first_mark;
+    if (suffix == number || marks_clash || !(*suffix == '\0' || unit || is_exponent(suffix))) {
+        const char *truth = translate(cell, TRUTHS, P2_COUNT_OF(TRUTHS));
+        p2_text_add(value, truth ? truth : cell);
+        return P2_CELL_OTHER;
+    }
+
+    p2_text_add(value, minus_length > 0 ? "-" : "");
+    for (const char *place = number; place < suffix; place++) {
+        if (place == mark || strchr(DIGITS, *place)) {
+            p2_text_add_char(value, place == mark ? '.' : *place);
+        }
+    }
+    p2_text_add(value, unit ? unit : suffix);
+    return classify(decimal_count > 0 ? *mark : '\0', doubtful && !is_exponent(suffix));
+}

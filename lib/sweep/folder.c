@@ -1,0 +1,198 @@
+#include "sweep/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/input_file.h"
+#include "base/output_file.h"
+#include "base/path.h"
+
+#define DESCRIPTION_NAME "sweep.txt"
+#define VERSION_KEY "phys2d sweep format:"
+
+enum {
+    MOST_DESCRIPTION_BYTES = 16 << 20,
+    MOST_SHOWN = 200 /* bytes of a line, in a message */
+};
+
+void p2_add_run_path(p2_text *path, int64_t run, int64_t run_count, const char *extension) {
+    p2_text_add(path, "runs/");
+    bool deep = run_count > 1000000;
+    if (deep) {
+        p2_text_format(path, "%03" PRId64 "/", run / 1000000);
+    }
+    p2_text_format(path, "%03" PRId64 "/%0*" PRId64 ".%s", run / 1000 % 1000, deep ? 9 : 6, run,
+                   extension);
+}
+
+void p2_add_manifest_path(p2_text *path, const char *folder, p2_shard shard,
+                          const char *extension) {
+    p2_text_add(path, folder);
+    p2_path_append(path, "manifest");
+    if (shard.count > 1) {
+        p2_text_format(path, "-%" PRId64 "-of-%" PRId64, shard.index, shard.count);
+    }
+    p2_text_add(path, extension);
+}
+
+static const char *scan_count(const char *text, int64_t *count) {
+    size_t length = strspn(text, "0123456789");
+    *count = strtoll(text, NULL, 10);
+    return length > 0 && *count <= INT32_MAX ? text + length : NULL;
+}
+
+const char *p2_scan_shard(const char *text, const char *separator, p2_shard *shard) {
+    text = scan_count(text, &shard->index);
+    if (!text || strncmp(text, separator, strlen(separator)) != 0) {
+        return NULL;
+    }
+    text = scan_count(text + strlen(separator), &shard->count);
+    return shard->index < shard->count ? text : NULL;
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+/* What follows the key and its colon, up to the end of that line; or an empty line. */
+static const char *find_value(const char *lines, const char *key) {
+    size_t length = strcspn(key, ":") + 1;
+    for (; *lines; lines = next_line(lines)) {
+        if (strncmp(lines, key, length) == 0) {
+            return lines + length + strspn(lines + length, " ");
+        }
+    }
+    return lines;
+}
+
+static void add_value(p2_text *text, const char *value) {
+    size_t length = strcspn(value, "\r\n");
+    p2_text_format(text, length > 0 ? "'%.*s'" : "none",
+                   (int)(length < MOST_SHOWN ? length : MOST_SHOWN), value);
+}
+
+static bool compare(const char *folder, const char *stored, const char *description,
+                    p2_error *error) {
+    for (const char *line = description; *line; line = next_line(line)) {
+        const char *before = find_value(stored, line);
+        const char *now = find_value(line, line);
+        size_t length = strcspn(now, "\n");
+        if (strcspn(before, "\r\n") != length || strncmp(before, now, length) != 0) {
+            p2_text change = {0};
+            add_value(&change, before);
+            p2_text_add(&change, " to ");
+            add_value(&change, now);
+            p2_fail(error,
+                    "%s holds a different sweep: the %.*s changed from %s; use another folder, or "
+                    "delete this one",
+                    folder, (int)strcspn(line, ":"), line, p2_text_string(&change));
+            p2_text_free(&change);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_folder_inspect(const char *folder, const char *description, int64_t *run_count,
+                       p2_error *error) {
+    p2_text path = {0};
+    p2_text stored = {0};
+    p2_text_add(&path, folder);
+    p2_path_append(&path, DESCRIPTION_NAME);
+    bool valid = path.failed ? p2_fail_memory(error)
+                             : p2_read_file(path.data, MOST_DESCRIPTION_BYTES, &stored, error);
+    int64_t version = 0;
+    if (valid && !(scan_count(find_value(stored.data, VERSION_KEY), &version) &&
+                   version == P2_SWEEP_FORMAT_VERSION &&
+                   scan_count(find_value(stored.data, "runs:"), run_count))) {
+        valid = p2_fail(error, "%s does not describe a sweep of format %d", path.data,
+                        P2_SWEEP_FORMAT_VERSION);
+    }
+    valid = valid && compare(folder, stored.data, description, error);
+    p2_text_free(&path);
+    p2_text_free(&stored);
+    return valid;
+}
+
+/* The file appears whole, and of several that race the first one's stays. */
+static bool publish(const char *path, const char *description, p2_error *error) {
+    char host[HOST_NAME_MAX + 1] = "";
+    (void)gethostname(host, HOST_NAME_MAX);
+    p2_text draft = {0};
+    p2_text contents = {0};
+    p2_text_format(&draft, "%s.%s.%ld", path, host, (long)getpid());
+    p2_text_format(&contents, VERSION_KEY " %d\n%s", P2_SWEEP_FORMAT_VERSION, description);
+    bool written = draft.failed || contents.failed
+                       ? p2_fail_memory(error)
+                       : p2_write_file(draft.data, contents.data, contents.length, error);
+    if (written) {
+        /* Some file systems have no links. */
+        written = link(draft.data, path) == 0 || errno == EEXIST || rename(draft.data, path) == 0 ||
+                  p2_fail_system(error, "write", path);
+        unlink(draft.data);
+    }
+    p2_text_free(&draft);
+    p2_text_free(&contents);
+    return written;
+}
+
+/* Leaves the path of that name in the folder. */
+static bool holds(p2_text *path, const char *folder, const char *name) {
+    p2_text_truncate(path, 0);
+    p2_text_add(path, folder);
+    p2_path_append(path, name);
+    return !path->failed && p2_path_exists(path->data);
+}
+
+bool p2_folder_claim(const char *folder, const char *description, p2_error *error) {
+    p2_text path = {0};
+    /* In this order, since another shard writes the description before any result. */
+    bool has_results = holds(&path, folder, "runs") || holds(&path, folder, "manifest.csv");
+    bool claimed = holds(&path, folder, DESCRIPTION_NAME);
+    if (path.failed) {
+        claimed = p2_fail_memory(error);
+    } else if (!claimed && has_results) {
+        p2_fail(error,
+                "%s holds runs or a manifest but no " DESCRIPTION_NAME
+                ", so they may not be this sweep's; use another folder",
+                folder);
+    } else if (!claimed) {
+        claimed = p2_make_folder(folder, error) && publish(path.data, description, error);
+    }
+    p2_text_free(&path);
+    return claimed && p2_folder_inspect(folder, description, &(int64_t){0}, error);
+}
+
+static int compare_shards(const void *first, const void *second) {
+    const p2_shard *a = first;
+    const p2_shard *b = second;
+    return (int)(a->count != b->count ? a->count - b->count : a->index - b->index);
+}
+
+bool p2_folder_list_shards(const char *folder, p2_shard_list *shards, p2_error *error) {
+    static const char PREFIX[] = "manifest-";
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return p2_fail_system(error, "read", folder);
+    }
+    bool stored = true;
+    for (const struct dirent *entry = NULL; stored && (entry = readdir(listing)) != NULL;) {
+        p2_shard shard;
+        const char *rest = strncmp(entry->d_name, PREFIX, strlen(PREFIX)) == 0
+                               ? p2_scan_shard(entry->d_name + strlen(PREFIX), "-of-", &shard)
+                               : NULL;
+        if (rest && strcmp(rest, ".csv") == 0) {
+            stored = p2_array_push(shards, shard) || p2_fail_memory(error);
+        }
+    }
+    closedir(listing);
+    if (shards->count > 1) {
+        qsort(shards->items, shards->count, sizeof(p2_shard), compare_shards);
+    }
+    return stored;
+}

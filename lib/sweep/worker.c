@@ -1,0 +1,172 @@
+#include "sweep/worker.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number_text.h"
+#include "base/output_file.h"
+#include "base/path.h"
+#include "sweep/folder.h"
+
+static bool prepare_path(p2_worker *worker, p2_error *error) {
+    p2_text *path = &worker->path;
+    p2_text_truncate(path, 0);
+    p2_text_add(path, worker->folder);
+    p2_path_append(path, "");
+    worker->file_start = path->length;
+    p2_add_run_path(path, worker->planned.number, worker->run_count,
+                    p2_format_name(worker->options.output->format));
+    if (path->failed) {
+        return p2_fail_memory(error);
+    }
+    char *slash = strrchr(path->data, '/');
+    *slash = '\0';
+    bool made = p2_is_folder(path->data) || p2_make_folder(path->data, error);
+    *slash = '/';
+    return made;
+}
+
+static void add_real(p2_text *row, const char *column, double value) {
+    char number[P2_NUMBER_CAPACITY];
+    p2_format_double(number, value);
+    p2_row_add_number(row, column, number);
+}
+
+static void add_whole(p2_text *row, const char *column, bool known, uint64_t value) {
+    char number[P2_NUMBER_CAPACITY] = "";
+    if (known) {
+        p2_format_unsigned(number, value);
+    }
+    p2_row_add_number(row, column, number);
+}
+
+/* Where the scene could not be read with them, only the params that were set to a plain number are
+ * known. */
+static void add_unevaluated_params(p2_worker *worker) {
+    const p2_overrides *overrides = &worker->planned.overrides;
+    for (size_t i = 0; i < p2_scene_param_count(worker->scene); i++) {
+        const char *name = p2_scene_param_name(worker->scene, i);
+        const char *setting = "";
+        for (size_t j = 0; j < overrides->param_count; j++) {
+            setting =
+                strcmp(overrides->params[j].name, name) == 0 ? overrides->params[j].value : setting;
+        }
+        double value = 0;
+        if (p2_parse_double(setting, &value)) {
+            add_real(&worker->row, name, value);
+        } else {
+            p2_row_add_number(&worker->row, name, "");
+        }
+    }
+}
+
+/* The summary is NULL if the run could not start, and the instance may then be too. */
+static void make_row(p2_worker *worker, const p2_instance *instance,
+                     const p2_run_summary *summary) {
+    const p2_overrides *overrides = &worker->planned.overrides;
+    p2_text *row = &worker->row;
+    p2_text_truncate(row, 0);
+    add_whole(row, "run", true, (uint64_t)worker->planned.number);
+    add_whole(row, "seed", instance || overrides->has_seed,
+              instance ? instance->seed : overrides->seed);
+    for (size_t i = 0; instance && i < instance->params.count; i++) {
+        add_real(row, instance->params.items[i].name, instance->params.items[i].value);
+    }
+    if (!instance) {
+        add_unevaluated_params(worker);
+    }
+    p2_row_add_text(row, "status", p2_row_status_name(worker->status));
+    p2_row_add_text(row, "stop_reason", summary ? summary->stop_reason : "error");
+    add_whole(row, "frames", true, summary && summary->frames > 0 ? (uint64_t)summary->frames : 0);
+
+    char hash[P2_NUMBER_CAPACITY] = "";
+    if (summary && worker->status <= P2_ROW_EXPECT_FAILED) {
+        (void)snprintf(hash, sizeof hash, "%016" PRIx64, summary->hash);
+    }
+    p2_row_add_number(row, "hash", hash);
+    bool has_file = summary && worker->options.output &&
+                    (worker->status == P2_ROW_OK || p2_path_exists(worker->path.data));
+    p2_row_add_text(row, "file", has_file ? worker->path.data + worker->file_start : "");
+    for (size_t i = 0; summary && instance && i < instance->probes.count; i++) {
+        add_real(row, instance->probes.items[i].name, instance->probes.items[i].value);
+    }
+}
+
+/* An error about no place in the scene is one of the machine's. */
+static const char *find_machine_fault(const p2_diagnostics *diagnostics) {
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        const p2_diagnostic *diagnostic = &diagnostics->list.items[i];
+        if (diagnostic->severity == P2_SEVERITY_ERROR && diagnostic->place.line == 0) {
+            return diagnostic->message;
+        }
+    }
+    return NULL;
+}
+
+static bool fail_machine(const p2_worker *worker, p2_error *error) {
+    const char *fault = find_machine_fault(&worker->diagnostics);
+    return p2_fail(error, "run %" PRId64 ": %s", worker->planned.number,
+                   fault ? fault : "out of memory");
+}
+
+static bool record_false_start(p2_worker *worker, p2_error *error) {
+    p2_diagnostics repeated = {0};
+    p2_instance *instance =
+        p2_instance_create(worker->scene, &worker->planned.overrides, &repeated);
+    bool scene_at_fault = !worker->diagnostics.out_of_memory && !repeated.out_of_memory &&
+                          !(instance && find_machine_fault(&worker->diagnostics));
+    worker->status = P2_ROW_INVALID;
+    make_row(worker, instance, NULL);
+    p2_instance_free(instance);
+    p2_diagnostics_free(&repeated);
+    return scene_at_fault || fail_machine(worker, error);
+}
+
+static bool complete_run(p2_worker *worker, p2_run *run, p2_error *error) {
+    static const p2_row_status ROW_STATUS[] = {[P2_RUN_OK] = P2_ROW_OK,
+                                               [P2_RUN_EXPECT_FAILED] = P2_ROW_EXPECT_FAILED,
+                                               [P2_RUN_NONFINITE] = P2_ROW_NONFINITE,
+                                               [P2_RUN_INVALID] = P2_ROW_INVALID};
+    p2_run_advance(run, INT64_MAX);
+    /* Finishing would give a shortened run the name of a whole one. */
+    worker->interrupted = worker->options.stop && *worker->options.stop;
+    if (worker->interrupted) {
+        return true;
+    }
+    const p2_run_summary *summary = p2_run_finish(run);
+    if (summary->status == P2_RUN_FAILED || summary->status == P2_RUN_INTERRUPTED) {
+        return fail_machine(worker, error);
+    }
+    worker->status = ROW_STATUS[summary->status];
+    make_row(worker, p2_run_instance(run), summary);
+    return true;
+}
+
+bool p2_worker_run(p2_worker *worker, p2_error *error) {
+    p2_diagnostics_free(&worker->diagnostics);
+    p2_run_options options = worker->options;
+    options.overrides = worker->planned.overrides;
+    p2_output_options output;
+    if (options.output) {
+        if (!prepare_path(worker, error)) {
+            return false;
+        }
+        output = *options.output;
+        output.path = worker->path.data;
+        options.output = &output;
+    }
+    p2_run *run = p2_run_create(worker->scene, &options, &worker->diagnostics);
+    bool sound = run ? complete_run(worker, run, error) : record_false_start(worker, error);
+    p2_run_destroy(run);
+    if (options.output && (!sound || worker->interrupted || worker->status != P2_ROW_OK)) {
+        p2_output_remove_partial(worker->path.data);
+    }
+    return sound;
+}
+
+void p2_worker_free(p2_worker *worker) {
+    p2_planned_run_free(&worker->planned);
+    p2_diagnostics_free(&worker->diagnostics);
+    p2_text_free(&worker->row);
+    p2_text_free(&worker->path);
+}

@@ -1,0 +1,188 @@
+#include "src/sweep/arguments.h"
+
+#include <string.h>
+
+#include "base/number_text.h"
+#include "base/path.h"
+#include "src/cli/options.h"
+#include "src/cli/program.h"
+
+static bool read_axis(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    p2_sweep_arguments *arguments = field;
+    p2_axis axis;
+    return p2_axis_parse(&axis, value, &arguments->run.arena, error) &&
+           (p2_array_push(&arguments->axes, axis) || p2_fail_memory(error));
+}
+
+static bool read_seeds(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    p2_sweep_arguments *arguments = field;
+    const char *colon = strchr(value, ':');
+    const char *first_text =
+        colon ? p2_arena_string(&arguments->run.arena, value, (size_t)(colon - value)) : "0";
+    if (!first_text) {
+        return p2_fail_memory(error);
+    }
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (!p2_parse_unsigned(first_text, &first) ||
+        !p2_parse_unsigned(colon ? colon + 1 : value, &last) ||
+        (colon ? last < first : last-- == 0)) {
+        return p2_fail(error, "expected a count above 0, or the first and the last seed as A:B");
+    }
+    arguments->options.design.first_seed = first;
+    arguments->options.design.seed_count =
+        (int64_t)(last - first < P2_MOST_RUNS ? last - first : P2_MOST_RUNS) + 1;
+    return true;
+}
+
+static bool read_variable(const char *name, int64_t *number) {
+    const char *value = getenv(name);
+    return value && p2_parse_integer(value, number) && *number >= 0 && *number < INT32_MAX;
+}
+
+/* An array such as 1-8 or 0-30:10 counts from its first task. Given the count of shards, a task's
+ * id is its shard, so that any few of them can be done again. */
+static bool read_slurm_shard(const char *count_text, p2_shard *shard, p2_error *error) {
+    int64_t task = 0;
+    if (!read_variable("SLURM_ARRAY_TASK_ID", &task)) {
+        return p2_fail(error, "SLURM_ARRAY_TASK_ID is not set; submit the job with sbatch --array");
+    }
+    if (count_text) {
+        shard->index = task;
+        return (p2_parse_integer(count_text, &shard->count) && task < shard->count &&
+                shard->count <= INT32_MAX) ||
+               p2_fail(error, "expected a count of shards above this task's id, %d", (int)task);
+    }
+    if (!read_variable("SLURM_ARRAY_TASK_COUNT", &shard->count)) {
+        return p2_fail(error, "SLURM_ARRAY_TASK_COUNT is not set; give the count, as in slurm/8");
+    }
+    int64_t first = 0;
+    int64_t step = 0;
+    int64_t last = 0;
+    first = read_variable("SLURM_ARRAY_TASK_MIN", &first) ? first : 0;
+    step = read_variable("SLURM_ARRAY_TASK_STEP", &step) && step > 0 ? step : 1;
+    bool even =
+        !read_variable("SLURM_ARRAY_TASK_MAX", &last) || last == first + (shard->count - 1) * step;
+    shard->index = (task - first) / step;
+    return (even && task >= first && shard->index < shard->count) ||
+           p2_fail(error, "the array's ids have gaps; to do some shards of N, use slurm/N");
+}
+
+static bool read_shard(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    size_t length = strcspn(value, "/");
+    if (length == strlen("slurm") && strncmp(value, "slurm", length) == 0) {
+        return read_slurm_shard(value[length] ? value + length + 1 : NULL, field, error);
+    }
+    const char *rest = p2_scan_shard(value, "/", field);
+    return (rest && !*rest) || p2_fail(error, "expected I/N with I from 0 to N - 1, or slurm");
+}
+
+static bool read_format(const p2_option *option, const char *value, void *field, p2_error *error) {
+    p2_sweep_arguments *arguments = field;
+    arguments->no_log = strcmp(value, "none") == 0;
+    return p2_option_choice(option, value, &(int){0}, error) &&
+           (arguments->no_log || p2_format_from_name(value, &arguments->output.format, error));
+}
+
+static bool read_table(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    p2_sweep_arguments *arguments = field;
+    arguments->has_table = true;
+    return p2_table_from_name(value, &arguments->output.table, error);
+}
+
+static const char *const FORMATS[] = {"p2log", "npz", "csv", "csv.gz", "jsonl", "none", NULL};
+
+#define FIELD(name) offsetof(p2_sweep_arguments, name)
+
+static const p2_option OPTIONS[] = {
+    {"output", 'o', "FOLDER", p2_option_text, FIELD(options.folder),
+     .help = "where the runs and manifest.csv go"},
+    {"vary", 0, "NAME=VALUES", read_axis,
+     .help = "a,b,c or low:high:count; several make a grid, the first outermost"},
+    {"cases", 0, "FILE", p2_option_text, FIELD(options.design.cases_path),
+     .help = "a CSV table with a column for each param and a row for each case"},
+    {"seeds", 0, "N|A:B", read_seeds, .help = "seeds 0 to N - 1, or A to B; innermost"},
+    {"format", 0, "FORMAT", read_format, .help = "p2log (default), npz, csv, csv.gz, jsonl or none",
+     .choices = FORMATS},
+    {"table", 0, "TABLE", read_table, .help = "of the text formats (default: bodies)"},
+    {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
+     .help = "list static bodies too, in the text formats and npz"},
+    {"no-log", 0, NULL, p2_option_flag, FIELD(no_log), .help = "the same as --format none"},
+    {"shard", 0, "I/N", read_shard, FIELD(options.shard),
+     .help =
+         "do every Nth run from run I; 'slurm' takes both from a job array, and 'slurm/N' takes I"},
+    {"merge", 0, NULL, p2_option_flag, FIELD(merge),
+     .help = "join the shards' manifests, or name those that are missing"},
+    {"json", 0, NULL, p2_option_flag, FIELD(json),
+     .help = "print the summary as JSON on standard output"},
+    {0}};
+
+static int settle(p2_sweep_arguments *arguments) {
+    p2_sweep_options *options = &arguments->options;
+    if (arguments->merge && !options->folder && arguments->scene_path &&
+        p2_is_folder(arguments->scene_path)) {
+        options->folder = arguments->scene_path;
+        arguments->scene_path = NULL;
+    }
+    if (!arguments->merge && !arguments->scene_path) {
+        return p2_print_usage_error("missing SCENE");
+    }
+    if (!options->folder || strcmp(options->folder, "-") == 0) {
+        return p2_print_usage_error("a sweep needs a folder: give -o FOLDER");
+    }
+    if (arguments->merge && options->shard.count > 1) {
+        return p2_print_usage_error("--merge joins every shard, so it takes no --shard");
+    }
+    p2_format format = arguments->output.format;
+    if (arguments->has_table &&
+        (arguments->no_log || format == P2_FORMAT_P2LOG || format == P2_FORMAT_NPZ)) {
+        return p2_print_usage_error("--table needs --format csv, csv.gz or jsonl");
+    }
+    options->design.overrides = arguments->run.overrides;
+    options->design.axes = arguments->axes.items;
+    options->design.axis_count = arguments->axes.count;
+    options->output = arguments->no_log ? NULL : &arguments->output;
+    options->threads = arguments->run.threads;
+    options->simd = arguments->run.simd;
+    return P2_EXIT_SUCCESS;
+}
+
+bool p2_sweep_arguments_parse(p2_sweep_arguments *arguments, int argc, char **argv,
+                              int *exit_status) {
+    *arguments = (p2_sweep_arguments){.options.shard = P2_UNSHARDED};
+    const p2_option_group groups[] = {{"Options", OPTIONS, arguments},
+                                      p2_run_option_group(&arguments->run)};
+    const p2_command command = {
+        .usage = "SCENE -o FOLDER [OPTION]...\n--merge -o FOLDER",
+        .summary = "Runs a scene many times, with other params and seeds, a world on each "
+                   "processor. Writes a file for each run, and manifest.csv. Started again, it "
+                   "does only the runs that are missing.",
+        .examples = "# 10,000 random trajectories for NumPy\n"
+                    "phys2d-sweep bin.yaml -o data --seeds 10000 --format npz\n"
+                    "# a grid of 3 by 10, keeping only each probe's last value\n"
+                    "phys2d-sweep shot.yaml -o grid --format none \\\n"
+                    "    --vary speed=10,20,30 --vary tilt=0deg:90deg:10\n"
+                    "# in two halves, on two machines that share the folder\n"
+                    "phys2d-sweep bin.yaml -o data --cases cases.csv --shard 0/2\n"
+                    "phys2d-sweep bin.yaml -o data --cases cases.csv --shard 1/2\n"
+                    "phys2d-sweep --merge -o data",
+        .groups = groups,
+        .group_count = P2_COUNT_OF(groups),
+        .most_operands = 1};
+    p2_operands operands;
+    if (!p2_parse_command_line(&command, argc, argv, &operands, exit_status)) {
+        return false;
+    }
+    arguments->scene_path = operands.count > 0 ? operands.items[0] : NULL;
+    *exit_status = settle(arguments);
+    return *exit_status == P2_EXIT_SUCCESS;
+}
+
+void p2_sweep_arguments_free(p2_sweep_arguments *arguments) {
+    p2_run_flags_free(&arguments->run);
+    p2_array_free(&arguments->axes);
+}

@@ -1,0 +1,146 @@
+/* phys2d-sweep: runs a scene many times, to make a data set. */
+#include <inttypes.h>
+
+#include "base/profile.h"
+#include "src/cli/diagnostics.h"
+#include "src/cli/program.h"
+#include "src/cli/progress.h"
+#include "src/sweep/arguments.h"
+#include "sweep/options_text.h"
+
+enum {
+    MOST_FAILURES_SHOWN = 5
+};
+
+typedef struct listener {
+    const p2_sweep_arguments *arguments;
+    int64_t failure_count;
+    bool warned;
+} listener;
+
+static void on_start(void *context, int64_t done_before, int64_t total) {
+    (void)context;
+    p2_progress_start("runs", done_before, total);
+}
+
+static void print_failure(const p2_sweep_arguments *arguments, p2_worker *worker) {
+    p2_text command = {0};
+    p2_text_add_shell(&command, arguments->scene_path);
+    p2_add_run_options(&command, &worker->planned.overrides, arguments->run.limit_scale);
+    p2_print_error("run %" PRId64 ": %s; to repeat it: phys2d-run %s", worker->planned.number,
+                   p2_row_status_name(worker->status), p2_text_string(&command));
+    p2_print_diagnostics(&worker->diagnostics);
+    p2_text_free(&command);
+}
+
+/* What one run has to say, a million may: only the first few are heard. */
+static void on_run(void *context, p2_worker *worker) {
+    listener *heard = context;
+    p2_progress_advance(1);
+    if (worker->status == P2_ROW_OK) {
+        if (!heard->warned && worker->diagnostics.warning_count > 0) {
+            heard->warned = true;
+            p2_print_diagnostics(&worker->diagnostics);
+        }
+    } else if (++heard->failure_count <= MOST_FAILURES_SHOWN) {
+        print_failure(heard->arguments, worker);
+    } else if (heard->failure_count == MOST_FAILURES_SHOWN + 1) {
+        p2_print_warning("further failed runs are noted only in the manifest");
+    }
+}
+
+static void print_json(const p2_sweep_summary *summary, const char *manifest, double seconds) {
+    p2_text text = {0};
+    p2_text_format(&text,
+                   "{\"runs\": %" PRId64 ", \"done_before\": %" PRId64 ", \"done_now\": %" PRId64,
+                   summary->total, summary->done_before, summary->done_now);
+    for (p2_row_status status = P2_ROW_OK; status < P2_ROW_STATUS_COUNT; status++) {
+        p2_text_format(&text, ", \"%s\": %" PRId64, p2_row_status_name(status),
+                       summary->tally.by_status[status]);
+    }
+    p2_text_format(&text, ", \"seconds\": %.3f, \"manifest\": ", seconds);
+    p2_text_add_json(&text, manifest);
+    p2_text_add(&text, "}\n");
+    p2_print_data(p2_text_string(&text));
+    p2_text_free(&text);
+}
+
+static void print_line(const p2_sweep_summary *summary, const char *manifest, double seconds) {
+    p2_text text = {0};
+    for (p2_row_status status = P2_ROW_OK; status < P2_ROW_STATUS_COUNT; status++) {
+        if (summary->tally.by_status[status] > 0) {
+            p2_text_format(&text, ", %" PRId64 " %s", summary->tally.by_status[status],
+                           p2_row_status_name(status));
+        }
+    }
+    if (summary->done_before > 0) {
+        p2_text_format(&text, " (%" PRId64 " done before)", summary->done_before);
+    }
+    p2_print_note("%s: %" PRId64 " run%s%s in %.2f s", manifest, summary->total,
+                  summary->total == 1 ? "" : "s", p2_text_string(&text), seconds);
+    p2_text_free(&text);
+}
+
+static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary *summary,
+                    double seconds) {
+    int64_t done = summary->done_before + summary->done_now;
+    if (done < summary->total) {
+        p2_print_warning("stopped after %" PRId64 " of %" PRId64
+                         " runs; the same command carries on",
+                         done, summary->total);
+        return P2_EXIT_SIGNAL + p2_stop_signal();
+    }
+    p2_text manifest = {0};
+    p2_add_manifest_path(&manifest, arguments->options.folder, arguments->options.shard, ".csv");
+    (arguments->json ? print_json : print_line)(summary, p2_text_string(&manifest), seconds);
+    p2_text_free(&manifest);
+    return summary->tally.by_status[P2_ROW_OK] == summary->total ? P2_EXIT_SUCCESS
+                                                                 : P2_EXIT_DIFFERENCE;
+}
+
+static int sweep(const p2_sweep_arguments *arguments, const p2_scene *scene) {
+    listener heard = {.arguments = arguments};
+    p2_sweep_options options = arguments->options;
+    options.stop = p2_stop_flag();
+    options.on_start = on_start;
+    options.on_run = on_run;
+    options.context = &heard;
+
+    double start = p2_seconds_now();
+    p2_sweep_summary summary;
+    p2_error error;
+    bool sound = false;
+    if (arguments->merge) {
+        sound = p2_sweep_merge(options.folder, scene, &summary, &error);
+    } else {
+        p2_catch_signals();
+        sound = p2_sweep_run(scene, &options, &summary, &error);
+        p2_progress_finish();
+    }
+    return sound ? conclude(arguments, &summary, p2_seconds_now() - start)
+                 : p2_print_error("%s", error.message);
+}
+
+static int load_and_sweep(const p2_sweep_arguments *arguments) {
+    if (!arguments->scene_path) {
+        return sweep(arguments, NULL);
+    }
+    p2_diagnostics diagnostics = {0};
+    p2_scene *scene =
+        p2_scene_load(arguments->scene_path, arguments->run.limit_scale, &diagnostics);
+    p2_print_diagnostics(&diagnostics);
+    int status = scene ? sweep(arguments, scene) : P2_EXIT_TROUBLE;
+    p2_scene_free(scene);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    p2_program_start("phys2d-sweep");
+    p2_sweep_arguments arguments;
+    int status = P2_EXIT_SUCCESS;
+    if (p2_sweep_arguments_parse(&arguments, argc, argv, &status)) {
+        status = load_and_sweep(&arguments);
+    }
+    p2_sweep_arguments_free(&arguments);
+    return p2_program_finish(status);
+}
