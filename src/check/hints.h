@@ -1,0 +1,12 @@
+/* The commands that a failed check suggests, ready for a shell. Each appends one line to its
+ * details. */
+#ifndef P2_CHECK_HINTS_H
+#define P2_CHECK_HINTS_H
+
+#include "src/check/check.h"
+
+void p2_hint_render(p2_check *check, const p2_check_arguments *arguments);
+/* `purpose` is as "to accept it". */
+void p2_hint_update(p2_check *check, const p2_check_arguments *arguments, const char *purpose);
+
+#endif

@@ -1,0 +1,53 @@
+#include "src/check/replay.h"
+
+static p2_scene *load_stored_scene(const p2_log_header *header, p2_run_flags *flags,
+                                   p2_diagnostics *diagnostics) {
+    for (size_t i = 0; i < header->option_count; i++) {
+        p2_error error;
+        if (!p2_run_flags_set(flags, header->options[i].name, header->options[i].value, &error)) {
+            return NULL;
+        }
+    }
+    p2_scene_file *files = p2_arena_new(&flags->arena, p2_scene_file, header->source_count);
+    if (!files) {
+        p2_diagnostics_fail_memory(diagnostics);
+        return NULL;
+    }
+    for (size_t i = 0; i < header->source_count; i++) {
+        const p2_log_source *source = &header->sources[i];
+        files[i] = (p2_scene_file){source->path, source->bytes, source->size};
+    }
+    return header->source_count > 0
+               ? p2_scene_load_texts(files, header->source_count, flags->limit_scale, diagnostics)
+               : NULL;
+}
+
+p2_replay_result p2_replay_golden(const char *path, const p2_log_header *header,
+                                  const p2_trial *trial) {
+    p2_error error;
+    p2_comparison *comparison = p2_comparison_open(path, &trial->arguments->tolerance, &error);
+    if (!comparison) {
+        return P2_REPLAY_UNFINISHED;
+    }
+    p2_run_flags flags = {0};
+    p2_diagnostics diagnostics = {0};
+    p2_scene *scene = load_stored_scene(header, &flags, &diagnostics);
+    p2_run_options options = trial->options;
+    options.overrides = flags.overrides;
+    options.sink = p2_comparison_sink(comparison);
+    p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;
+    p2_run_status status = run ? p2_run_finish(run)->status : P2_RUN_INVALID;
+
+    p2_replay_result result = P2_REPLAY_DIFFERENT;
+    if (status == P2_RUN_INTERRUPTED || status == P2_RUN_FAILED || diagnostics.out_of_memory) {
+        result = P2_REPLAY_UNFINISHED;
+    } else if (status <= P2_RUN_EXPECT_FAILED && p2_comparison_verdict(comparison).equal) {
+        result = P2_REPLAY_SAME;
+    }
+    p2_run_destroy(run);
+    p2_comparison_destroy(comparison);
+    p2_scene_free(scene);
+    p2_diagnostics_free(&diagnostics);
+    p2_run_flags_free(&flags);
+    return result;
+}

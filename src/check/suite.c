@@ -1,0 +1,276 @@
+#include "src/check/suite.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/name_table.h"
+#include "base/path.h"
+#include "base/pattern.h"
+
+#define SCENES "scenes"
+#define GOLDEN_EXTENSION ".p2log"
+
+/* Where an operand's scenes and goldens lie. Each folder is empty, or ends in a slash. */
+typedef struct mirror {
+    const char *scene_dir, *golden_dir;
+    const char *inner; /* the operand, from there */
+} mirror;
+
+typedef struct finder {
+    p2_suite *suite;
+    const p2_check_arguments *arguments;
+    P2_ARRAY(mirror) mirrors;
+    p2_word_list scene_paths; /* the excluded ones too */
+    p2_name_table claims;     /* from a golden's path to its scene's */
+    p2_error *error;
+} finder;
+
+/* The folders that a walk is inside, to notice a link back to one. */
+typedef struct trail {
+    const char *folder;
+    const struct trail *parent;
+} trail;
+
+/* `inner` is the file's path from the mirrored folder. */
+typedef bool file_visitor(finder *search, const mirror *place, const char *inner);
+
+static const char *join(finder *search, const char *start, const char *end) {
+    const char *path =
+        start && end ? p2_arena_format(&search->suite->arena, "%s%s", start, end) : NULL;
+    if (!path) {
+        p2_fail_memory(search->error);
+    }
+    return path;
+}
+
+static const char *with_slash(finder *search, const char *folder) {
+    return join(search, folder, folder && *folder && !p2_path_ends_with(folder, "/") ? "/" : "");
+}
+
+static const char *first_part(finder *search, const char *path, size_t length) {
+    const char *part = p2_arena_string(&search->suite->arena, path, length);
+    if (!part) {
+        p2_fail_memory(search->error);
+    }
+    return part;
+}
+
+/* Drops doubled slashes and `./`, so that one file has one path. */
+static char *tidy_path(finder *search, const char *path) {
+    char *tidy = p2_arena_string(&search->suite->arena, path, strlen(path));
+    if (!tidy) {
+        p2_fail_memory(search->error);
+        return NULL;
+    }
+    char *end = tidy + (*path == '/');
+    while (*path) {
+        size_t length = strcspn(path, "/");
+        size_t whole = length + (path[length] == '/');
+        if (length > 1 || (length == 1 && *path != '.')) {
+            end = mempcpy(end, path, whole);
+        }
+        path += whole;
+    }
+    *end = '\0';
+    return tidy;
+}
+
+static const char *openable(const char *folder) {
+    return *folder ? folder : ".";
+}
+
+bool p2_is_scenes_folder(const char *folder) {
+    return strcasecmp(folder, SCENES "/") == 0 || p2_path_ends_with(folder, "/" SCENES "/");
+}
+
+/* The innermost folder on the path that is --scene-dir, or else is named `scenes`. Failing that it
+ * is the operand, or the folder that holds it. */
+static const char *find_scene_dir(finder *search, const char *path) {
+    const char *wanted = search->arguments->scene_dir;
+    size_t innermost = (size_t)(p2_path_name(path) - path);
+    for (size_t length = innermost + 1; length-- > 0;) {
+        if (length == 0 || path[length - 1] == '/') {
+            const char *folder = first_part(search, path, length);
+            if (!folder ||
+                (wanted ? p2_same_file(openable(folder), wanted) : p2_is_scenes_folder(folder))) {
+                return folder;
+            }
+        }
+    }
+    if (wanted) {
+        p2_fail(search->error, "%s is not inside %s", openable(path), wanted);
+        return NULL;
+    }
+    return first_part(search, path, innermost);
+}
+
+static const char *find_golden_dir(finder *search, const char *scene_dir) {
+    if (search->arguments->golden_dir) {
+        return with_slash(search, tidy_path(search, search->arguments->golden_dir));
+    }
+    size_t parent = p2_is_scenes_folder(scene_dir) ? strlen(scene_dir) - strlen(SCENES "/") : 0;
+    return join(search, first_part(search, scene_dir, parent), "golden/");
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && entry->d_name[0] != '_';
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool walk(finder *search, const mirror *place, const char *top, const trail *here,
+                 file_visitor *visit) {
+    for (const trail *outer = here->parent; outer; outer = outer->parent) {
+        if (p2_same_file(openable(outer->folder), here->folder)) {
+            return true;
+        }
+    }
+    struct dirent **entries = NULL;
+    int count = scandir(openable(here->folder), &entries, is_visible, compare_names);
+    bool sound = count >= 0 || p2_fail_system(search->error, "read", openable(here->folder));
+    for (int i = 0; i < count; i++) {
+        const char *path = sound ? join(search, here->folder, entries[i]->d_name) : NULL;
+        if (path && p2_is_folder(path)) {
+            trail inside = {with_slash(search, path), here};
+            sound = inside.folder && walk(search, place, top, &inside, visit);
+        } else {
+            sound = path && visit(search, place, path + strlen(top));
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return sound;
+}
+
+static bool walk_from(finder *search, const mirror *place, const char *top, file_visitor *visit) {
+    trail start = {join(search, top, place->inner), NULL};
+    return start.folder &&
+           (!p2_path_exists(openable(start.folder)) || walk(search, place, top, &start, visit));
+}
+
+static bool is_excluded(const finder *search, const char *name, const char *inner) {
+    const p2_word_list *patterns = &search->arguments->excluded;
+    for (size_t i = 0; i < patterns->count; i++) {
+        if (p2_pattern_matches(patterns->items[i], name) ||
+            p2_pattern_matches(patterns->items[i], inner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The scene's path is NULL for a golden. */
+static bool add_check(finder *search, const mirror *place, const char *inner,
+                      const char *scene_path) {
+    p2_check check = {.scene_path = scene_path, .scene_dir = place->scene_dir};
+    check.name = first_part(search, inner, (size_t)(p2_path_extension(inner) - inner));
+    check.golden_path = join(search, join(search, place->golden_dir, check.name), GOLDEN_EXTENSION);
+    if (!check.golden_path) {
+        return false;
+    }
+    const char *claim = search->arguments->determinism ? scene_path : check.golden_path;
+    int32_t rival = p2_name_table_find(&search->claims, claim);
+    if (rival != P2_NO_NAME) {
+        const char *rival_path = search->scene_paths.items[rival];
+        return !scene_path || strcmp(rival_path, scene_path) == 0 ||
+               p2_same_file(rival_path, scene_path) ||
+               p2_fail(search->error,
+                       "%s and %s would share the golden %s; rename one, or give --scene-dir a "
+                       "folder that holds both",
+                       rival_path, scene_path, claim);
+    }
+    return (p2_name_table_set(&search->claims, claim, (int32_t)search->scene_paths.count) &&
+            p2_array_push(&search->scene_paths, scene_path) &&
+            (is_excluded(search, check.name, inner) ||
+             p2_array_push(&search->suite->checks, check))) ||
+           p2_fail_memory(search->error);
+}
+
+static bool add_scene(finder *search, const mirror *place, const char *inner) {
+    const char *path = join(search, place->scene_dir, inner);
+    return path && add_check(search, place, inner, path);
+}
+
+static bool add_if_scene(finder *search, const mirror *place, const char *inner) {
+    bool is_scene = p2_path_ends_with(inner, ".yaml") || p2_path_ends_with(inner, ".yml") ||
+                    p2_path_ends_with(inner, ".json");
+    return !is_scene || add_scene(search, place, inner);
+}
+
+static bool add_if_orphan(finder *search, const mirror *place, const char *inner) {
+    return strcmp(p2_path_extension(inner), GOLDEN_EXTENSION) != 0 ||
+           add_check(search, place, inner, NULL);
+}
+
+static bool add_operand(finder *search, const char *operand) {
+    bool is_input = strcmp(operand, "-") == 0;
+    if (is_input && !search->arguments->determinism) {
+        return p2_fail(search->error,
+                       "a scene on standard input has no golden; use phys2d-run - --golden LOG");
+    }
+    if (!is_input && !p2_path_exists(operand)) {
+        return p2_fail_system(search->error, "read", operand);
+    }
+    bool is_folder = !is_input && p2_is_folder(operand);
+    mirror place = {0};
+    const char *path = tidy_path(search, operand);
+    path = is_folder ? with_slash(search, path) : path;
+    place.scene_dir = path ? find_scene_dir(search, path) : NULL;
+    place.golden_dir = place.scene_dir ? find_golden_dir(search, place.scene_dir) : NULL;
+    if (!place.golden_dir) {
+        return false;
+    }
+    place.inner = path + strlen(place.scene_dir);
+    if (!is_folder) {
+        return add_scene(search, &place, place.inner);
+    }
+    return (p2_array_push(&search->mirrors, place) || p2_fail_memory(search->error)) &&
+           walk_from(search, &place, place.scene_dir, add_if_scene);
+}
+
+static bool add_operands(finder *search) {
+    const p2_check_arguments *arguments = search->arguments;
+    const char *usual = arguments->scene_dir ? arguments->scene_dir : SCENES;
+    if (arguments->operands.count == 0) {
+        return p2_is_folder(usual)
+                   ? add_operand(search, usual)
+                   : p2_fail(search->error,
+                             "there is no folder '%s' here; name the scenes or their folder",
+                             usual);
+    }
+    bool sound = true;
+    for (size_t i = 0; sound && i < arguments->operands.count; i++) {
+        sound = add_operand(search, arguments->operands.items[i]);
+    }
+    return sound;
+}
+
+bool p2_suite_find(p2_suite *suite, const p2_check_arguments *arguments, p2_error *error) {
+    *suite = (p2_suite){0};
+    finder search = {.suite = suite, .arguments = arguments, .error = error};
+    bool sound =
+        add_operands(&search) &&
+        (suite->checks.count > 0 ||
+         p2_fail(error, search.scene_paths.count > 0
+                            ? "every scene is excluded"
+                            : "found no scene: a scene's name ends in .yaml, .yml or .json"));
+    for (size_t i = 0; sound && !arguments->determinism && i < search.mirrors.count; i++) {
+        const mirror *place = &search.mirrors.items[i];
+        sound = walk_from(&search, place, place->golden_dir, add_if_orphan);
+    }
+    p2_array_free(&search.mirrors);
+    p2_array_free(&search.scene_paths);
+    p2_name_table_free(&search.claims);
+    return sound;
+}
+
+void p2_suite_free(p2_suite *suite) {
+    for (size_t i = 0; i < suite->checks.count; i++) {
+        p2_check_free(&suite->checks.items[i]);
+    }
+    p2_array_free(&suite->checks);
+    p2_arena_free(&suite->arena);
+}
