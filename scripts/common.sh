@@ -64,9 +64,11 @@ configure_main() {
     configure "$build"
 }
 
-# make_in FOLDER [ARGUMENT]...
+# make_in FOLDER [ARGUMENT]... names each file that it makes, but only on a terminal.
 make_in() {
-    make --silent --no-print-directory -j "$jobs" -C "$@"
+    local quiet=()
+    [[ -t 2 ]] || quiet=(AM_V_{CC,CCLD,AR,GEN}=@)
+    make --silent --no-print-directory -j "$jobs" "${quiet[@]}" -C "$@"
 }
 
 build_programs() {
