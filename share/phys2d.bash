@@ -16,10 +16,11 @@ _phys2d() {
     *:--simd) _phys2d_words 'auto scalar sse2 avx2 neon' ;;
     *:--table) _phys2d_words 'bodies properties fixtures particles contacts joints world probes' ;;
     phys2d-dump:--format) _phys2d_words 'csv jsonl npz' ;;
-    phys2d-check:--format) _phys2d_words 'tap junit' ;;
-    phys2d-sweep:--format) _phys2d_words 'p2log npz csv none' ;;
+    phys2d-check:--format) _phys2d_words 'text tap junit' ;;
+    phys2d-check:--orphans) _phys2d_words 'report fail delete' ;;
+    phys2d-sweep:--format) _phys2d_words 'p2log npz csv csv.gz jsonl none' ;;
     phys2d-sweep:--shard) _phys2d_words 'slurm' ;;
-    phys2d-sweep:-o | phys2d-sweep:--output | *:--golden-dir) _filedir -d ;;
+    phys2d-sweep:-o | phys2d-sweep:--output | *:--golden-dir | *:--scene-dir) _filedir -d ;;
     *:--golden | *:--compare) _filedir p2log ;;
     *:--cases) _filedir csv ;;
     *:-o | *:--output | *:--checkpoint | *:--resume | *:--frame-times) _filedir ;;

@@ -53,8 +53,8 @@ class Programs:
             setattr(self, name, functools.partial(self.call, name))
 
     def path(self, name):
-        if not (SOURCE_DIR / "src" / name).is_dir():
-            pytest.skip(f"src/{name} does not exist")
+        if f"\nphys2d-{name}$(EXEEXT):" not in (BUILD_DIR / "Makefile").read_text():
+            pytest.skip(f"phys2d-{name} is not part of the build")
         return BUILD_DIR / f"phys2d-{name}"
 
     def call(self, name, *arguments, status=0, stdin=b"", **options):

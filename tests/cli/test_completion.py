@@ -50,7 +50,7 @@ def test_every_option_is_offered(phys2d, complete, program):
         ("phys2d-run car.yaml --golden ", {"car.p2log"}),
         ("phys2d-dump ", {"car.p2log"}),
         ("phys2d-dump --table p", {"properties", "particles", "probes"}),
-        ("phys2d-check --format t", {"tap"}),
+        ("phys2d-check --format t", {"tap", "text"}),
         ("phys2d-scene ", {"validate", "expand", "schema", "import"}),
         ("phys2d-scene validate ", {"car.yaml"}),
         ("phys2d-render ", {"car.yaml", "car.p2log"}),
