@@ -33,6 +33,9 @@ typedef struct p2_output_options {
     /* If set, the sink takes many runs, with `begin` for each and one `finish`, and reads the
      * number of each from here. They get a `run` column, or a leading axis. */
     const int64_t *run;
+    /* If set, the columns of the probes table: those of all the runs. */
+    const char *const *probe_names;
+    size_t probe_count;
 } p2_output_options;
 
 /* What the options point at must outlive the sink. */

@@ -3,7 +3,7 @@
 #ifndef P2_LOG_READER_H
 #define P2_LOG_READER_H
 
-#include "log/state.h"
+#include "log/sink.h"
 
 typedef struct p2_log_reader p2_log_reader;
 
@@ -33,5 +33,8 @@ bool p2_log_next(p2_log_reader *reader, const p2_log_state **state, p2_error *er
 bool p2_log_seek(p2_log_reader *reader, int64_t frame, p2_error *error);
 /* Likewise, for the last sampled frame that is not after that one. */
 bool p2_log_seek_sample(p2_log_reader *reader, int64_t frame, p2_error *error);
+
+/* Gives the sink the header and the frames that are left, and finishes it. */
+bool p2_log_feed(p2_log_reader *reader, p2_sink *sink, p2_error *error);
 
 #endif

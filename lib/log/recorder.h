@@ -11,6 +11,7 @@
 #ifndef P2_LOG_RECORDER_H
 #define P2_LOG_RECORDER_H
 
+#include "log/lineage.h"
 #include "log/output.h"
 
 typedef struct p2_recorder p2_recorder;
@@ -33,12 +34,6 @@ bool p2_recorder_write(p2_recorder *recorder, const p2_frame *frame, p2_error *e
 bool p2_recorder_finish(p2_recorder *recorder, const char *stop_reason, p2_error *error);
 
 /* ---- Checkpoints ---- */
-
-/* Ties a checkpoint to its log. A run without a recorder stores an identity of 0. */
-typedef struct p2_log_mark {
-    int64_t frame;
-    uint64_t identity;
-} p2_log_mark;
 
 /* Call after writing the checkpoint's frame, and before finishing and saving the checkpoint, which
  * keeps the mark. It puts every earlier frame on the disk. */

@@ -1,0 +1,138 @@
+/* The one description of every table and column, which drives storing, dumping and comparing. */
+#ifndef P2_LOG_COLUMNS_H
+#define P2_LOG_COLUMNS_H
+
+#include "log/state.h"
+
+#include <string.h>
+
+enum {
+    P2_MAX_COLUMNS = 20
+};
+
+typedef enum p2_column_type {
+    P2_COLUMN_INTEGER,
+    P2_COLUMN_FLOAT,
+    P2_COLUMN_DOUBLE,
+    P2_COLUMN_FLAG,
+    P2_COLUMN_COLOR,
+    P2_COLUMN_LABEL,     /* an enumeration, shown by its label */
+    P2_COLUMN_REFERENCE, /* a serial number in `target`, shown by its name */
+    P2_COLUMN_TEXT,      /* from here on, a cell points at its value */
+    P2_COLUMN_JSON,
+    P2_COLUMN_POINTS /* the vertices of a p2_shape */
+} p2_column_type;
+
+/* What a stored value is the difference from. */
+typedef enum p2_predictor {
+    P2_PREDICT_ZERO,
+    P2_PREDICT_ABOVE,  /* the row above, in the same frame */
+    P2_PREDICT_KEY,    /* one more than the row above: the serial number, which leads its row */
+    P2_PREDICT_LAST,   /* the same thing's last value */
+    P2_PREDICT_LINEAR, /* that, plus its last change */
+} p2_predictor;
+
+enum {
+    P2_COLUMN_HIDDEN = 1,    /* stored and compared, but not dumped */
+    P2_COLUMN_ROUNDED = 2,   /* to `log.precision` */
+    P2_COLUMN_BRITTLE = 4,   /* jumps at the least change, so a tolerance passes over it */
+    P2_COLUMN_UNCOMPARED = 8 /* says how the log was kept, not what happened */
+};
+
+typedef struct p2_column {
+    const char *name;
+    size_t offset, size;
+    p2_column_type type;
+    p2_predictor predictor;
+    unsigned flags;
+    p2_table target;
+    const char *const *labels;
+    size_t label_count;
+} p2_column;
+
+typedef enum p2_table_kind {
+    P2_KIND_DEFINITION, /* a row stands until it is replaced or removed */
+    P2_KIND_TRACKED,    /* likewise, but it changes only in sampled frames */
+    P2_KIND_WHOLE,      /* a sampled frame has all of its rows */
+    P2_KIND_EVENT       /* its rows belong to their frame */
+} p2_table_kind;
+
+typedef struct p2_table_spec {
+    const char *name;
+    p2_table_kind kind;
+    size_t row_size;
+    const p2_column *columns; /* dumps put `frame` before them, and `time` unless it defines */
+    size_t column_count;
+    size_t name_offset; /* in a definition */
+} p2_table_spec;
+
+extern const p2_table_spec p2_table_specs[P2_TABLE_COUNT];
+
+static inline bool p2_table_has_key(const p2_table_spec *spec) {
+    return spec->kind <= P2_KIND_TRACKED || spec->columns[0].predictor == P2_PREDICT_KEY;
+}
+
+static inline bool p2_table_persists(p2_table table) {
+    return p2_table_specs[table].kind <= P2_KIND_TRACKED;
+}
+
+static inline const void *p2_row_at(const p2_table_spec *spec, p2_rows rows, size_t index) {
+    return (const char *)rows.items + index * spec->row_size;
+}
+
+static inline int64_t p2_row_key(const void *row) {
+    return *(const int64_t *)row;
+}
+
+static inline const void *p2_cell(const p2_column *column, const void *row) {
+    return (const char *)row + column->offset;
+}
+
+static inline const char *p2_cell_text(const p2_column *column, const void *row) {
+    const char *text = *(const char *const *)p2_cell(column, row);
+    return text ? text : "";
+}
+
+/* The bits of a field of 1, 4 or 8 bytes, extended with zeros. */
+static inline uint64_t p2_load_bits(const void *field, size_t size) {
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    if (size == sizeof narrow) {
+        memcpy(&narrow, field, sizeof narrow);
+        return narrow;
+    }
+    if (size == sizeof wide) {
+        memcpy(&wide, field, sizeof wide);
+        return wide;
+    }
+    return *(const uint8_t *)field;
+}
+
+static inline void p2_store_bits(void *field, size_t size, uint64_t bits) {
+    uint32_t narrow = (uint32_t)bits;
+    if (size == sizeof narrow) {
+        memcpy(field, &narrow, sizeof narrow);
+    } else if (size == sizeof bits) {
+        memcpy(field, &bits, sizeof bits);
+    } else {
+        *(uint8_t *)field = (uint8_t)bits;
+    }
+}
+
+static inline uint64_t p2_cell_bits(const p2_column *column, const void *row) {
+    return p2_load_bits(p2_cell(column, row), column->size);
+}
+
+/* Whether two rows hold the same bits in that column, or in all that have none of those flags. */
+bool p2_cells_equal(const p2_column *column, const void *a, const void *b);
+bool p2_rows_equal(const p2_table_spec *spec, const void *a, const void *b, unsigned skipped_flags);
+
+/* The place of the first row whose key is not below `key`. It is quick if that is `guess`. */
+size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t guess);
+/* The row with that key, or NULL. `guess` moves past it, ready for the next higher key. */
+const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t *guess);
+
+/* The name of a definition; empty if the log does not know it. */
+const char *p2_log_name(const p2_log_state *state, p2_table table, int64_t serial);
+
+#endif

@@ -1,0 +1,112 @@
+#include "log/npz_grid.h"
+
+#include "log/bytes.h"
+#include "log/columns.h"
+
+enum {
+    WORD = sizeof(uint64_t)
+};
+
+void p2_grid_free(p2_grid *grid) {
+    p2_array_free(&grid->things);
+    p2_spool_free(&grid->spool);
+}
+
+uint8_t *p2_grid_add_sample(p2_grid *grid, size_t thing_count, p2_error *error) {
+    uint8_t *bytes =
+        p2_spool_extend(&grid->spool, WORD + thing_count * (WORD + grid->cell_size), error);
+    grid->guess = 0;
+    return bytes ? p2_put_le(bytes, thing_count, WORD) : NULL;
+}
+
+static size_t find_place(p2_grid *grid, int64_t key) {
+    static const p2_table_spec spec = {.row_size = sizeof(p2_grid_thing)};
+    p2_rows things = {grid->things.items, grid->things.count};
+    grid->guess = p2_rows_search(&spec, things, key, grid->guess) + 1;
+    return grid->guess - 1;
+}
+
+p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key) {
+    size_t place = find_place(grid, key);
+    if (place == grid->things.count || grid->things.items[place].key != key) {
+        if (!p2_array_reserve(&grid->things, grid->things.count + 1)) {
+            return NULL;
+        }
+        p2_grid_thing *thing = &grid->things.items[place];
+        memmove(thing + 1, thing, (grid->things.count++ - place) * sizeof *thing);
+        *thing = (p2_grid_thing){key, NULL};
+    }
+    return &grid->things.items[place];
+}
+
+/* A sample that is not `present` pads a short run. */
+static bool write_sample(p2_grid *grid, const p2_grid_layer *layer, bool present, p2_npz_file *npz,
+                         p2_error *error) {
+    size_t place_count = layer->single ? 1 : grid->things.count;
+    size_t size = layer->item_size * layer->item_count;
+    uint8_t *places = p2_npz_extend(npz, place_count * size, error);
+    const uint8_t *cell = places && present ? p2_spool_read(&grid->spool, WORD, error) : places;
+    if (!cell) {
+        return false;
+    }
+    size_t count = present ? (size_t)p2_get_le(cell, WORD) : 0;
+    p2_put_le(places, layer->filler, layer->item_size);
+    for (size_t done = layer->item_size, total = place_count * size; done < total; done *= 2) {
+        memcpy(places + done, places, done < total - done ? done : total - done);
+    }
+    cell = count > 0 ? p2_spool_read(&grid->spool, count * (WORD + grid->cell_size), error) : cell;
+    grid->guess = 0;
+    for (size_t i = 0; cell && i < count; i++, cell += WORD + grid->cell_size) {
+        size_t place = layer->single ? 0 : find_place(grid, (int64_t)p2_get_le(cell, WORD));
+        memcpy(places + place * size, cell + WORD + layer->offset, size);
+    }
+    return cell != NULL;
+}
+
+bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,
+                   p2_npz_file *npz, p2_error *error) {
+    uint64_t longest = 0;
+    for (size_t run = 0; run < axes->runs.count; run++) {
+        uint64_t length = axes->runs.items[run].sample_count;
+        longest = length > longest ? length : longest;
+    }
+    p2_npy_shape shape = {{axes->runs.count}, axes->has_run_axis};
+    shape.lengths[shape.axis_count++] = longest;
+    if (!layer->single) {
+        shape.lengths[shape.axis_count++] = grid->things.count;
+    }
+    if (layer->item_count > 1) {
+        shape.lengths[shape.axis_count++] = layer->item_count;
+    }
+    bool good = p2_spool_rewind(&grid->spool, error) &&
+                p2_npz_begin_array(npz, layer->name, layer->type, shape, error);
+    for (size_t run = 0; (layer->single || grid->things.count > 0) && run < axes->runs.count;
+         run++) {
+        for (uint64_t i = 0; good && i < longest; i++) {
+            good = write_sample(grid, layer, i < axes->runs.items[run].sample_count, npz, error);
+        }
+    }
+    return good && p2_npz_end_array(npz, error);
+}
+
+bool p2_grid_write_labels(const p2_grid *grid, const char *name, p2_npz_file *npz,
+                          p2_error *error) {
+    size_t width = 1;
+    for (size_t i = 0; i < grid->things.count; i++) {
+        size_t length = p2_npy_put_text(NULL, grid->things.items[i].label);
+        width = length > width ? length : width;
+    }
+    char type[32];
+    (void)snprintf(type, sizeof type, "'<U%zu'", width);
+    if (!p2_npz_begin_array(npz, name, type, (p2_npy_shape){{grid->things.count}, 1}, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < grid->things.count; i++) {
+        uint8_t *bytes = p2_npz_extend(npz, width * P2_CHARACTER_SIZE, error);
+        if (!bytes) {
+            return false;
+        }
+        p2_npy_put_text(memset(bytes, 0, width * P2_CHARACTER_SIZE), grid->things.items[i].label);
+    }
+    return p2_npz_end_array(npz, error);
+}

@@ -1,0 +1,48 @@
+/* Picks the rows and names the columns that the formats for people hold: CSV, JSON Lines and npz.
+ * Functions return false when memory runs out. */
+#ifndef P2_LOG_SELECTION_H
+#define P2_LOG_SELECTION_H
+
+#include "base/arena.h"
+#include "log/output.h"
+#include "log/rows.h"
+
+/* No patterns at all match every name. */
+bool p2_patterns_match(const char *const *patterns, size_t count, const char *name);
+
+/* Definitions are stored whatever the settings say, since the other tables refer to them. */
+bool p2_log_has_table(const p2_log_header *header, p2_table table);
+
+/* Zeroed but for its options, it is ready. */
+typedef struct p2_selection {
+    p2_output_options options;
+    bool first; /* the state is the first of its run */
+    size_t state_count;
+    P2_ARRAY(int64_t) moving; /* the bodies of the bodies table */
+    bool moving_is_stale;
+    P2_ARRAY(char) rows; /* of any table, so counted in bytes */
+
+    p2_arena arena;
+    const char **probe_names, **probe_labels; /* a label avoids the names of the other columns */
+    size_t probe_count;
+    P2_ARRAY(size_t) probe_places; /* of each column, among this run's probes; or SIZE_MAX */
+} p2_selection;
+
+void p2_selection_free(p2_selection *selection);
+bool p2_selection_begin(p2_selection *selection, const p2_log_header *header);
+/* Call for each state, before asking for its rows. */
+void p2_selection_advance(p2_selection *selection, const p2_log_state *state);
+
+/* Valid until the next call. The first state gives all of its definitions, and later ones those
+ * that changed. The probes table has one row, which is an array of p2_log_probe. */
+bool p2_select_rows(p2_selection *selection, const p2_log_state *state, p2_table table,
+                    p2_rows *rows);
+
+/* The value for that column of the probes table, or NULL if this run has no such probe. */
+static inline const double *p2_selected_probe(const p2_selection *selection, const void *row,
+                                              size_t column) {
+    size_t place = selection->probe_places.items[column];
+    return place == SIZE_MAX ? NULL : &((const p2_log_probe *)row)[place].value;
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "log/store.h"
+
+const p2_table p2_change_order[P2_TABLE_COUNT] = {
+    P2_TABLE_PROPERTIES, P2_TABLE_FIXTURES, P2_TABLE_LINKS,  P2_TABLE_GROUPS,
+    P2_TABLE_REMOVALS,   P2_TABLE_BODIES,   P2_TABLE_JOINTS, P2_TABLE_PARTICLES,
+    P2_TABLE_CONTACTS,   P2_TABLE_WORLD,    P2_TABLE_PROBES};
+
+void p2_store_free(p2_store *store) {
+    for (p2_table table = 0; table < P2_TABLE_COUNT; table++) {
+        p2_row_array *arrays[] = {store->all, store->replaced, store->departed};
+        for (size_t i = 0; i < P2_COUNT_OF(arrays); i++) {
+            p2_rows_release(&p2_table_specs[table], &arrays[i][table]);
+            p2_array_free(&arrays[i][table]);
+        }
+    }
+    *store = (p2_store){0};
+}
+
+static void publish(p2_store *store, p2_table table) {
+    store->state.all.of[table] = p2_rows_of(&store->all[table]);
+    store->state.replaced.of[table] = p2_rows_of(&store->replaced[table]);
+    store->state.departed.of[table] = p2_rows_of(&store->departed[table]);
+}
+
+void p2_store_advance(p2_store *store, int64_t frame, double dt, uint64_t hash, bool sampled) {
+    p2_log_state *state = &store->state;
+    state->frame = frame;
+    state->time = (double)frame * dt;
+    state->hash = hash;
+    state->sampled = sampled;
+    for (p2_table table = 0; table < P2_TABLE_COUNT; table++) {
+        if (store->replaced[table].count + store->departed[table].count > 0) {
+            p2_rows_release(&p2_table_specs[table], &store->replaced[table]);
+            p2_rows_release(&p2_table_specs[table], &store->departed[table]);
+        }
+        publish(store, table);
+        state->changed.of[table].count = 0;
+    }
+}
+
+static bool insert(const p2_table_spec *spec, p2_row_array *all, size_t place, const void *row) {
+    if (!p2_rows_resize(spec, all, all->count + 1)) {
+        return false;
+    }
+    char *slot = p2_row_in(spec, all, place);
+    size_t after = (all->count - 1 - place) * spec->row_size;
+    memmove(slot + spec->row_size, slot, after);
+    p2_row_copy(spec, slot, row);
+    if (spec->kind == P2_KIND_DEFINITION && !p2_row_own(spec, slot)) {
+        memmove(slot, slot + spec->row_size, after);
+        all->count--;
+        return false;
+    }
+    return true;
+}
+
+static bool redefine(const p2_table_spec *spec, void *slot, const void *row,
+                     p2_row_array *replaced) {
+    if (!p2_rows_append(spec, replaced, (p2_rows){slot, 1})) {
+        return false;
+    }
+    p2_row_copy(spec, slot, row);
+    if (!p2_row_own(spec, slot)) {
+        p2_row_copy(spec, slot, p2_row_in(spec, replaced, --replaced->count));
+        return false;
+    }
+    return true;
+}
+
+static bool update(p2_store *store, p2_table table, p2_rows rows) {
+    const p2_table_spec *spec = &p2_table_specs[table];
+    p2_row_array *all = &store->all[table];
+    size_t place = 0;
+    for (size_t i = 0; i < rows.count; i++, place++) {
+        const void *row = p2_row_at(spec, rows, i);
+        place = p2_rows_search(spec, p2_rows_of(all), p2_row_key(row), place);
+        if (place == all->count || p2_row_key(p2_row_in(spec, all, place)) != p2_row_key(row)) {
+            if (!insert(spec, all, place, row)) {
+                return false;
+            }
+        } else if (spec->kind == P2_KIND_TRACKED) {
+            p2_row_copy(spec, p2_row_in(spec, all, place), row);
+        } else if (!redefine(spec, p2_row_in(spec, all, place), row, &store->replaced[table])) {
+            return false;
+        }
+    }
+    publish(store, table);
+    return true;
+}
+
+/* Closes the gaps in one pass, which starts at the first removed row. */
+static bool remove_rows(p2_store *store, p2_table table, const p2_log_removal *removals,
+                        size_t count) {
+    const p2_table_spec *spec = &p2_table_specs[table];
+    p2_row_array *all = &store->all[table];
+    p2_row_array *departed = &store->departed[table];
+    size_t gone = departed->count;
+    if (!p2_rows_resize(spec, departed, gone + count)) {
+        return false;
+    }
+    size_t kept = p2_rows_search(spec, p2_rows_of(all), removals[0].serial, 0);
+    for (size_t i = kept, next = 0; i < all->count; i++) {
+        const void *row = p2_row_in(spec, all, i);
+        while (next < count && removals[next].serial < p2_row_key(row)) {
+            next++;
+        }
+        bool removed = next < count && removals[next].serial == p2_row_key(row);
+        p2_row_copy(
+            spec, removed ? p2_row_in(spec, departed, gone++) : p2_row_in(spec, all, kept++), row);
+    }
+    all->count = kept;
+    departed->count = spec->kind == P2_KIND_DEFINITION ? gone : 0;
+    publish(store, table);
+    return true;
+}
+
+static bool apply_removals(p2_store *store, const p2_log_removal *removals, size_t count) {
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        p2_table table = removals[start].table;
+        while (end < count && removals[end].table == table) {
+            end++;
+        }
+        const p2_log_removal *run = removals + start;
+        size_t length = end - start;
+        if (!remove_rows(store, table, run, length) ||
+            (table == P2_TABLE_PROPERTIES && !remove_rows(store, P2_TABLE_BODIES, run, length)) ||
+            (table == P2_TABLE_LINKS && !remove_rows(store, P2_TABLE_JOINTS, run, length))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_store_change(p2_store *store, p2_table table, p2_rows rows) {
+    store->state.changed.of[table] = rows;
+    if (p2_table_persists(table)) {
+        return update(store, table, rows);
+    }
+    store->state.all.of[table] = rows;
+    return table != P2_TABLE_REMOVALS || apply_removals(store, rows.items, rows.count);
+}
+
+bool p2_store_load(p2_store *store, const p2_log_state *state) {
+    for (p2_table table = 0; table < P2_TABLE_COUNT; table++) {
+        if (p2_table_persists(table) && !update(store, table, state->all.of[table])) {
+            return false;
+        }
+    }
+    return true;
+}
