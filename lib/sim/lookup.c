@@ -9,18 +9,18 @@ enum {
 };
 
 /* What a pattern matches among the objects of one kind. It catches up when it is asked. */
-typedef struct matches {
+struct p2_matches {
     p2_handle_array members; /* in order of creation; some may be dead */
     p2_byte_array flags;     /* a bit for each id; those of dead ids mean nothing */
     int64_t next_serial;     /* of the first object that has not been tried */
-    uint64_t pruned_version;
-} matches;
+    uint64_t pruned_version, fixture_renames;
+};
 
 struct p2_selection {
     char *pattern;
     char *body_pattern; /* what comes before the last dot, or NULL */
-    matches of[P2_OBJECT_KIND_COUNT];
-    uint64_t fixture_renames;
+    p2_matches of[P2_OBJECT_KIND_COUNT];
+    p2_matches local; /* fixtures by their own names, whatever their bodies' */
     bool has_symbol, used;
 };
 
@@ -111,6 +111,8 @@ static void free_selection(p2_selection *selection) {
         p2_array_free(&selection->of[kind].members);
         p2_array_free(&selection->of[kind].flags);
     }
+    p2_array_free(&selection->local.members);
+    p2_array_free(&selection->local.flags);
     free(selection->pattern);
     free(selection->body_pattern);
     free(selection);
@@ -159,18 +161,18 @@ static bool matches_fixture(const p2_selection *selection, const char *body, con
 }
 
 static bool matches_object(const p2_lookup *lookup, const p2_selection *selection,
-                           p2_object_kind kind, int32_t id) {
+                           const p2_matches *found, p2_object_kind kind, int32_t id) {
     const char *name = name_of(lookup, kind, id);
-    if (kind != P2_OBJECT_FIXTURE) {
+    if (kind != P2_OBJECT_FIXTURE || found == &selection->local) {
         return p2_pattern_matches(selection->pattern, name);
     }
     int32_t body = p2_fixture_body(lookup->world, id);
     return matches_fixture(selection, name_of(lookup, P2_OBJECT_BODY, body), name);
 }
 
-static bool try_newcomers(const p2_lookup *lookup, p2_selection *selection, p2_object_kind kind) {
+static bool try_newcomers(const p2_lookup *lookup, const p2_selection *selection, p2_matches *found,
+                          p2_object_kind kind) {
     const p2_roster *roster = &lookup->registry->rosters[kind];
-    matches *found = &selection->of[kind];
     if (!p2_array_reserve(&found->flags, roster->entries.count / 8 + 1)) {
         return false;
     }
@@ -184,7 +186,7 @@ static bool try_newcomers(const p2_lookup *lookup, p2_selection *selection, p2_o
         }
         uint8_t bit = (uint8_t)(1U << (unsigned)(handle.id % 8));
         found->flags.items[handle.id / 8] &= (uint8_t)~bit;
-        if (matches_object(lookup, selection, kind, handle.id)) {
+        if (matches_object(lookup, selection, found, kind, handle.id)) {
             found->flags.items[handle.id / 8] |= bit;
             if (!p2_array_push(&found->members, handle)) {
                 return false;
@@ -196,17 +198,17 @@ static bool try_newcomers(const p2_lookup *lookup, p2_selection *selection, p2_o
 }
 
 /* Afterwards the flags of all living objects are right, and the last member, if any, lives. */
-static bool catch_up(p2_lookup *lookup, p2_selection *selection, p2_object_kind kind) {
+static bool catch_up(p2_lookup *lookup, const p2_selection *selection, p2_matches *found,
+                     p2_object_kind kind) {
     const p2_roster *roster = &lookup->registry->rosters[kind];
-    matches *found = &selection->of[kind];
     p2_handle_array *members = &found->members;
-    if (kind == P2_OBJECT_FIXTURE &&
-        selection->fixture_renames != lookup->registry->fixture_renames) {
-        selection->fixture_renames = lookup->registry->fixture_renames;
+    if (kind == P2_OBJECT_FIXTURE && found->fixture_renames != lookup->registry->fixture_renames) {
+        found->fixture_renames = lookup->registry->fixture_renames;
         found->next_serial = 0;
         members->count = 0;
     }
-    if (found->next_serial != roster->next_serial && !try_newcomers(lookup, selection, kind)) {
+    if (found->next_serial != roster->next_serial &&
+        !try_newcomers(lookup, selection, found, kind)) {
         lookup->out_of_memory = true;
         return false;
     }
@@ -222,17 +224,20 @@ static bool catch_up(p2_lookup *lookup, p2_selection *selection, p2_object_kind 
 /* ---- Targets ---- */
 
 p2_target p2_lookup_target(p2_lookup *lookup, p2_object_kind kind, const p2_reference *reference) {
-    p2_target target = {.kind = kind, .id = P2_NONE};
+    p2_target target = {.kind = kind, .id = P2_NONE, .body = reference->body};
     if (!reference->is_pattern || !reference->text) {
         target.id = p2_lookup_name(lookup, kind, reference);
-    } else if (reference->body != P2_NONE) {
-        target.of_body = kind == P2_OBJECT_FIXTURE ? reference : NULL;
-    } else {
-        p2_selection *selection = selection_of(lookup, reference);
-        if (selection && (kind != P2_OBJECT_FIXTURE || selection->body_pattern) &&
-            catch_up(lookup, selection, kind) && selection->of[kind].members.count > 0) {
-            target.selection = selection;
-        }
+        return target;
+    }
+    bool is_local = reference->body != P2_NONE;
+    p2_selection *selection = selection_of(lookup, reference);
+    if (!selection ||
+        (kind == P2_OBJECT_FIXTURE ? !is_local && !selection->body_pattern : is_local)) {
+        return target;
+    }
+    p2_matches *found = is_local ? &selection->local : &selection->of[kind];
+    if (catch_up(lookup, selection, found, kind) && found->members.count > 0) {
+        target.found = found;
     }
     return target;
 }
@@ -244,22 +249,19 @@ p2_target p2_lookup_solid(p2_lookup *lookup, const p2_reference *reference) {
 }
 
 bool p2_target_holds(const p2_lookup *lookup, const p2_target *target, int32_t id) {
-    if (target->selection) {
-        unsigned flags = target->selection->of[target->kind].flags.items[id / 8];
-        return (flags >> (unsigned)(id % 8) & 1U) != 0;
+    if (!target->found) {
+        return id == target->id;
     }
-    if (target->of_body) {
-        return p2_fixture_body(lookup->world, id) == target->of_body->body &&
-               p2_pattern_matches(target->of_body->text, name_of(lookup, P2_OBJECT_FIXTURE, id));
-    }
-    return id == target->id;
+    unsigned flags = target->found->flags.items[id / 8];
+    return (flags >> (unsigned)(id % 8) & 1U) != 0 &&
+           (target->body == P2_NONE || p2_fixture_body(lookup->world, id) == target->body);
 }
 
 size_t p2_target_size(const p2_target *target) {
-    if (target->selection) {
-        return target->selection->of[target->kind].members.count;
+    if (!target->found) {
+        return target->id != P2_NONE;
     }
-    return target->of_body || target->id != P2_NONE;
+    return target->body == P2_NONE ? target->found->members.count : 1;
 }
 
 static bool list_one(const p2_roster *roster, int32_t id, p2_handle_array *members) {
@@ -268,7 +270,7 @@ static bool list_one(const p2_roster *roster, int32_t id, p2_handle_array *membe
 
 static bool list_matches(const p2_lookup *lookup, const p2_target *target,
                          p2_handle_array *members) {
-    matches *found = &target->selection->of[target->kind];
+    p2_matches *found = target->found;
     if (found->pruned_version != lookup->registry->version) {
         found->pruned_version = lookup->registry->version;
         p2_roster_prune(&lookup->registry->rosters[target->kind], &found->members);
@@ -284,14 +286,14 @@ static bool list_matches(const p2_lookup *lookup, const p2_target *target,
 
 bool p2_target_list(const p2_lookup *lookup, const p2_target *target, p2_handle_array *members) {
     const p2_roster *roster = &lookup->registry->rosters[target->kind];
-    if (target->selection) {
-        return list_matches(lookup, target, members);
-    }
-    if (!target->of_body) {
+    if (!target->found) {
         return target->id == P2_NONE || list_one(roster, target->id, members);
     }
-    for (int32_t fixture = p2_body_first_fixture(lookup->world, target->of_body->body);
-         fixture != P2_NONE; fixture = p2_fixture_next(lookup->world, fixture)) {
+    if (target->body == P2_NONE) {
+        return list_matches(lookup, target, members);
+    }
+    for (int32_t fixture = p2_body_first_fixture(lookup->world, target->body); fixture != P2_NONE;
+         fixture = p2_fixture_next(lookup->world, fixture)) {
         if (p2_target_holds(lookup, target, fixture) && !list_one(roster, fixture, members)) {
             return false;
         }

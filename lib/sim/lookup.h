@@ -7,6 +7,7 @@
 #include "sim/registry.h"
 
 typedef struct p2_selection p2_selection;
+typedef struct p2_matches p2_matches;
 
 /* Zeroed but for the first two fields, which are borrowed, it is ready. */
 typedef struct p2_lookup {
@@ -21,9 +22,9 @@ typedef struct p2_lookup {
 /* Some objects of one kind. It holds until the next edit of the world, or p2_lookup_tidy. */
 typedef struct p2_target {
     p2_object_kind kind;
-    int32_t id;                  /* the only one, or P2_NONE */
-    p2_selection *selection;     /* or what a pattern matches */
-    const p2_reference *of_body; /* or those of one body's fixtures that match */
+    int32_t id;        /* the only one, or P2_NONE */
+    p2_matches *found; /* or what a pattern matches */
+    int32_t body;      /* unless it is P2_NONE, only this body's fixtures count among those */
 } p2_target;
 
 /* The id of the object with that name, or P2_NONE. */
@@ -36,7 +37,7 @@ p2_target p2_lookup_target(p2_lookup *lookup, p2_object_kind kind, const p2_refe
 p2_target p2_lookup_solid(p2_lookup *lookup, const p2_reference *reference);
 
 bool p2_target_holds(const p2_lookup *lookup, const p2_target *target, int32_t id);
-/* At least the number of its members. */
+/* Roughly the number of its members, and 0 only if it has none. */
 size_t p2_target_size(const p2_target *target);
 /* Appends its members, in order of creation. False when memory runs out. */
 bool p2_target_list(const p2_lookup *lookup, const p2_target *target, p2_handle_array *members);
