@@ -59,7 +59,8 @@ typedef struct p2_step_report {
     int32_t nonfinite_body;     /* likewise; if there is one, the world must not step again */
 } p2_step_report;
 
-/* Off by default, which saves time when no one reads them. It changes no motion. */
+/* Off by default, which saves time when no one reads them. It changes no motion. Without it there
+ * are no events, no count of contacts, and no memory of what pushed on what in the last step. */
 void p2_world_report_contacts(p2_world *world, bool wanted);
 /* False when memory ran out. */
 bool p2_world_step(p2_world *world, p2_step_report *report);
@@ -114,6 +115,8 @@ int32_t p2_body_create(p2_world *world, const p2_body_def *def, const p2_fixture
                        size_t fixture_count, int32_t *fixture_ids);
 /* Its fixtures and joints go with it, and what it touched or held wakes. */
 void p2_body_destroy(p2_world *world, int32_t body);
+/* Like the same for fixtures and joints, it takes any number. */
+bool p2_body_exists(const p2_world *world, int32_t body);
 p2_body_state p2_body_get_state(const p2_world *world, int32_t body);
 /* The body as it is now. Change the result and pass it to p2_body_set_def, which applies what
  * differs, `awake` included. If the centre of mass moves and the velocity is unchanged, the body
@@ -133,6 +136,7 @@ void p2_body_apply_load(p2_world *world, int32_t body, p2_vec2 force, float torq
 
 int32_t p2_fixture_create(p2_world *world, int32_t body, const p2_fixture_def *def);
 void p2_fixture_destroy(p2_world *world, int32_t fixture);
+bool p2_fixture_exists(const p2_world *world, int32_t fixture);
 /* Valid until the next edit of the world. */
 const p2_fixture_def *p2_fixture_get_def(const p2_world *world, int32_t fixture);
 /* `body` is its own or the one it moves to. The definition may point at its present vertices. */

@@ -1,0 +1,41 @@
+/* A bundle is a run of slots, small enough to stay in a processor's cache, with the pairs that its
+ * parts own. One thread works on it at a time. Bundles depend on the number of bodies alone, so
+ * the number of threads changes no result. */
+#ifndef P2_RIGID_BUNDLE_H
+#define P2_RIGID_BUNDLE_H
+
+#include "rigid/solver/constraints.h"
+
+/* Parts found in a tree. A key is a part's serial number above its id, which gives an order that
+ * does not depend on the shape of the tree. */
+typedef struct p2_found_parts {
+    p2_int_array ids;
+    P2_ARRAY(uint64_t) keys;
+} p2_found_parts;
+
+typedef struct p2_bundle {
+    _Alignas(64) size_t first_slot;
+    size_t end_slot; /* a whole number of blocks on */
+    size_t first_leaf, end_leaf, first_corner;
+
+    p2_pair_array pairs, earlier_pairs;
+    p2_manifold_array manifolds;
+    /* Pairs by index. */
+    p2_int_array round_pairs, polygon_pairs; /* padded to whole blocks */
+    p2_int_array special_pairs;              /* sensors and one-sided chains */
+    p2_int_array piece_pairs;                /* b rests, or is one of its body's several parts */
+    size_t leaf_overlaps;
+
+    p2_constraints constraints;
+    p2_link_array seam_links, hub_links;
+    p2_int_array bodies_to_wake;
+    p2_meeting_array impacts; /* that continuous collision resolved */
+
+    p2_int_array near_leaves, candidates, fast_slots;
+    p2_found_parts found;
+    int32_t status; /* of any of its bodies */
+    bool outgrown;  /* a proxy has left its box */
+    bool failed;
+} p2_bundle;
+
+#endif

@@ -1,0 +1,400 @@
+/* Both kernels choose one part as the reference, whose edge or corner gives the normal, and work in
+ * a frame at its body's centre. A part's core is the part without its radius. */
+#include "rigid/contacts/manifold_kernels.h"
+
+#include "geometry/shape.h"
+#include "rigid/lane_vectors.h"
+
+typedef struct side {
+    p2_ints first, last; /* corners */
+    p2_floats radius;
+} side;
+
+typedef struct pairing {
+    side reference, other;
+    p2_vectors offset, drift; /* of the other's centre from the reference's */
+    p2_floats margin, most_drift;
+    p2_ints swapped; /* b is the reference */
+} pairing;
+
+/* Along `normal` and the tangent on its left, from each body's own centre. */
+typedef struct contact {
+    p2_vectors normal; /* from the reference to the other */
+    p2_floats gap[2];
+    p2_floats reference_along[2], other_along[2];
+    p2_floats reference_out, other_out;
+} contact;
+
+typedef struct edge {
+    p2_vectors start, end, normal;
+} edge;
+
+P2_INLINE side side_of(p2_quads placement) {
+    p2_ints corners = (p2_ints)placement.w;
+    p2_ints first = corners >> P2_CORNER_BITS;
+    return (side){first, first + (corners & ((1 << P2_CORNER_BITS) - 1)), placement.z};
+}
+
+P2_INLINE pairing load_pairing(const p2_manifold_job *job, const int32_t *chosen) {
+    int32_t proxies_a[P2_LANES];
+    int32_t proxies_b[P2_LANES];
+    for (int lane = 0; lane < P2_LANES; lane++) {
+        proxies_a[lane] = job->pairs[chosen[lane]].proxy_a;
+        proxies_b[lane] = job->pairs[chosen[lane]].proxy_b;
+    }
+    p2_quads a = P2_GATHER_FIELD(job->placements, center, proxies_a);
+    p2_quads b = P2_GATHER_FIELD(job->placements, center, proxies_b);
+    p2_quads moving_a = P2_GATHER_FIELD(job->placements, drift, proxies_a);
+    p2_quads moving_b = P2_GATHER_FIELD(job->placements, drift, proxies_b);
+    return (pairing){.reference = side_of(a),
+                     .other = side_of(b),
+                     .offset = {b.x - a.x, b.y - a.y},
+                     .drift = {moving_b.x - moving_a.x, moving_b.y - moving_a.y},
+                     .margin = moving_a.z + moving_b.z,
+                     .most_drift = moving_a.w + moving_b.w};
+}
+
+P2_INLINE side select_side(p2_ints mask, side if_set, side if_clear) {
+    return (side){p2_select_ints(mask, if_set.first, if_clear.first),
+                  p2_select_ints(mask, if_set.last, if_clear.last),
+                  p2_select(mask, if_set.radius, if_clear.radius)};
+}
+
+P2_INLINE void swap_sides(pairing *pair, p2_ints mask) {
+    side a = pair->reference;
+    pair->reference = select_side(mask, pair->other, a);
+    pair->other = select_side(mask, a, pair->other);
+    pair->offset = p2_vectors_negate_where(mask, pair->offset);
+    pair->drift = p2_vectors_negate_where(mask, pair->drift);
+    pair->swapped = mask;
+}
+
+P2_INLINE p2_quads corner_at(const p2_manifold_job *job, p2_ints index) {
+    return p2_gather_at(job->corners, sizeof *job->corners, index);
+}
+
+P2_INLINE edge edge_at(const p2_manifold_job *job, side part, p2_ints index) {
+    p2_quads start = corner_at(job, index);
+    p2_quads end = corner_at(job, p2_select_ints(index == part.last, part.first, index + 1));
+    return (edge){p2_first_vectors(start), p2_first_vectors(end), p2_second_vectors(start)};
+}
+
+/* The corners of a part in every lane. A lane with fewer than the others repeats its last, which
+ * never wins a strict comparison, so the lanes beside it change nothing. */
+typedef struct outline {
+    p2_quads corners[P2_MAX_CONVEX_VERTICES];
+    int count;
+} outline;
+
+P2_INLINE void load_outline(outline *result, const p2_manifold_job *job, side part) {
+    result->count = 0;
+    for (p2_ints index = part.first;;) {
+        result->corners[result->count++] = corner_at(job, index);
+        p2_ints more = index < part.last;
+        if (!p2_any(more)) {
+            return;
+        }
+        index -= more;
+    }
+}
+
+typedef struct best_edge {
+    p2_floats score;
+    p2_ints number;
+} best_edge;
+
+P2_INLINE best_edge no_edge(void) {
+    return (best_edge){p2_splat(-INFINITY), {0}};
+}
+
+P2_INLINE void consider(best_edge *best, p2_floats score, int number) {
+    best->number = p2_select_ints(score > best->score, p2_splat_int(number), best->number);
+    best->score = p2_lanes_max(score, best->score);
+}
+
+/* The widest gap at which the parts can still meet in this step. */
+P2_INLINE p2_floats reach_along(const pairing *pair, p2_vectors normal) {
+    p2_floats closing = -p2_vectors_dot(normal, pair->drift);
+    return pair->margin + p2_lanes_clamp(closing, P2_ZEROS, pair->most_drift);
+}
+
+P2_INLINE void store_nothing(const p2_manifold_job *job, const int32_t *chosen) {
+    for (int lane = 0; lane < P2_LANES; lane++) {
+        p2_manifold_drop(&job->manifolds[chosen[lane]]);
+    }
+}
+
+/* Seen from a, a swapped contact has its normal and tangent reversed, and so its points. */
+P2_INLINE void store_contact(const p2_manifold_job *job, const int32_t *chosen, p2_ints swapped,
+                             const contact *found, p2_ints live) {
+    p2_vectors normal = p2_vectors_negate_where(swapped, found->normal);
+    p2_floats gap[2];
+    p2_floats arm_a[2];
+    p2_floats arm_b[2];
+    for (int i = 0; i < 2; i++) {
+        gap[i] = p2_select(live, p2_select(swapped, found->gap[1 - i], found->gap[i]),
+                           p2_splat(P2_FAR));
+        arm_a[i] = p2_select(swapped, found->other_along[1 - i], -found->reference_along[i]);
+        arm_b[i] = p2_select(swapped, found->reference_along[1 - i], -found->other_along[i]);
+    }
+    p2_floats lever_a = p2_select(swapped, -found->other_out, found->reference_out);
+    p2_floats lever_b = p2_select(swapped, -found->reference_out, found->other_out);
+    P2_SCATTER_FIELD(job->manifolds, normal, chosen,
+                     ((p2_quads){normal.x, normal.y, gap[0], gap[1]}));
+    P2_SCATTER_FIELD(job->manifolds, arm_a, chosen,
+                     ((p2_quads){arm_a[0], arm_a[1], arm_b[0], arm_b[1]}));
+    P2_SCATTER_FIELD(job->manifolds, lever_a, chosen,
+                     ((p2_quads){lever_a, lever_b, P2_ZEROS, P2_ZEROS}));
+}
+
+/* Sets where friction acts, given how far out the reference's core is at the deepest point. Parts
+ * that overlap share one point; across a gap, each has its own. */
+P2_INLINE void set_depth(contact *found, const pairing *pair, p2_floats core_out, p2_floats gap) {
+    p2_floats surface = core_out + pair->reference.radius;
+    p2_floats half_overlap = p2_lanes_min(gap, P2_ZEROS) * 0.5F;
+    found->reference_out = surface + half_overlap;
+    found->other_out = surface + (gap - half_overlap) - p2_vectors_dot(found->normal, pair->offset);
+}
+
+/* One point, between a point of the reference's core and one of the other's. */
+P2_INLINE contact point_contact(const pairing *pair, p2_vectors normal, p2_vectors on_reference,
+                                p2_vectors on_other) {
+    p2_floats gap = p2_vectors_dot(normal, p2_vectors_sub(on_other, on_reference)) -
+                    (pair->reference.radius + pair->other.radius);
+    p2_floats reference_along = p2_vectors_cross(normal, on_reference);
+    p2_floats other_along = p2_vectors_cross(normal, p2_vectors_sub(on_other, pair->offset));
+    contact found = {.normal = normal,
+                     .gap = {gap, p2_splat(P2_FAR)},
+                     .reference_along = {reference_along, reference_along},
+                     .other_along = {other_along, other_along}};
+    set_depth(&found, pair, p2_vectors_dot(normal, on_reference), gap);
+    return found;
+}
+
+typedef struct nearest {
+    p2_vectors point, normal;
+    p2_ints at_corner;
+} nearest;
+
+/* Also gives the direction from there to `target`, or `fallback` if they coincide. */
+P2_INLINE nearest nearest_on_edge(p2_vectors start, p2_vectors end, p2_vectors target,
+                                  p2_vectors fallback) {
+    p2_vectors span = p2_vectors_sub(end, start);
+    p2_floats projection = p2_vectors_dot(p2_vectors_sub(target, start), span);
+    p2_floats length_squared = p2_vectors_dot(span, span);
+    p2_floats share = p2_lanes_clamp(projection / p2_lanes_max(length_squared, p2_splat(FLT_MIN)),
+                                     P2_ZEROS, p2_splat(1));
+    p2_vectors point = p2_vectors_add_scaled(start, share, span);
+    p2_vectors away = p2_vectors_sub(target, point);
+    p2_floats distance_squared = p2_vectors_dot(away, away);
+    p2_vectors direction = p2_vectors_scale(1 / p2_lanes_sqrt(distance_squared), away);
+    return (nearest){point, p2_vectors_select(distance_squared > 1e-14F, direction, fallback),
+                     (projection <= 0) | (projection >= length_squared)};
+}
+
+P2_INLINE nearest nearest_on_core(const p2_manifold_job *job, side part, const outline *shape,
+                                  p2_vectors target) {
+    best_edge best = no_edge();
+    for (int i = 0; i < shape->count; i++) {
+        p2_vectors from_corner = p2_vectors_sub(target, p2_first_vectors(shape->corners[i]));
+        consider(&best, p2_vectors_dot(p2_second_vectors(shape->corners[i]), from_corner), i);
+    }
+    p2_vectors only = p2_first_vectors(shape->corners[0]);
+    edge face = shape->count == 1 ? (edge){only, only, p2_second_vectors(shape->corners[0])}
+                                  : edge_at(job, part, part.first + best.number);
+    nearest found = nearest_on_edge(face.start, face.end, target, face.normal);
+    p2_ints inside = (part.last - part.first > 1) & (best.score <= 0);
+    found.at_corner &= ~inside;
+    found.normal = p2_vectors_select(found.at_corner, found.normal, face.normal);
+    return found;
+}
+
+/* The share of the step at which a drifting point first comes within `radius` of a corner, or else
+ * nearest to it. */
+P2_INLINE p2_floats time_of_meeting(p2_vectors from_corner, p2_vectors drift, p2_floats radius) {
+    p2_floats a = p2_vectors_dot(drift, drift);
+    p2_floats b = p2_vectors_dot(from_corner, drift);
+    p2_floats c = p2_vectors_dot(from_corner, from_corner) - radius * radius;
+    p2_floats root = p2_lanes_sqrt(p2_lanes_max(b * b - a * c, P2_ZEROS));
+    return p2_lanes_clamp((-b - root) / a, P2_ZEROS, p2_splat(1));
+}
+
+P2_INLINE void collide_round(const p2_manifold_job *job, const int32_t *chosen) {
+    pairing pair = load_pairing(job, chosen);
+    swap_sides(&pair, pair.other.last > pair.other.first);
+    p2_vectors center =
+        p2_vectors_add(pair.offset, p2_first_vectors(corner_at(job, pair.other.first)));
+    outline shape;
+    load_outline(&shape, job, pair.reference);
+    nearest near = nearest_on_core(job, pair.reference, &shape, center);
+    p2_floats radii = pair.reference.radius + pair.other.radius;
+    p2_vectors from_core = p2_vectors_sub(center, near.point);
+    p2_floats gap = p2_vectors_dot(near.normal, from_core) - radii;
+    p2_ints live = gap < reach_along(&pair, near.normal);
+    if (!p2_any(live)) {
+        store_nothing(job, chosen);
+        return;
+    }
+    /* Round a corner the normal turns as they close. The one at the meeting gives the right bounce,
+     * and lets a near miss go by. */
+    p2_ints closing =
+        live & near.at_corner & (gap > job->slop) & (p2_vectors_dot(from_core, pair.drift) < 0);
+    if (p2_any(closing)) {
+        p2_floats time = time_of_meeting(from_core, pair.drift, radii);
+        nearest later = nearest_on_core(job, pair.reference, &shape,
+                                        p2_vectors_add_scaled(center, time, pair.drift));
+        closing &= p2_vectors_dot(later.normal, p2_vectors_sub(center, later.point)) > radii;
+        near.normal = p2_vectors_select(closing, later.normal, near.normal);
+        near.point = p2_vectors_select(closing, later.point, near.point);
+    }
+    contact found = point_contact(&pair, near.normal, near.point, center);
+    store_contact(job, chosen, pair.swapped, &found, live);
+}
+
+/* The edge of `from` that `to`, at this offset, lies furthest beyond. */
+P2_INLINE best_edge separating_edge(const outline *from, const outline *to, p2_vectors offset) {
+    best_edge best = no_edge();
+    for (int i = 0; i < from->count; i++) {
+        p2_vectors normal = p2_second_vectors(from->corners[i]);
+        p2_floats least = p2_vectors_dot(normal, p2_first_vectors(to->corners[0]));
+        for (int k = 1; k < to->count; k++) {
+            least = p2_lanes_min(p2_vectors_dot(normal, p2_first_vectors(to->corners[k])), least);
+        }
+        p2_vectors rest = p2_vectors_sub(offset, p2_first_vectors(from->corners[i]));
+        consider(&best, least + p2_vectors_dot(normal, rest), i);
+    }
+    return best;
+}
+
+P2_INLINE p2_ints most_opposed_edge(const outline *shape, p2_vectors normal) {
+    best_edge best = no_edge();
+    for (int i = 0; i < shape->count; i++) {
+        consider(&best, -p2_vectors_dot(normal, p2_second_vectors(shape->corners[i])), i);
+    }
+    return best.number;
+}
+
+/* The other's edge as seen from the reference's: it runs from `along[1]` back to `along[0]`, and
+ * the reference's from 0 to `length`. */
+typedef struct facing_edges {
+    p2_floats along[2], height[2], length;
+} facing_edges;
+
+P2_INLINE facing_edges face_each_other(edge face, edge incident) {
+    p2_vectors low = p2_vectors_sub(incident.end, face.start);
+    p2_vectors high = p2_vectors_sub(incident.start, face.start);
+    return (facing_edges){
+        {p2_vectors_cross(face.normal, low), p2_vectors_cross(face.normal, high)},
+        {p2_vectors_dot(face.normal, low), p2_vectors_dot(face.normal, high)},
+        p2_vectors_cross(face.normal, p2_vectors_sub(face.end, face.start))};
+}
+
+/* Two points: the ends of the part of the other's edge that lies over the reference's. */
+P2_INLINE contact clip(const pairing *pair, edge face, const facing_edges *seen) {
+    p2_floats slope = (seen->height[1] - seen->height[0]) /
+                      p2_lanes_max(seen->along[1] - seen->along[0], p2_splat(1e-9F));
+    p2_floats start_along = p2_vectors_cross(face.normal, face.start);
+    p2_floats offset_along = p2_vectors_cross(face.normal, pair->offset);
+    p2_floats radii = pair->reference.radius + pair->other.radius;
+    contact found = {.normal = face.normal};
+    for (int i = 0; i < 2; i++) {
+        p2_floats along = p2_lanes_clamp(seen->along[i], P2_ZEROS, seen->length);
+        found.gap[i] = seen->height[i] + slope * (along - seen->along[i]) - radii;
+        found.reference_along[i] = start_along + along;
+        found.other_along[i] = found.reference_along[i] - offset_along;
+    }
+    set_depth(&found, pair, p2_vectors_dot(face.normal, face.start),
+              p2_lanes_min(found.gap[0], found.gap[1]));
+    return found;
+}
+
+P2_INLINE void replace_contact(contact *found, p2_ints mask, const contact *better) {
+    found->normal = p2_vectors_select(mask, better->normal, found->normal);
+    for (int i = 0; i < 2; i++) {
+        found->gap[i] = p2_select(mask, better->gap[i], found->gap[i]);
+        found->reference_along[i] =
+            p2_select(mask, better->reference_along[i], found->reference_along[i]);
+        found->other_along[i] = p2_select(mask, better->other_along[i], found->other_along[i]);
+    }
+    found->reference_out = p2_select(mask, better->reference_out, found->reference_out);
+    found->other_out = p2_select(mask, better->other_out, found->other_out);
+}
+
+/* Where rounded parts are nearest corner to corner, gives them that contact. Returns where. */
+P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, edge face, edge incident,
+                                  const facing_edges *seen, p2_ints rounded) {
+    /* Within this slope of the edge's normal, two points are steadier than one. */
+    const float least_slope = 0.05F;
+    p2_floats deepest =
+        p2_select(seen->height[0] < seen->height[1], seen->along[0], seen->along[1]);
+    p2_ints before = seen->along[1] <= 0;
+    p2_ints after = seen->along[0] >= seen->length;
+    p2_ints at_start = before | (~after & (deepest < 0));
+    p2_ints overhangs = rounded & (at_start | after | (deepest > seen->length));
+    if (!p2_any(overhangs)) {
+        return overhangs;
+    }
+    p2_vectors corner = p2_vectors_select(at_start, face.start, face.end);
+    nearest near =
+        nearest_on_edge(incident.start, incident.end, corner,
+                        (p2_vectors){-face.normal.x, -face.normal.y});
+    p2_vectors normal = {-near.normal.x, -near.normal.y};
+    p2_floats outward = p2_negate_where(at_start, p2_vectors_cross(face.normal, normal));
+    p2_ints chosen = overhangs & (before | after | (near.at_corner & (outward > least_slope)));
+    contact single = point_contact(pair, normal, corner, near.point);
+    replace_contact(found, chosen, &single);
+    return chosen;
+}
+
+P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chosen) {
+    pairing pair = load_pairing(job, chosen);
+    outline a;
+    outline b;
+    load_outline(&a, job, pair.reference);
+    load_outline(&b, job, pair.other);
+    best_edge of_a = separating_edge(&a, &b, pair.offset);
+    best_edge of_b = separating_edge(&b, &a, (p2_vectors){-pair.offset.x, -pair.offset.y});
+    /* The lead that b needs keeps the choice from flickering. */
+    swap_sides(&pair, of_b.score > of_a.score + 0.02F * job->slop);
+    p2_floats core_gap = p2_select(pair.swapped, of_b.score, of_a.score);
+    p2_floats radii = pair.reference.radius + pair.other.radius;
+    p2_ints number = p2_select_ints(pair.swapped, of_b.number, of_a.number);
+    edge face = edge_at(job, pair.reference, pair.reference.first + number);
+    p2_ints live = core_gap - radii < reach_along(&pair, face.normal);
+    if (!p2_any(live)) {
+        store_nothing(job, chosen);
+        return;
+    }
+    number = p2_select_ints(pair.swapped, most_opposed_edge(&a, face.normal),
+                            most_opposed_edge(&b, face.normal));
+    edge incident = edge_at(job, pair.other, pair.other.first + number);
+    incident.start = p2_vectors_add(incident.start, pair.offset);
+    incident.end = p2_vectors_add(incident.end, pair.offset);
+    facing_edges seen = face_each_other(face, incident);
+    contact found = clip(&pair, face, &seen);
+
+    /* Sharp corners that only graze make no contact: it would snag on every seam. */
+    p2_ints rounded = radii > 0;
+    p2_floats graze =
+        p2_keep(~rounded, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F));
+    p2_ints meet = (seen.along[1] > graze) & (seen.along[0] < seen.length - graze);
+    meet |= meet_at_corners(&found, &pair, face, incident, &seen,
+                            live & rounded & (core_gap > -0.1F * job->slop));
+    live &= meet & (p2_lanes_min(found.gap[0], found.gap[1]) < reach_along(&pair, found.normal));
+    store_contact(job, chosen, pair.swapped, &found, live);
+}
+
+static void collide_round_pairs(const p2_manifold_job *job, const p2_int_array *chosen) {
+    for (size_t i = 0; i < chosen->count; i += P2_LANES) {
+        collide_round(job, chosen->items + i);
+    }
+}
+
+static void collide_polygon_pairs(const p2_manifold_job *job, const p2_int_array *chosen) {
+    for (size_t i = 0; i < chosen->count; i += P2_LANES) {
+        collide_polygons(job, chosen->items + i);
+    }
+}
+
+const p2_manifold_kernels P2_LANES_NAME(p2_manifold_kernels) = {collide_round_pairs,
+                                                                collide_polygon_pairs};

@@ -1,0 +1,26 @@
+/* The manifolds of pairs of convex parts. A pair that cannot meet in this step gets one that is not
+ * live. The others may have a positive gap: the solver lets it close, and no more. */
+#ifndef P2_RIGID_CONTACTS_MANIFOLD_KERNELS_H
+#define P2_RIGID_CONTACTS_MANIFOLD_KERNELS_H
+
+#include "rigid/contacts/proxies.h"
+
+typedef struct p2_manifold_job {
+    const p2_placement *placements;
+    const p2_corner *corners;
+    const p2_pair *pairs;
+    p2_manifold *manifolds; /* one for each pair */
+    float slop;
+} p2_manifold_job;
+
+/* `chosen` lists pairs, in whole blocks. */
+typedef void p2_manifold_kernel(const p2_manifold_job *job, const p2_int_array *chosen);
+
+typedef struct p2_manifold_kernels {
+    p2_manifold_kernel *round;   /* where either part is a circle */
+    p2_manifold_kernel *polygon; /* where both have edges */
+} p2_manifold_kernels;
+
+P2_SIMD_DECLARE(p2_manifold_kernels, p2_manifold_kernels);
+
+#endif

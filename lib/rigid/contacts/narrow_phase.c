@@ -1,0 +1,102 @@
+#include "rigid/contacts/narrow_phase.h"
+
+#include "rigid/contacts/ghosts.h"
+#include "rigid/contacts/manifold_kernels.h"
+#include "rigid/motion.h"
+
+/* Whether an awake part meets a sleeping one in this step. */
+static bool disturbs(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold) {
+    p2_velocity velocity = world->slots.solver.velocity[pair->slot_a];
+    p2_heft heft = world->slots.solver.heft[pair->slot_a];
+    if (heft.inverse_mass == 0 && !p2_is_moving(velocity)) {
+        return false;
+    }
+    float dt = world->terms.dt;
+    p2_vec2 linear = p2_add_scaled((p2_vec2){velocity.x, velocity.y}, heft.gravity_scale * dt,
+                                   world->terms.gravity);
+    for (int i = 0; i < 2; i++) {
+        float closing = p2_dot(manifold->normal, linear) + manifold->arm_a[i] * velocity.omega;
+        if (manifold->gap[i] - p2_max(closing, 0) * dt < world->terms.slop / 2) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void link_slowly(const p2_world *world, p2_bundle *bundle, p2_link link) {
+    const p2_pair *pair = &bundle->pairs.items[link.pair];
+    const int32_t *hub = world->slots.hub;
+    bool fits = true;
+    if (pair->flags & P2_PAIR_ASLEEP) {
+        fits = !disturbs(world, pair, &bundle->manifolds.items[link.pair]) ||
+               p2_array_push(&bundle->bodies_to_wake, p2_part_at(world, pair->part_b)->body);
+    } else if (hub[link.slot_a] != P2_NONE || hub[link.slot_b] != P2_NONE) {
+        fits = p2_array_push(&bundle->hub_links, link);
+    } else {
+        fits = p2_array_push(&bundle->seam_links, link);
+    }
+    p2_bundle_check(bundle, fits);
+}
+
+static void sort_pairs(const p2_world *world, p2_bundle *bundle) {
+    p2_contact_set *set = &bundle->constraints.contacts;
+    p2_pair *pairs = bundle->pairs.items;
+    p2_link *links = set->links.items;
+    const int32_t *hub = world->slots.hub;
+    const int32_t idle_slot = bundle->constraints.idle_slot;
+    const uint32_t first_slot = (uint32_t)bundle->first_slot;
+    const uint32_t slot_count = (uint32_t)bundle->end_slot - first_slot;
+    const bool has_hubs = world->hubs.count > 0;
+    size_t count = 0;
+    uint32_t flags = 0;
+    for (int32_t i = 0; i < (int32_t)bundle->pairs.count; i++) {
+        p2_pair *pair = &pairs[i];
+        /* Whether a pair is live is hard to predict, so the usual cases take no branch on it. */
+        uint32_t live = p2_manifold_is_live(&bundle->manifolds.items[i]);
+        bool rests = pair->slot_b == P2_NONE;
+        p2_link link = {i, pair->slot_a, rests ? idle_slot : pair->slot_b, 0};
+        uint32_t unusual = (!rests & ((uint32_t)link.slot_b - first_slot >= slot_count)) |
+                           ((pair->flags & P2_PAIR_ASLEEP) != 0);
+        if (has_hubs) {
+            unusual |= (hub[link.slot_a] & hub[link.slot_b]) != P2_NONE;
+        }
+        uint64_t impulses[2];
+        memcpy(impulses, &pair->impulses, sizeof impulses);
+        impulses[0] &= -(uint64_t)live;
+        impulses[1] &= -(uint64_t)live;
+        memcpy(&pair->impulses, impulses, sizeof impulses);
+        flags |= pair->flags & -live;
+        links[count] = link;
+        count += live & ~unusual;
+        if (live & unusual) {
+            link_slowly(world, bundle, link);
+        }
+    }
+    set->links.count = count;
+    set->flags = flags;
+}
+
+static void collide_bundle(void *context, size_t index, int worker) {
+    (void)worker;
+    const p2_world *world = context;
+    p2_bundle *bundle = &world->bundles.items[index];
+    p2_contact_set *set = &bundle->constraints.contacts;
+    p2_manifold_job job = {world->proxies.placements.items, world->proxies.corners.items,
+                           bundle->pairs.items, bundle->manifolds.items, world->terms.slop};
+    world->manifold_kernels->round(&job, &bundle->round_pairs);
+    world->manifold_kernels->polygon(&job, &bundle->polygon_pairs);
+    p2_drop_ghosts(world, bundle);
+    bundle->seam_links.count = bundle->hub_links.count = bundle->bodies_to_wake.count = 0;
+    set->pairs = bundle->pairs.items;
+    set->manifolds = bundle->manifolds.items;
+    set->blank_pair = (int32_t)bundle->pairs.count;
+    if (p2_bundle_check(bundle, p2_array_reserve(&set->links, bundle->pairs.count + 1))) {
+        sort_pairs(world, bundle);
+    }
+}
+
+bool p2_narrow_phase_update(p2_world *world) {
+    p2_each_bundle(world, collide_bundle);
+    p2_profile_mark(world->profile, "collide", true);
+    return !world->failed;
+}

@@ -1,0 +1,95 @@
+/* Two convex parts that may touch, and how they do. Kernels gather these four floats at a time. */
+#ifndef P2_RIGID_CONTACTS_PAIR_H
+#define P2_RIGID_CONTACTS_PAIR_H
+
+#include "base/array.h"
+#include "base/vec2.h"
+
+/* The gap of a point that is not there. Finite, so that it can go through the solver. */
+#define P2_FAR 1e12F
+
+/* Of one substep. */
+typedef struct p2_impulses {
+    float normal[2], tangent, rolling;
+} p2_impulses;
+
+typedef struct p2_surface {
+    float friction, restitution;
+    float rolling_resistance; /* in a pair, already multiplied by the radius */
+    float tangent_speed;
+} p2_surface;
+
+enum {
+    P2_PAIR_SENSOR = 1,
+    P2_PAIR_ONE_SIDED = 2,
+    P2_PAIR_ASLEEP = 4, /* b is a sleeping dynamic body */
+    P2_PAIR_BOUNCY = 8,
+    P2_PAIR_ROLLING = 16,
+    P2_PAIR_ROUND = 32 /* one part is a circle */
+};
+
+/* Part a owns the pair: it is the smaller one, or the one that is awake. */
+typedef struct p2_pair {
+    p2_impulses impulses;
+    p2_surface surface;
+    int32_t proxy_a, proxy_b;
+    int32_t slot_a, slot_b; /* b's is P2_NONE if it rests */
+    int32_t part_b;
+    uint32_t serial_b;
+    uint32_t flags;
+    int32_t touch; /* a hint: where its fixtures' touch was last found */
+} p2_pair;
+
+/* Two points, in order along the tangent, which is the normal turned counter-clockwise. */
+typedef struct p2_manifold {
+    p2_vec2 normal; /* from a to b */
+    float gap[2];
+    float arm_a[2], arm_b[2]; /* torque for a unit of normal impulse */
+    float lever_a, lever_b;   /* torque for a unit of tangent impulse */
+    float unused[2];
+    struct {
+        float impulse, gap, approach_speed, unused;
+    } outcome; /* of the step, where anyone watches */
+} p2_manifold;
+
+typedef P2_ARRAY(p2_pair) p2_pair_array;
+typedef P2_ARRAY(p2_manifold) p2_manifold_array;
+
+static inline float p2_least_gap(const p2_manifold *manifold) {
+    return p2_min(manifold->gap[0], manifold->gap[1]);
+}
+
+/* Whether the parts are near enough to meet in this step. */
+static inline bool p2_manifold_is_live(const p2_manifold *manifold) {
+    return p2_least_gap(manifold) < P2_FAR;
+}
+
+static inline void p2_manifold_drop(p2_manifold *manifold) {
+    manifold->gap[0] = manifold->gap[1] = P2_FAR;
+}
+
+/* From a's centre of mass to the deeper point, on a's surface. */
+static inline p2_vec2 p2_manifold_point(const p2_manifold *manifold) {
+    float arm = manifold->arm_a[manifold->gap[1] < manifold->gap[0]];
+    return p2_add_scaled(p2_scale(manifold->lever_a, manifold->normal), -arm,
+                         p2_left(manifold->normal));
+}
+
+static inline p2_surface p2_mix_surfaces(p2_surface a, float radius_a, p2_surface b,
+                                         float radius_b) {
+    return (p2_surface){sqrtf(a.friction * b.friction), p2_max(a.restitution, b.restitution),
+                        p2_max(a.rolling_resistance, b.rolling_resistance) *
+                            p2_max(radius_a, radius_b),
+                        a.tangent_speed + b.tangent_speed};
+}
+
+/* Two parts that touched in this step. The normal points from a to b. */
+typedef struct p2_meeting {
+    int32_t fixture_a, fixture_b;
+    p2_vec2 point, normal;
+    float speed, impulse;
+} p2_meeting;
+
+typedef P2_ARRAY(p2_meeting) p2_meeting_array;
+
+#endif

@@ -1,0 +1,110 @@
+/* Proxies are the parts that take part in a step: those of awake bodies, in slot order, and then
+ * the resting parts near them. Each eight awake proxies form a leaf. Because slots are sorted in
+ * space, grouping leaves by eights again and again gives a tree that needs no pointers, and that is
+ * only ever refitted. */
+#ifndef P2_RIGID_CONTACTS_PROXIES_H
+#define P2_RIGID_CONTACTS_PROXIES_H
+
+#include "base/simd.h"
+#include "model/body.h"
+#include "rigid/contacts/pair.h"
+
+enum {
+    P2_FAN_OUT = P2_MAX_LANES,
+    P2_MAX_TREE_LEVELS = 12
+};
+
+enum {
+    P2_PROXY_DYNAMIC = 1024, /* beside these, a proxy has the P2_PAIR_ flags that it gives */
+    P2_PROXY_JOINTED = 2048,
+    P2_PROXY_PIECE = 4096 /* see piece_pairs */
+};
+
+typedef struct p2_proxy {
+    p2_filter filter;
+    p2_surface surface;
+    int32_t part; /* P2_NONE in padding */
+    int32_t fixture, body, slot;
+    uint32_t serial, flags;
+    float radius;
+    int32_t pair_count;
+    const p2_pair *pairs; /* those it owns */
+} p2_proxy;
+
+/* A vertex, from the body's centre of mass, and the normal of the edge that starts there. */
+typedef struct p2_corner {
+    p2_vec2 vertex, normal;
+} p2_corner;
+
+enum {
+    P2_CORNER_BITS = 3
+};
+
+/* A proxy in this step. */
+typedef struct p2_placement {
+    p2_vec2 center; /* of the body */
+    float radius;
+    int32_t corners; /* the first one's index, above P2_CORNER_BITS that hold the count less one */
+    p2_vec2 drift;   /* how far the centre moves if nothing acts on it */
+    float margin;    /* how near another part must be, drift aside, to be a contact */
+    float most_drift; /* that counts toward the margin: continuous collision takes over past it */
+} p2_placement;
+
+typedef struct p2_boxes {
+    float low_x[P2_FAN_OUT], low_y[P2_FAN_OUT], high_x[P2_FAN_OUT], high_y[P2_FAN_OUT];
+} p2_boxes;
+
+typedef struct p2_leaf {
+    p2_boxes needed; /* in this step */
+    float size[P2_FAN_OUT];
+    int32_t serial[P2_FAN_OUT];
+    int32_t slot[P2_FAN_OUT], corners[P2_FAN_OUT];
+    float radius[P2_FAN_OUT], thickness[P2_FAN_OUT];
+    float most_sweep[P2_FAN_OUT]; /* how much of its drift its box covers; negative in padding */
+} p2_leaf;
+
+typedef struct p2_proxies {
+    P2_ARRAY(p2_proxy) all;
+    P2_ARRAY(p2_placement) placements;
+    P2_ARRAY(p2_corner) local_corners, corners; /* in the bodies' frames, and turned */
+    P2_ARRAY(p2_leaf) leaves;
+    /* Level 0 has a node for each leaf, with its proxies' boxes. They are larger than needed, so
+     * that the pairs stay valid for some steps. The last level is the root. */
+    P2_ARRAY(p2_boxes) nodes;
+    size_t level_start[P2_MAX_TREE_LEVELS + 1];
+    int level_count;
+} p2_proxies;
+
+static inline p2_bounds p2_no_bounds(void) {
+    return (p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+}
+
+static inline p2_bounds p2_boxes_get(const p2_boxes *boxes, size_t lane) {
+    return (p2_bounds){{boxes->low_x[lane], boxes->low_y[lane]},
+                       {boxes->high_x[lane], boxes->high_y[lane]}};
+}
+
+static inline void p2_boxes_set(p2_boxes *boxes, size_t lane, p2_bounds box) {
+    boxes->low_x[lane] = box.low.x;
+    boxes->low_y[lane] = box.low.y;
+    boxes->high_x[lane] = box.high.x;
+    boxes->high_y[lane] = box.high.y;
+}
+
+static inline p2_bounds p2_boxes_union(const p2_boxes *boxes) {
+    p2_bounds all = p2_no_bounds();
+    for (size_t lane = 0; lane < P2_FAN_OUT; lane++) {
+        all = p2_bounds_union(p2_boxes_get(boxes, lane), all);
+    }
+    return all;
+}
+
+static inline int32_t p2_first_corner(int32_t corners) {
+    return corners >> P2_CORNER_BITS;
+}
+
+static inline int32_t p2_corner_count(int32_t corners) {
+    return (corners & ((1 << P2_CORNER_BITS) - 1)) + 1;
+}
+
+#endif

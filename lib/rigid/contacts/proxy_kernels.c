@@ -1,0 +1,188 @@
+#include "rigid/contacts/proxy_kernels.h"
+
+#include "rigid/contacts/proxy_table.h"
+#include "rigid/lane_vectors.h"
+
+typedef struct lane_boxes {
+    p2_vectors low, high;
+} lane_boxes;
+
+P2_INLINE lane_boxes load_boxes(const p2_boxes *boxes, size_t lane) {
+    return (lane_boxes){{p2_load(boxes->low_x + lane), p2_load(boxes->low_y + lane)},
+                        {p2_load(boxes->high_x + lane), p2_load(boxes->high_y + lane)}};
+}
+
+P2_INLINE void store_boxes(p2_boxes *boxes, size_t lane, lane_boxes box) {
+    p2_store(boxes->low_x + lane, box.low.x);
+    p2_store(boxes->low_y + lane, box.low.y);
+    p2_store(boxes->high_x + lane, box.high.x);
+    p2_store(boxes->high_y + lane, box.high.y);
+}
+
+/* Widens the boxes by `margin`, and stretches them along `drift`. */
+P2_INLINE lane_boxes grow(lane_boxes box, p2_floats margin, p2_vectors drift) {
+    return (lane_boxes){{box.low.x + (p2_lanes_min(drift.x, P2_ZEROS) - margin),
+                         box.low.y + (p2_lanes_min(drift.y, P2_ZEROS) - margin)},
+                        {box.high.x + (p2_lanes_max(drift.x, P2_ZEROS) + margin),
+                         box.high.y + (p2_lanes_max(drift.y, P2_ZEROS) + margin)}};
+}
+
+/* Returns the bounds of the turned corners. A lane with fewer than others repeats its last. */
+P2_INLINE lane_boxes turn_corners(p2_proxies *proxies, p2_ints corners, p2_vectors rotation) {
+    p2_ints index = corners >> P2_CORNER_BITS;
+    p2_ints last = index + (corners & ((1 << P2_CORNER_BITS) - 1));
+    lane_boxes box = {{p2_splat(INFINITY), p2_splat(INFINITY)},
+                      {p2_splat(-INFINITY), p2_splat(-INFINITY)}};
+    for (;;) {
+        int32_t indices[P2_LANES];
+        p2_store_ints(indices, index);
+        p2_quads local = P2_GATHER(proxies->local_corners.items, indices);
+        p2_vectors vertex = p2_vectors_rotate(rotation, p2_first_vectors(local));
+        p2_vectors normal = p2_vectors_rotate(rotation, p2_second_vectors(local));
+        P2_SCATTER(proxies->corners.items, indices,
+                   ((p2_quads){vertex.x, vertex.y, normal.x, normal.y}));
+        box.low = (p2_vectors){p2_lanes_min(vertex.x, box.low.x), p2_lanes_min(vertex.y, box.low.y)};
+        box.high =
+            (p2_vectors){p2_lanes_max(vertex.x, box.high.x), p2_lanes_max(vertex.y, box.high.y)};
+        p2_ints more = index < last;
+        if (!p2_any(more)) {
+            return box;
+        }
+        index -= more;
+    }
+}
+
+P2_INLINE p2_ints place_lanes(p2_proxies *proxies, size_t leaf_index, size_t lane,
+                              const p2_slots *slots, const p2_step_terms *terms) {
+    p2_leaf *leaf = &proxies->leaves.items[leaf_index];
+    const int32_t *slot = leaf->slot + lane;
+    p2_vectors center = p2_first_vectors(P2_GATHER(slots->solver.pose, slot));
+    p2_vectors rotation = p2_second_vectors(P2_GATHER(slots->solver.travel, slot));
+    p2_quads velocity = P2_GATHER(slots->solver.velocity, slot);
+    p2_floats reach = P2_GATHER(slots->bulk, slot).y;
+    p2_ints corners = p2_load_ints(leaf->corners + lane);
+    p2_floats radius = p2_load(leaf->radius + lane);
+    p2_floats thickness = p2_load(leaf->thickness + lane);
+    p2_floats most_sweep = p2_load(leaf->most_sweep + lane);
+
+    p2_vectors drift = {velocity.x * terms->dt, velocity.y * terms->dt};
+    p2_floats swing = reach * p2_lanes_min(p2_lanes_abs(velocity.z) * terms->dt, p2_splat(2));
+    p2_floats margin = p2_lanes_min(p2_splat(P2_CONTACT_MARGIN / 2 * terms->slop), thickness);
+    p2_placement *placements = proxies->placements.items + leaf_index * P2_FAN_OUT + lane;
+    p2_store_quads(&placements->center, sizeof *placements,
+                   (p2_quads){center.x, center.y, radius, (p2_floats)corners});
+    p2_store_quads(&placements->drift, sizeof *placements,
+                   (p2_quads){drift.x, drift.y, margin + p2_lanes_min(swing, thickness), thickness});
+
+    p2_vectors sweep = {p2_lanes_clamp(drift.x, -most_sweep, most_sweep),
+                        p2_lanes_clamp(drift.y, -most_sweep, most_sweep)};
+    lane_boxes box = grow(turn_corners(proxies, corners, rotation),
+                          radius + margin + p2_lanes_min(swing, most_sweep), sweep);
+    p2_floats nowhere = p2_keep(most_sweep < 0, p2_splat(INFINITY));
+    box = (lane_boxes){{box.low.x + center.x + nowhere, box.low.y + center.y + nowhere},
+                       {box.high.x + center.x - nowhere, box.high.y + center.y - nowhere}};
+    store_boxes(&leaf->needed, lane, box);
+    lane_boxes held = load_boxes(&proxies->nodes.items[leaf_index], lane);
+    return (box.low.x < held.low.x) | (box.low.y < held.low.y) | (box.high.x > held.high.x) |
+           (box.high.y > held.high.y);
+}
+
+static bool place(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, const p2_slots *slots,
+                  const p2_step_terms *terms) {
+    p2_ints outgrown = {0};
+    for (size_t leaf = first_leaf; leaf < end_leaf; leaf++) {
+        for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
+            outgrown |= place_lanes(proxies, leaf, lane, slots, terms);
+        }
+    }
+    return p2_any(outgrown);
+}
+
+static void renew_boxes(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, p2_slack slack) {
+    for (size_t index = first_leaf; index < end_leaf; index++) {
+        const p2_leaf *leaf = &proxies->leaves.items[index];
+        for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
+            const p2_placement *placements = proxies->placements.items + index * P2_FAN_OUT + lane;
+            p2_vectors drift =
+                p2_first_vectors(p2_load_quads(&placements->drift, sizeof *placements));
+            store_boxes(&proxies->nodes.items[index], lane,
+                        grow(load_boxes(&leaf->needed, lane),
+                             p2_load(leaf->thickness + lane) * slack.thicknesses,
+                             p2_vectors_scale(p2_splat(slack.steps), drift)));
+        }
+    }
+}
+
+P2_INLINE p2_ints overlap(const p2_boxes *boxes, size_t lane, p2_bounds box) {
+    lane_boxes others = load_boxes(boxes, lane);
+    return (others.low.x <= box.high.x) & (others.low.y <= box.high.y) &
+           (others.high.x >= box.low.x) & (others.high.y >= box.low.y);
+}
+
+P2_INLINE unsigned overlapping_children(const p2_boxes *node, p2_bounds box) {
+    unsigned bits = 0;
+    for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
+        bits |= p2_mask_bits(overlap(node, lane, box)) << lane;
+    }
+    return bits;
+}
+
+static bool descend(const p2_proxies *proxies, int level, size_t node, p2_bounds box,
+                    p2_int_array *leaves) {
+    size_t width_below = proxies->level_start[level] - proxies->level_start[level - 1];
+    unsigned bits =
+        overlapping_children(&proxies->nodes.items[proxies->level_start[level] + node], box);
+    for (; bits != 0; bits &= bits - 1) {
+        size_t child = node * P2_FAN_OUT + (size_t)__builtin_ctz(bits);
+        /* An infinite box overlaps even the children that are not there. */
+        if (child < width_below && !(level == 1 ? p2_array_push(leaves, (int32_t)child)
+                                                : descend(proxies, level - 1, child, box, leaves))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_leaves(const p2_proxies *proxies, p2_bounds box, p2_int_array *leaves) {
+    leaves->count = 0;
+    return proxies->level_count == 1 ? p2_array_push(leaves, 0)
+                                     : descend(proxies, proxies->level_count - 1, 0, box, leaves);
+}
+
+P2_INLINE uint64_t partners_in_leaf(const p2_proxies *proxies, int32_t index, p2_bounds box,
+                                    float size, int32_t serial) {
+    const p2_leaf *leaf = &proxies->leaves.items[index];
+    unsigned bits = 0;
+    for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
+        p2_floats sizes = p2_load(leaf->size + lane);
+        p2_ints larger =
+            (sizes > size) | ((sizes == size) & (p2_load_ints(leaf->serial + lane) > serial));
+        bits |= p2_mask_bits(larger & overlap(&proxies->nodes.items[index], lane, box)) << lane;
+    }
+    return bits;
+}
+
+static size_t find_partners(const p2_proxies *proxies, size_t proxy, const p2_int_array *leaves,
+                            int32_t *partners) {
+    const size_t leaves_in_word = 64 / P2_FAN_OUT;
+    const p2_leaf *home = &proxies->leaves.items[proxy / P2_FAN_OUT];
+    size_t lane = proxy % P2_FAN_OUT;
+    p2_bounds box = p2_boxes_get(&proxies->nodes.items[proxy / P2_FAN_OUT], lane);
+    size_t count = 0;
+    for (size_t first = 0; first < leaves->count; first += leaves_in_word) {
+        const int32_t *batch = leaves->items + first;
+        uint64_t bits = 0;
+        for (size_t i = 0; i < leaves_in_word && first + i < leaves->count; i++) {
+            bits |= partners_in_leaf(proxies, batch[i], box, home->size[lane], home->serial[lane])
+                    << (i * P2_FAN_OUT);
+        }
+        for (; bits != 0; bits &= bits - 1) {
+            unsigned bit = (unsigned)__builtin_ctzll(bits);
+            partners[count++] = batch[bit / P2_FAN_OUT] * P2_FAN_OUT + (int32_t)(bit % P2_FAN_OUT);
+        }
+    }
+    return count;
+}
+
+const p2_proxy_kernels P2_LANES_NAME(p2_proxy_kernels) = {place, renew_boxes, find_leaves,
+                                                          find_partners};

@@ -1,0 +1,29 @@
+/* Placing proxies, and finding those whose boxes overlap. */
+#ifndef P2_RIGID_CONTACTS_PROXY_KERNELS_H
+#define P2_RIGID_CONTACTS_PROXY_KERNELS_H
+
+#include "rigid/contacts/proxies.h"
+#include "rigid/slots.h"
+
+/* How much larger than needed boxes are made. */
+typedef struct p2_slack {
+    float thicknesses; /* on every side */
+    float steps;       /* of further drift */
+} p2_slack;
+
+typedef struct p2_proxy_kernels {
+    /* Sets the corners, placements and needed boxes. Returns whether any has outgrown its box. */
+    bool (*place)(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, const p2_slots *slots,
+                  const p2_step_terms *terms);
+    void (*renew_boxes)(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, p2_slack slack);
+    /* Replaces `leaves` with those that the box overlaps, in order. False without memory. */
+    bool (*find_leaves)(const p2_proxies *proxies, p2_bounds box, p2_int_array *leaves);
+    /* Writes the proxies in `leaves` that overlap this one and are larger, and returns how many.
+     * There must be room for all of them. */
+    size_t (*find_partners)(const p2_proxies *proxies, size_t proxy, const p2_int_array *leaves,
+                            int32_t *partners);
+} p2_proxy_kernels;
+
+P2_SIMD_DECLARE(p2_proxy_kernels, p2_proxy_kernels);
+
+#endif

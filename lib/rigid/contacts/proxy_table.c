@@ -1,0 +1,196 @@
+#include "rigid/contacts/proxy_table.h"
+
+#include "rigid/motion.h"
+#include "rigid/parts.h"
+
+p2_proxy p2_proxy_of(const p2_world *world, int32_t part) {
+    const p2_part *record = p2_part_at(world, part);
+    const p2_material *material = p2_part_material(world, record);
+    const p2_body *body = p2_body_at(world, record->body);
+    bool dynamic = p2_is_dynamic(body);
+    return (p2_proxy){
+        .filter = material->filter,
+        .surface = p2_surface_of(material),
+        .part = part,
+        .fixture = record->fixture,
+        .body = record->body,
+        .slot = body->slot,
+        .serial = record->serial,
+        .flags = (material->sensor ? P2_PAIR_SENSOR : 0U) |
+                 (p2_part_is_one_sided(world, record) ? P2_PAIR_ONE_SIDED : 0U) |
+                 (dynamic && body->slot == P2_NONE ? P2_PAIR_ASLEEP : 0U) |
+                 (material->restitution > 0 ? P2_PAIR_BOUNCY : 0U) |
+                 (material->rolling_resistance > 0 ? P2_PAIR_ROLLING : 0U) |
+                 (record->convex.count == 1 ? P2_PAIR_ROUND : 0U) |
+                 (body->slot == P2_NONE || body->part_count > 1 ? P2_PROXY_PIECE : 0U) | (dynamic ? P2_PROXY_DYNAMIC : 0U) | (body->joint_count > 0 ? P2_PROXY_JOINTED : 0U),
+        .radius = record->convex.radius,
+        .pair_count = record->pair_count,
+        .pairs = record->pairs};
+}
+
+static int32_t pack_corners(size_t first, int32_t count) {
+    return (int32_t)(first << P2_CORNER_BITS) | (count - 1);
+}
+
+static p2_corner local_corner(const p2_convex *convex, int32_t i, p2_vec2 local_center) {
+    return (p2_corner){p2_sub(convex->vertices[i], local_center), convex->normals[i]};
+}
+
+static void set_padding(p2_world *world, const p2_bundle *bundle, size_t index) {
+    p2_leaf *leaf = &world->proxies.leaves.items[index / P2_FAN_OUT];
+    size_t lane = index % P2_FAN_OUT;
+    world->proxies.all.items[index] = (p2_proxy){.part = P2_NONE};
+    leaf->size[lane] = leaf->radius[lane] = leaf->thickness[lane] = 0;
+    leaf->serial[lane] = 0;
+    leaf->slot[lane] = bundle->constraints.idle_slot;
+    leaf->corners[lane] = pack_corners(bundle->first_corner, 1);
+    leaf->most_sweep[lane] = -1;
+}
+
+static void set_proxy(p2_world *world, size_t index, int32_t part, size_t first_corner) {
+    p2_leaf *leaf = &world->proxies.leaves.items[index / P2_FAN_OUT];
+    size_t lane = index % P2_FAN_OUT;
+    const p2_part *record = p2_part_at(world, part);
+    const p2_body *body = p2_body_at(world, record->body);
+    float thickness = p2_max(record->thickness, world->terms.slop);
+    world->proxies.all.items[index] = p2_proxy_of(world, part);
+    leaf->size[lane] = record->size;
+    leaf->serial[lane] = (int32_t)(record->serial & INT32_MAX);
+    leaf->slot[lane] = body->slot;
+    leaf->corners[lane] = pack_corners(first_corner, record->convex.count);
+    leaf->radius[lane] = record->convex.radius;
+    leaf->thickness[lane] = thickness;
+    /* Bullets look for what they hit among these boxes. */
+    leaf->most_sweep[lane] = body->def.bullet || !p2_is_dynamic(body) ? P2_FAR : thickness;
+    for (int32_t i = 0; i < record->convex.count; i++) {
+        world->proxies.local_corners.items[first_corner + (size_t)i] =
+            local_corner(&record->convex, i, body->local_center);
+    }
+}
+
+static size_t end_of_bodies(const p2_world *world, const p2_bundle *bundle) {
+    return bundle->end_slot < world->slots.count ? bundle->end_slot : world->slots.count;
+}
+
+/* A body's first part has the place of its slot, so that leaves are as compact as the sort made
+ * them. Further parts follow the last slot's. */
+static void fill_bundle(void *context, size_t index, int worker) {
+    (void)worker;
+    p2_world *world = context;
+    const p2_bundle *bundle = &world->bundles.items[index];
+    size_t first = bundle->first_leaf * P2_FAN_OUT;
+    size_t further = first + bundle->end_slot - bundle->first_slot;
+    size_t corner = bundle->first_corner;
+    world->proxies.local_corners.items[corner++] = (p2_corner){0};
+    for (size_t i = first; i < bundle->end_leaf * P2_FAN_OUT; i++) {
+        set_padding(world, bundle, i);
+    }
+    for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
+        bool is_first = true;
+        P2_EACH_PART(world, p2_body_at(world, world->slots.body[slot]), part) {
+            set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part, corner);
+            corner += (size_t)p2_part_at(world, part)->convex.count;
+            is_first = false;
+        }
+    }
+}
+
+static bool plan_tree(p2_proxies *proxies) {
+    size_t total = 0;
+    proxies->level_count = 0;
+    for (size_t width = proxies->leaves.count; width > 0;) {
+        proxies->level_start[proxies->level_count++] = total;
+        total += width;
+        width = width == 1 ? 0 : p2_round_up(width, P2_FAN_OUT) / P2_FAN_OUT;
+    }
+    proxies->level_start[proxies->level_count] = total;
+    if (!p2_array_resize(&proxies->nodes, total)) {
+        return false;
+    }
+    for (size_t i = 0; i < total * P2_FAN_OUT; i++) {
+        p2_boxes_set(&proxies->nodes.items[i / P2_FAN_OUT], i % P2_FAN_OUT, p2_no_bounds());
+    }
+    return true;
+}
+
+bool p2_proxies_build(p2_world *world) {
+    p2_proxies *proxies = &world->proxies;
+    size_t leaves = 0;
+    size_t corners = 0;
+    for (size_t i = 0; i < world->bundle_count; i++) {
+        p2_bundle *bundle = &world->bundles.items[i];
+        size_t count = bundle->end_slot - bundle->first_slot;
+        bundle->first_leaf = leaves;
+        bundle->first_corner = corners++; /* for padding */
+        for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
+            const p2_body *body = p2_body_at(world, world->slots.body[slot]);
+            count += body->part_count > 1 ? (size_t)body->part_count - 1 : 0;
+            corners += (size_t)body->corner_count;
+        }
+        leaves += p2_round_up(count, P2_FAN_OUT) / P2_FAN_OUT;
+        /* No node above a leaf may be shared by two bundles, which fill them at once. */
+        leaves = i + 1 < world->bundle_count ? p2_round_up(leaves, P2_FAN_OUT) : leaves;
+        bundle->end_leaf = leaves;
+    }
+    return corners < (size_t)INT32_MAX >> (P2_CORNER_BITS + 1) &&
+           p2_array_resize(&proxies->leaves, leaves) &&
+           p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) &&
+           p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) &&
+           p2_array_resize(&proxies->local_corners, corners) &&
+           p2_array_resize(&proxies->corners, corners) && plan_tree(proxies) &&
+           p2_each_bundle(world, fill_bundle);
+}
+
+void p2_proxies_release(p2_world *world) {
+    for (size_t i = 0; i < world->proxies.leaves.count * P2_FAN_OUT; i++) {
+        const p2_proxy *proxy = &world->proxies.all.items[i];
+        if (proxy->part != P2_NONE) {
+            p2_part *part = p2_part_at(world, proxy->part);
+            part->pairs = proxy->pairs;
+            part->pair_count = proxy->pair_count;
+        }
+    }
+}
+
+void p2_proxies_drop_resting(p2_proxies *proxies) {
+    proxies->all.count = proxies->placements.count = proxies->leaves.count * P2_FAN_OUT;
+    proxies->corners.count = proxies->local_corners.count;
+}
+
+int32_t p2_proxies_add_resting(p2_world *world, int32_t part) {
+    p2_proxies *proxies = &world->proxies;
+    p2_part *record = p2_part_at(world, part);
+    if ((size_t)record->proxy < proxies->all.count &&
+        proxies->all.items[record->proxy].part == part) {
+        return record->proxy;
+    }
+    const p2_body *body = p2_body_at(world, record->body);
+    const p2_convex *convex = &record->convex;
+    size_t first = proxies->corners.count;
+    p2_placement placement = {.center = p2_center_of(&body->rest),
+                              .radius = convex->radius,
+                              .corners = pack_corners(first, convex->count),
+                              .margin = P2_CONTACT_MARGIN / 2 * world->terms.slop};
+    if (!p2_array_resize(&proxies->corners, first + (size_t)convex->count) ||
+        !p2_array_push(&proxies->placements, placement) ||
+        !p2_array_push(&proxies->all, p2_proxy_of(world, part))) {
+        return P2_NONE;
+    }
+    p2_rotation rotation = {body->rest.travel.cosine, body->rest.travel.sine};
+    for (int32_t i = 0; i < convex->count; i++) {
+        p2_corner local = local_corner(convex, i, body->local_center);
+        proxies->corners.items[first + (size_t)i] =
+            (p2_corner){p2_rotate(rotation, local.vertex), p2_rotate(rotation, local.normal)};
+    }
+    record->proxy = (int32_t)proxies->all.count - 1;
+    return record->proxy;
+}
+
+void p2_proxies_free(p2_proxies *proxies) {
+    p2_array_free(&proxies->all);
+    p2_array_free(&proxies->placements);
+    p2_array_free(&proxies->local_corners);
+    p2_array_free(&proxies->corners);
+    p2_array_free(&proxies->leaves);
+    p2_array_free(&proxies->nodes);
+}

@@ -1,0 +1,21 @@
+/* Makes the proxies from the records of parts. */
+#ifndef P2_RIGID_CONTACTS_PROXY_TABLE_H
+#define P2_RIGID_CONTACTS_PROXY_TABLE_H
+
+#include "rigid/state.h"
+
+/* The proxies of awake bodies, with a tree of empty boxes over them. False without memory. */
+bool p2_proxies_build(p2_world *world);
+/* Tells each part where its pairs are. */
+void p2_proxies_release(p2_world *world);
+void p2_proxies_free(p2_proxies *proxies);
+
+p2_proxy p2_proxy_of(const p2_world *world, int32_t part);
+void p2_proxies_drop_resting(p2_proxies *proxies);
+/* The proxy of a resting part, which is added if it has none. P2_NONE without memory. */
+int32_t p2_proxies_add_resting(p2_world *world, int32_t part);
+
+/* Parts within this many slops of each other, beyond their drift, are given to the solver. */
+#define P2_CONTACT_MARGIN 4.0F
+
+#endif

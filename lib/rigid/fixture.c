@@ -1,0 +1,149 @@
+#include "rigid/fixture.h"
+
+#include "rigid/layout.h"
+#include "rigid/mass.h"
+#include "rigid/motion.h"
+#include "rigid/parts.h"
+#include "rigid/presence.h"
+#include "rigid/touches.h"
+
+bool p2_fixture_attach(p2_world *world, int32_t fixture, int32_t body) {
+    p2_fixture *record = p2_fixture_at(world, fixture);
+    p2_body *owner = p2_body_at(world, body);
+    record->body = body;
+    record->previous = owner->last_fixture;
+    record->next = record->first_part = P2_NONE;
+    *(record->previous == P2_NONE ? &owner->first_fixture
+                                  : &p2_fixture_at(world, record->previous)->next) = fixture;
+    owner->last_fixture = fixture;
+    return p2_world_check(world, p2_parts_create(world, fixture));
+}
+
+static void detach(p2_world *world, int32_t fixture) {
+    const p2_fixture *record = p2_fixture_at(world, fixture);
+    p2_body *owner = p2_body_at(world, record->body);
+    p2_touches_end(world, fixture);
+    p2_parts_unfile(world, fixture);
+    p2_parts_destroy(world, fixture);
+    *(record->previous == P2_NONE ? &owner->first_fixture
+                                  : &p2_fixture_at(world, record->previous)->next) = record->next;
+    *(record->next == P2_NONE ? &owner->last_fixture
+                              : &p2_fixture_at(world, record->next)->previous) = record->previous;
+}
+
+int32_t p2_fixture_add(p2_world *world, int32_t body, const p2_fixture_def *def) {
+    p2_fixture_def copy = {.material = def->material};
+    if (!p2_world_check(world, p2_shape_copy(&copy.shape, &def->shape))) {
+        return P2_NONE;
+    }
+    int32_t fixture = p2_records_take(&world->fixtures);
+    if (!p2_world_check(world, fixture != P2_NONE)) {
+        p2_shape_free(&copy.shape);
+        return P2_NONE;
+    }
+    *p2_fixture_at(world, fixture) =
+        (p2_fixture){.serial = world->fixtures.created++, .def = copy, .first_touch = P2_NONE};
+    return p2_fixture_attach(world, fixture, body) ? fixture : P2_NONE;
+}
+
+void p2_fixture_remove(p2_world *world, int32_t fixture) {
+    p2_fixture *record = p2_fixture_at(world, fixture);
+    detach(world, fixture);
+    p2_shape_free(&record->def.shape);
+    *record = (p2_fixture){.serial = P2_NONE};
+    p2_records_give_back(&world->fixtures, fixture);
+}
+
+/* After this the body has a slot, unless it is static or inactive. */
+static void begin_edit(p2_world *world, int32_t body) {
+    p2_layout_discard(world);
+    p2_body_wake(world, body);
+}
+
+static void finish_edit(p2_world *world, int32_t body) {
+    p2_motion motion = p2_body_open(world, body);
+    p2_body_reweigh(world, p2_body_at(world, body), &motion);
+    p2_body_close(world, body, &motion);
+}
+
+static void settle_in(p2_world *world, int32_t fixture) {
+    finish_edit(world, p2_fixture_at(world, fixture)->body);
+    p2_parts_file(world, fixture);
+    p2_wake_around_fixture(world, fixture);
+}
+
+int32_t p2_fixture_create(p2_world *world, int32_t body, const p2_fixture_def *def) {
+    begin_edit(world, body);
+    int32_t fixture = p2_fixture_add(world, body, def);
+    if (fixture != P2_NONE) {
+        settle_in(world, fixture);
+    }
+    return fixture;
+}
+
+void p2_fixture_destroy(p2_world *world, int32_t fixture) {
+    int32_t body = p2_fixture_at(world, fixture)->body;
+    begin_edit(world, body);
+    p2_wake_around_fixture(world, fixture);
+    p2_fixture_remove(world, fixture);
+    finish_edit(world, body);
+}
+
+static bool same_outline(const p2_shape *a, const p2_shape *b) {
+    return a->kind == b->kind && a->radius == b->radius && a->loop == b->loop &&
+           a->vertex_count == b->vertex_count &&
+           memcmp(a->vertices, b->vertices, a->vertex_count * sizeof *a->vertices) == 0;
+}
+
+void p2_fixture_set_def(p2_world *world, int32_t fixture, int32_t body, const p2_fixture_def *def) {
+    p2_fixture *record = p2_fixture_at(world, fixture);
+    p2_fixture_def copy = {.material = def->material};
+    if (!p2_world_check(world, p2_shape_copy(&copy.shape, &def->shape))) {
+        return;
+    }
+    int32_t earlier_body = record->body;
+    bool reshaped = !same_outline(&record->def.shape, &copy.shape);
+    begin_edit(world, earlier_body);
+    begin_edit(world, body);
+    p2_wake_around_fixture(world, fixture);
+    if (copy.material.sensor != record->def.material.sensor) {
+        p2_touches_end(world, fixture);
+    }
+    p2_parts_unfile(world, fixture);
+    p2_shape_free(&record->def.shape);
+    record->def = copy;
+    if (body != earlier_body) {
+        detach(world, fixture);
+        finish_edit(world, earlier_body);
+        p2_fixture_attach(world, fixture, body);
+    } else if (reshaped) {
+        p2_parts_destroy(world, fixture);
+        p2_world_check(world, p2_parts_create(world, fixture));
+    }
+    p2_touches_watch(world, fixture);
+    settle_in(world, fixture);
+}
+
+bool p2_fixture_exists(const p2_world *world, int32_t fixture) {
+    return p2_records_hold(&world->fixtures, fixture);
+}
+
+const p2_fixture_def *p2_fixture_get_def(const p2_world *world, int32_t fixture) {
+    return &p2_fixture_at(world, fixture)->def;
+}
+
+int32_t p2_fixture_body(const p2_world *world, int32_t fixture) {
+    return p2_fixture_at(world, fixture)->body;
+}
+
+int64_t p2_fixture_serial(const p2_world *world, int32_t fixture) {
+    return p2_fixture_at(world, fixture)->serial;
+}
+
+int32_t p2_body_first_fixture(const p2_world *world, int32_t body) {
+    return p2_body_at(world, body)->first_fixture;
+}
+
+int32_t p2_fixture_next(const p2_world *world, int32_t fixture) {
+    return p2_fixture_at(world, fixture)->next;
+}

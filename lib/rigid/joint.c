@@ -1,0 +1,151 @@
+#include "rigid/joint.h"
+
+#include "rigid/joint_ends.h"
+#include "rigid/layout.h"
+#include "rigid/presence.h"
+#include "rigid/solver/joint_schedule.h"
+
+int32_t p2_joint_listing_body(const p2_joint *joint, int side) {
+    if (side == 0) {
+        return joint->def.body_a;
+    }
+    /* Both joints of a gear may be on one body. */
+    return joint->def.body_b == joint->def.body_a ? P2_NONE : joint->def.body_b;
+}
+
+void p2_joint_link(p2_world *world, int32_t joint, int side) {
+    p2_joint *record = p2_joint_at(world, joint);
+    int32_t body = p2_joint_listing_body(record, side);
+    if (body == P2_NONE) {
+        return;
+    }
+    p2_body *owner = p2_body_at(world, body);
+    record->previous[side] = P2_NONE;
+    record->next[side] = owner->first_joint;
+    if (owner->first_joint != P2_NONE) {
+        p2_joint *next = p2_joint_at(world, owner->first_joint);
+        next->previous[p2_joint_side(next, body)] = joint;
+    }
+    owner->first_joint = joint;
+    owner->joint_count++;
+}
+
+static void unlink_joint(p2_world *world, const p2_joint *record, int side) {
+    int32_t body = p2_joint_listing_body(record, side);
+    if (body == P2_NONE) {
+        return;
+    }
+    p2_body *owner = p2_body_at(world, body);
+    if (record->previous[side] == P2_NONE) {
+        owner->first_joint = record->next[side];
+    } else {
+        p2_joint *previous = p2_joint_at(world, record->previous[side]);
+        previous->next[p2_joint_side(previous, body)] = record->next[side];
+    }
+    if (record->next[side] != P2_NONE) {
+        p2_joint *next = p2_joint_at(world, record->next[side]);
+        next->previous[p2_joint_side(next, body)] = record->previous[side];
+    }
+    owner->joint_count--;
+}
+
+static void wake_ends(p2_world *world, const p2_joint_def *def) {
+    int32_t bodies[P2_MAX_JOINT_ENDS];
+    int count = p2_joint_bodies(world, def, bodies);
+    for (int i = 0; i < count; i++) {
+        if (bodies[i] != P2_NONE && p2_is_dynamic(p2_body_at(world, bodies[i]))) {
+            p2_body_wake(world, bodies[i]);
+        }
+    }
+}
+
+static bool is_awake(const p2_world *world, int32_t body) {
+    return body != P2_NONE && p2_body_at(world, body)->slot != P2_NONE;
+}
+
+int32_t p2_joint_create(p2_world *world, const p2_joint_def *def) {
+    p2_layout_discard(world);
+    p2_joint fresh = {.serial = world->joints.created++, .def = *def};
+    int32_t joint = p2_records_take(&world->joints);
+    if (!p2_world_check(world, joint != P2_NONE)) {
+        return P2_NONE;
+    }
+    if (def->type == P2_JOINT_GEAR) {
+        fresh.def.body_a = p2_joint_at(world, fresh.def.joint_a)->def.body_b;
+        fresh.def.body_b = p2_joint_at(world, fresh.def.joint_b)->def.body_b;
+    }
+    p2_joint_view view = p2_joint_view_of(world, &fresh.def);
+    fresh.memory = p2_joint_start(&view);
+    *p2_joint_at(world, joint) = fresh;
+    p2_joint_link(world, joint, 0);
+    p2_joint_link(world, joint, 1);
+    if (is_awake(world, fresh.def.body_a) || is_awake(world, fresh.def.body_b)) {
+        wake_ends(world, &fresh.def);
+    }
+    return joint;
+}
+
+static void remove_joint(p2_world *world, int32_t joint) {
+    p2_joint *record = p2_joint_at(world, joint);
+    wake_ends(world, &record->def);
+    unlink_joint(world, record, 0);
+    unlink_joint(world, record, 1);
+    record->serial = P2_NONE;
+    p2_records_give_back(&world->joints, joint);
+}
+
+void p2_joint_destroy(p2_world *world, int32_t joint) {
+    p2_layout_discard(world);
+    /* A removed joint keeps its `next`, so the walk can go on from it. */
+    P2_EACH_JOINT(world, p2_joint_at(world, joint)->def.body_b, other) {
+        const p2_joint_def *def = &p2_joint_at(world, other)->def;
+        if (def->type == P2_JOINT_GEAR && (def->joint_a == joint || def->joint_b == joint)) {
+            remove_joint(world, other);
+        }
+    }
+    remove_joint(world, joint);
+}
+
+bool p2_joint_exists(const p2_world *world, int32_t joint) {
+    return p2_records_hold(&world->joints, joint);
+}
+
+const p2_joint_def *p2_joint_get_def(const p2_world *world, int32_t joint) {
+    return &p2_joint_at(world, joint)->def;
+}
+
+void p2_joint_set_def(p2_world *world, int32_t joint, const p2_joint_def *def) {
+    p2_joint *record = p2_joint_at(world, joint);
+    p2_joint_def before = record->def;
+    /* A controller sets a motor in every frame, which need not cost a new layout. */
+    if (def->collide_connected != before.collide_connected ||
+        def->break_force != before.break_force || def->break_torque != before.break_torque) {
+        p2_layout_discard(world);
+    }
+    record->memory = p2_joint_memory_of(record);
+    record->def = *def;
+    record->def.body_a = before.body_a;
+    record->def.body_b = before.body_b;
+    p2_joint_view view = p2_joint_view_of(world, &record->def);
+    p2_joint_revise(&view, &before, &record->memory);
+    p2_joint_schedule_repack(world, joint);
+    wake_ends(world, &record->def);
+}
+
+p2_joint_state p2_joint_get_state(const p2_world *world, int32_t joint) {
+    const p2_joint *record = p2_joint_at(world, joint);
+    p2_joint_view view = p2_joint_view_of(world, &record->def);
+    p2_joint_memory memory = p2_joint_memory_of(record);
+    p2_joint_reading reading = p2_joint_read(&view, &memory, &world->terms);
+    return (p2_joint_state){record->serial, reading.position, reading.speed, reading.force,
+                            reading.torque};
+}
+
+int32_t p2_body_first_joint(const p2_world *world, int32_t body) {
+    return p2_body_at(world, body)->first_joint;
+}
+
+int32_t p2_joint_next(const p2_world *world, int32_t joint, int32_t body) {
+    const p2_joint *record = p2_joint_at(world, joint);
+    return record->next[p2_joint_side(record, body)];
+}

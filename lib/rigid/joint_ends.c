@@ -1,0 +1,53 @@
+#include "rigid/joint_ends.h"
+
+#include "rigid/motion.h"
+
+int p2_joint_bodies(const p2_world *world, const p2_joint_def *def,
+                    int32_t bodies[P2_MAX_JOINT_ENDS]) {
+    bool gear = def->type == P2_JOINT_GEAR;
+    const p2_joint_def *first = gear ? &p2_joint_at(world, def->joint_a)->def : def;
+    bodies[0] = first->body_a;
+    bodies[1] = first->body_b;
+    if (!gear) {
+        return 2;
+    }
+    bodies[2] = p2_joint_at(world, def->joint_b)->def.body_a;
+    bodies[3] = p2_joint_at(world, def->joint_b)->def.body_b;
+    return P2_MAX_JOINT_ENDS;
+}
+
+static p2_joint_end end_on(const p2_world *world, int32_t body) {
+    if (body == P2_NONE) {
+        return (p2_joint_end){.slot = P2_NONE, .rotation = {1, 0}};
+    }
+    const p2_body *record = p2_body_at(world, body);
+    p2_motion motion = p2_motion_of(world, record);
+    return (p2_joint_end){.slot = record->slot,
+                          .local_center = record->local_center,
+                          .pose = motion.pose,
+                          .rotation = {motion.travel.cosine, motion.travel.sine},
+                          .velocity = motion.velocity,
+                          .heft = p2_heft_of(record)};
+}
+
+p2_joint_view p2_joint_view_of(const p2_world *world, const p2_joint_def *def) {
+    p2_joint_view view = {.def = def};
+    if (def->type == P2_JOINT_GEAR) {
+        view.geared[0] = &p2_joint_at(world, def->joint_a)->def;
+        view.geared[1] = &p2_joint_at(world, def->joint_b)->def;
+    }
+    int32_t bodies[P2_MAX_JOINT_ENDS];
+    int count = p2_joint_bodies(world, def, bodies);
+    for (int i = 0; i < count; i++) {
+        view.ends[i] = end_on(world, bodies[i]);
+    }
+    return view;
+}
+
+p2_joint_memory p2_joint_memory_of(const p2_joint *joint) {
+    p2_joint_memory memory = joint->memory;
+    if (joint->block) {
+        p2_joint_unpack(joint->def.type, joint->block, joint->lane, &memory);
+    }
+    return memory;
+}

@@ -1,0 +1,95 @@
+#include "rigid/layout.h"
+
+#include "rigid/contacts/proxy_table.h"
+#include "rigid/solver/joint_schedule.h"
+#include "rigid/sorting.h"
+
+#include <string.h>
+
+enum {
+    /* With its contacts, a bundle of this many bodies fills about half a megabyte. */
+    LARGEST_BUNDLE = 1024,
+    /* Below this, a second thread costs more than it saves. */
+    LARGEST_LONE_BUNDLE = 384,
+    /* Idle slots are a cache line apart, because threads write zeros to them. */
+    IDLE_SLOT_SPACING = 4
+};
+
+void p2_layout_discard(p2_world *world) {
+    if (world->laid_out) {
+        world->laid_out = world->paired = false;
+        p2_proxies_release(world);
+        p2_joint_schedule_release(world);
+    }
+}
+
+/* A power of two of them, so that they divide evenly among threads. */
+static size_t choose_bundle_size(size_t body_count) {
+    if (body_count <= LARGEST_LONE_BUNDLE) {
+        return p2_round_up(body_count + (body_count == 0), P2_MAX_LANES);
+    }
+    size_t bundles = 2;
+    while (bundles * LARGEST_BUNDLE < body_count) {
+        bundles *= 2;
+    }
+    return p2_round_up(p2_round_up(body_count, bundles) / bundles, (size_t)P2_FAN_OUT * P2_FAN_OUT);
+}
+
+static bool divide_into_bundles(p2_world *world) {
+    p2_slots *slots = &world->slots;
+    size_t padded = p2_round_up(slots->count, P2_MAX_LANES);
+    size_t size = choose_bundle_size(slots->count);
+    size_t count = p2_round_up(padded, size) / size;
+    size_t end = padded + (count + 1) * IDLE_SLOT_SPACING;
+    if (!p2_array_reserve(&world->bundles, count) || !p2_slots_reserve(slots, end)) {
+        return false;
+    }
+    for (; world->bundles.count < count; world->bundles.count++) {
+        memset(&world->bundles.items[world->bundles.count], 0, sizeof(p2_bundle));
+    }
+    p2_slots_clear(slots, slots->count, end - slots->count);
+    for (size_t i = 0; i < count; i++) {
+        p2_bundle *bundle = &world->bundles.items[i];
+        bundle->first_slot = i * size;
+        bundle->end_slot = i + 1 < count ? (i + 1) * size : padded;
+        bundle->constraints.idle_slot = (int32_t)(padded + i * IDLE_SLOT_SPACING);
+    }
+    world->seam.idle_slot = (int32_t)(end - IDLE_SLOT_SPACING);
+    world->bundle_size = size;
+    world->bundle_count = count;
+    world->first_copy_slot = end;
+    return true;
+}
+
+static bool sort_if_due(p2_world *world) {
+    p2_sorting *sorting = &world->sorting;
+    int64_t count = (int64_t)world->slots.count;
+    if (count <= P2_FAN_OUT || !(sorting->due || sorting->arrivals > count / 4)) {
+        sorting->due = false;
+        return true;
+    }
+    *sorting = (p2_sorting){0};
+    return p2_sort_slots(world);
+}
+
+static bool list_special_bodies(p2_world *world) {
+    world->flying_bodies.count = world->bullet_slots.count = 0;
+    for (int32_t slot = 0; slot < (int32_t)world->slots.count; slot++) {
+        int32_t body = world->slots.body[slot];
+        const p2_body_def *def = &p2_body_at(world, body)->def;
+        bool flies = def->drag.duration != P2_NEVER || def->align_to_velocity != P2_NEVER;
+        bool bullet = def->bullet && def->type == P2_BODY_DYNAMIC;
+        if ((flies && !p2_array_push(&world->flying_bodies, body)) ||
+            (bullet && !p2_array_push(&world->bullet_slots, slot))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_layout_build(p2_world *world) {
+    world->laid_out = p2_world_check(
+        world, divide_into_bundles(world) && sort_if_due(world) && list_special_bodies(world) &&
+                   p2_proxies_build(world) && p2_joint_schedule_build(world));
+    return world->laid_out;
+}

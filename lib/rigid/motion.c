@@ -1,0 +1,76 @@
+#include "rigid/motion.h"
+
+void p2_motion_set_angle(p2_motion *motion, double angle) {
+    double turns = floor(angle / (2 * P2_PI) + 0.5);
+    p2_rotation rotation = p2_rotation_of(angle);
+    motion->pose.turns = (float)turns;
+    motion->pose.angle = (float)(angle - 2 * P2_PI * turns);
+    motion->travel.cosine = rotation.cosine;
+    motion->travel.sine = rotation.sine;
+}
+
+void p2_motion_set_origin(p2_motion *motion, p2_vec2 origin, p2_vec2 local_center) {
+    p2_rotation rotation = {motion->travel.cosine, motion->travel.sine};
+    p2_vec2 offset = p2_rotate(rotation, local_center);
+    motion->pose.x = origin.x + offset.x;
+    motion->pose.y = origin.y + offset.y;
+    motion->travel.x = (float)((double)origin.x + offset.x - motion->pose.x);
+    motion->travel.y = (float)((double)origin.y + offset.y - motion->pose.y);
+}
+
+p2_heft p2_heft_of(const p2_body *body) {
+    if (!p2_is_dynamic(body)) {
+        return (p2_heft){0};
+    }
+    bool turns = body->inertia > 0 && !body->def.fixed_rotation;
+    return (p2_heft){.inverse_mass = 1 / body->mass,
+                     .inverse_inertia = turns ? 1 / body->inertia : 0,
+                     .gravity_scale = body->def.gravity_scale};
+}
+
+static void count_resting(p2_world *world, const p2_body *body, int sign) {
+    world->resting_hash += (uint64_t)sign * p2_motion_hash(&body->rest, body->serial, false);
+    if (p2_is_dynamic(body) && body->def.active) {
+        p2_sums_add(&world->resting_sums, &body->rest, sign * (double)body->mass,
+                    sign * (double)body->inertia, body->def.gravity_scale);
+    }
+}
+
+static void write_slot(p2_world *world, const p2_body *body, const p2_motion *motion) {
+    p2_slots *slots = &world->slots;
+    const p2_body_def *def = &body->def;
+    int32_t slot = body->slot;
+    float h = p2_is_dynamic(body) ? world->terms.h : 0;
+    bool may_sleep = def->allow_sleep && world->settings.allow_sleep;
+    slots->solver.pose[slot] = motion->pose;
+    slots->solver.velocity[slot] = motion->velocity;
+    slots->solver.travel[slot] = motion->travel;
+    slots->solver.heft[slot] = p2_heft_of(body);
+    slots->substance[slot] =
+        (p2_substance){body->mass, body->inertia, h > 0 ? 1 / (1 + h * def->linear_damping) : 1,
+                       h > 0 ? 1 / (1 + h * def->angular_damping) : 1};
+    slots->bulk[slot] =
+        (p2_bulk){body->thickness, body->reach, body->extent, may_sleep ? world->terms.dt : 0};
+    slots->identity[slot] = (p2_identity){body->serial, body->local_center};
+}
+
+p2_motion p2_body_open(p2_world *world, int32_t body) {
+    const p2_body *record = p2_body_at(world, body);
+    if (record->slot == P2_NONE) {
+        count_resting(world, record, -1);
+    }
+    return p2_motion_of(world, record);
+}
+
+void p2_body_close(p2_world *world, int32_t body, const p2_motion *motion) {
+    p2_body *record = p2_body_at(world, body);
+    if (record->slot != P2_NONE) {
+        write_slot(world, record, motion);
+        return;
+    }
+    record->rest = *motion;
+    count_resting(world, record, 1);
+    if (!record->changed) {
+        record->changed = p2_world_check(world, p2_array_push(&world->changed_bodies, body));
+    }
+}

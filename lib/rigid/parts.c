@@ -1,0 +1,214 @@
+#include "rigid/parts.h"
+
+#include "rigid/motion.h"
+
+static void measure(p2_part *part) {
+    const p2_convex *convex = &part->convex;
+    p2_vec2 sum = {0, 0};
+    for (int32_t i = 0; i < convex->count; i++) {
+        sum = p2_add(sum, p2_sub(convex->vertices[i], convex->vertices[0]));
+    }
+    part->middle = p2_add_scaled(convex->vertices[0], 1 / (float)convex->count, sum);
+    float nearest = INFINITY;
+    float furthest = 0;
+    for (int32_t i = 0; i < convex->count; i++) {
+        p2_vec2 outward = p2_sub(convex->vertices[i], part->middle);
+        nearest = p2_min(nearest, p2_dot(outward, convex->normals[i]));
+        furthest = p2_max(furthest, p2_length(outward));
+    }
+    part->thickness = p2_max(nearest, 0) + convex->radius;
+    part->size = furthest + convex->radius;
+}
+
+bool p2_parts_create(p2_world *world, int32_t fixture) {
+    p2_fixture *owner = p2_fixture_at(world, fixture);
+    p2_body *body = p2_body_at(world, owner->body);
+    world->convexes.count = 0;
+    if (!p2_shape_split(&owner->def.shape, &world->convexes)) {
+        return false;
+    }
+    int32_t previous = P2_NONE;
+    for (size_t i = 0; i < world->convexes.count; i++) {
+        int32_t id = p2_records_take(&world->parts);
+        if (id == P2_NONE) {
+            return false;
+        }
+        p2_part *part = p2_part_at(world, id);
+        *part = (p2_part){.convex = world->convexes.items[i],
+                          .serial = (uint32_t)world->parts.created++,
+                          .fixture = fixture,
+                          .body = owner->body,
+                          .number = (int32_t)i,
+                          .next = P2_NONE,
+                          .leaf = P2_NONE};
+        measure(part);
+        *(previous == P2_NONE ? &owner->first_part : &p2_part_at(world, previous)->next) = id;
+        previous = id;
+        body->part_count++;
+        body->corner_count += part->convex.count;
+    }
+    return true;
+}
+
+void p2_parts_destroy(p2_world *world, int32_t fixture) {
+    p2_fixture *owner = p2_fixture_at(world, fixture);
+    p2_body *body = p2_body_at(world, owner->body);
+    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+        p2_part *part = p2_part_at(world, id);
+        free(part->kept);
+        part->kept = NULL;
+        body->part_count--;
+        body->corner_count -= part->convex.count;
+        p2_records_give_back(&world->parts, id);
+    }
+    owner->first_part = P2_NONE;
+}
+
+p2_bounds p2_part_bounds(const p2_world *world, const p2_part *part) {
+    return p2_convex_bounds(&part->convex, p2_body_frame(world, p2_body_at(world, part->body)));
+}
+
+static p2_tree *resting_tree(p2_world *world, const p2_body *body) {
+    return body->def.type == P2_BODY_STATIC ? &world->static_parts : &world->sleeping_parts;
+}
+
+void p2_parts_file(p2_world *world, int32_t fixture) {
+    const p2_fixture *owner = p2_fixture_at(world, fixture);
+    const p2_body *body = p2_body_at(world, owner->body);
+    bool awake = body->slot != P2_NONE;
+    if (!body->def.active || (awake && !world->has_lookup)) {
+        return;
+    }
+    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+        p2_part *part = p2_part_at(world, id);
+        part->bounds = p2_part_bounds(world, part);
+        int32_t leaf =
+            p2_tree_insert(awake ? &world->lookup : resting_tree(world, body), part->bounds, id);
+        part->leaf = awake ? P2_NONE : leaf;
+        p2_world_check(world, leaf != P2_NONE);
+    }
+}
+
+void p2_parts_unfile(p2_world *world, int32_t fixture) {
+    const p2_fixture *owner = p2_fixture_at(world, fixture);
+    const p2_body *body = p2_body_at(world, owner->body);
+    if (body->slot != P2_NONE) {
+        p2_parts_forget_lookup(world);
+        return;
+    }
+    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+        p2_part *part = p2_part_at(world, id);
+        if (part->leaf != P2_NONE) {
+            p2_tree_remove(resting_tree(world, body), part->leaf);
+            part->leaf = P2_NONE;
+        }
+    }
+}
+
+void p2_parts_forget_lookup(p2_world *world) {
+    if (world->has_lookup) {
+        p2_tree_free(&world->lookup);
+        world->lookup = (p2_tree){0};
+    }
+    world->has_lookup = false;
+    world->lookup_count = 0;
+}
+
+void p2_part_keep_pairs(p2_world *world, p2_part *part) {
+    if (part->pairs == part->kept) {
+        return;
+    }
+    free(part->kept);
+    part->kept = NULL;
+    size_t size = (size_t)part->pair_count * sizeof *part->pairs;
+    if (size > 0) {
+        part->kept = malloc(size);
+        if (p2_world_check(world, part->kept != NULL)) {
+            memcpy(part->kept, part->pairs, size);
+        } else {
+            part->pair_count = 0;
+        }
+    }
+    part->pairs = part->kept;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    uint64_t left = *(const uint64_t *)a;
+    uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static void sort_keys(uint64_t *keys, size_t count) {
+    const size_t few = 16;
+    if (count > few) {
+        qsort(keys, count, sizeof *keys, compare_keys);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t place = i;
+        for (; place > 0 && keys[place - 1] > key; place--) {
+            keys[place] = keys[place - 1];
+        }
+        keys[place] = key;
+    }
+}
+
+bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_found_parts *found) {
+    bool sleeping = (kinds & P2_FIND_SLEEPING) && world->sleeping_count > 0;
+    found->ids.count = found->keys.count = 0;
+    if (((kinds & P2_FIND_STATIC) && !p2_tree_query(&world->static_parts, box, &found->ids)) ||
+        (sleeping && !p2_tree_query(&world->sleeping_parts, box, &found->ids)) ||
+        !p2_array_resize(&found->keys, found->ids.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < found->ids.count; i++) {
+        int32_t id = found->ids.items[i];
+        found->keys.items[i] = (uint64_t)p2_part_at(world, id)->serial << 32 | (uint32_t)id;
+    }
+    sort_keys(found->keys.items, found->keys.count);
+    return true;
+}
+
+void p2_found_parts_free(p2_found_parts *found) {
+    p2_array_free(&found->ids);
+    p2_array_free(&found->keys);
+}
+
+bool p2_joints_let_collide(const p2_world *world, int32_t body_a, int32_t body_b) {
+    bool fewer_on_a =
+        p2_body_at(world, body_a)->joint_count < p2_body_at(world, body_b)->joint_count;
+    int32_t searched = fewer_on_a ? body_a : body_b;
+    int32_t other = fewer_on_a ? body_b : body_a;
+    P2_EACH_JOINT(world, searched, id) {
+        const p2_joint_def *def = &p2_joint_at(world, id)->def;
+        if (!def->collide_connected && (def->body_a == other || def->body_b == other)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_parts_may_meet(const p2_world *world, const p2_part *a, const p2_part *b) {
+    return a->body != b->body &&
+           (p2_is_dynamic(p2_body_at(world, a->body)) ||
+            p2_is_dynamic(p2_body_at(world, b->body))) &&
+           p2_filters_collide(p2_part_material(world, a)->filter,
+                              p2_part_material(world, b)->filter) &&
+           p2_joints_let_collide(world, a->body, b->body);
+}
+
+p2_gap p2_parts_gap(const p2_world *world, const p2_part *a, const p2_part *b) {
+    /* Measured from a's origin, which keeps the precision far from the world's. */
+    p2_transform frame_a = p2_body_frame(world, p2_body_at(world, a->body));
+    p2_transform frame_b = p2_body_frame(world, p2_body_at(world, b->body));
+    p2_vec2 origin = frame_a.position;
+    frame_a.position = (p2_vec2){0, 0};
+    frame_b.position = p2_sub(frame_b.position, origin);
+    p2_convex placed_a = p2_convex_placed(&a->convex, frame_a);
+    p2_convex placed_b = p2_convex_placed(&b->convex, frame_b);
+    p2_gap gap = p2_convex_gap(&placed_a, &placed_b);
+    gap.point_a = p2_add(gap.point_a, origin);
+    gap.point_b = p2_add(gap.point_b, origin);
+    return gap;
+}

@@ -1,0 +1,55 @@
+/* The convex parts of fixtures, and the trees in which they can be found while they rest. */
+#ifndef P2_RIGID_PARTS_H
+#define P2_RIGID_PARTS_H
+
+#include "geometry/convex.h"
+#include "rigid/state.h"
+
+/* Splits a fixture's shape. False without memory. */
+bool p2_parts_create(p2_world *world, int32_t fixture);
+void p2_parts_destroy(p2_world *world, int32_t fixture);
+
+/* Puts the fixture's parts in the tree that its body calls for, if any, or takes them out. */
+void p2_parts_file(p2_world *world, int32_t fixture);
+void p2_parts_unfile(p2_world *world, int32_t fixture);
+/* An awake body has moved, or lost a part. */
+void p2_parts_forget_lookup(p2_world *world);
+
+/* Gives a part its own copy of its pairs, which outlives the bundles. */
+void p2_part_keep_pairs(p2_world *world, p2_part *part);
+
+enum {
+    P2_FIND_STATIC = 1,
+    P2_FIND_SLEEPING = 2
+};
+
+/* Replaces `found` with the resting parts whose bounds overlap the box, in order of creation. */
+bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_found_parts *found);
+void p2_found_parts_free(p2_found_parts *found);
+
+static inline int32_t p2_found_part(const p2_found_parts *found, size_t index) {
+    return (int32_t)(found->keys.items[index] & UINT32_MAX);
+}
+
+/* Whether no joint between two bodies forbids them to collide. */
+bool p2_joints_let_collide(const p2_world *world, int32_t body_a, int32_t body_b);
+/* Whether the parts may collide or sense each other. */
+bool p2_parts_may_meet(const p2_world *world, const p2_part *a, const p2_part *b);
+/* How far apart they are now, with the points in the world. */
+p2_gap p2_parts_gap(const p2_world *world, const p2_part *a, const p2_part *b);
+p2_bounds p2_part_bounds(const p2_world *world, const p2_part *part);
+
+static inline const p2_material *p2_part_material(const p2_world *world, const p2_part *part) {
+    return &p2_fixture_at(world, part->fixture)->def.material;
+}
+
+static inline bool p2_part_is_one_sided(const p2_world *world, const p2_part *part) {
+    return p2_fixture_at(world, part->fixture)->def.shape.one_sided;
+}
+
+static inline p2_surface p2_surface_of(const p2_material *material) {
+    return (p2_surface){material->friction, material->restitution, material->rolling_resistance,
+                        material->tangent_speed};
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* The awake bodies, as arrays that kernels stream through. Slots are sorted so that bodies near
+ * each other in space are near each other here. Past the last body come, in this order: padding to
+ * a whole block, idle slots, the fixed ends of joints, and the copies of hubs. */
+#ifndef P2_RIGID_SLOTS_H
+#define P2_RIGID_SLOTS_H
+
+#include "base/array.h"
+#include "rigid/solver_bodies.h"
+
+/* A force and torque; during a step, the velocity that they and gravity give in one substep. */
+typedef struct p2_applied_load {
+    float x, y, torque, unused;
+} p2_applied_load;
+
+typedef struct p2_substance {
+    float mass, inertia;
+    float linear_decay, angular_decay; /* what damping leaves after one substep */
+} p2_substance;
+
+typedef struct p2_bulk {
+    float thickness, reach, extent; /* see p2_body */
+    float drowsiness;               /* dt if it may sleep, else 0 */
+} p2_bulk;
+
+/* Where a body was when it became calm, and for how long it has been. */
+typedef struct p2_calm {
+    float x, y, angle, time;
+} p2_calm;
+
+/* A body that bounces `time` into a substep moves with this earlier velocity until then. */
+typedef struct p2_delay {
+    float x, y, omega, time;
+} p2_delay;
+
+typedef struct p2_identity {
+    int64_t serial;
+    p2_vec2 local_center;
+} p2_identity;
+
+/* What a step found out about a body. */
+enum {
+    P2_STATUS_AT_REST = 1,
+    P2_STATUS_SPEED_LIMITED = 2,
+    P2_STATUS_NONFINITE = 4,
+    P2_STATUS_SWEPT = 8
+};
+
+typedef struct p2_slots {
+    size_t count, capacity;
+    p2_solver_bodies solver;
+    p2_applied_load *load;
+    p2_substance *substance;
+    p2_bulk *bulk;
+    p2_calm *calm;
+    p2_identity *identity;
+    int32_t *body;
+    /* These mean nothing between steps. */
+    p2_velocity *earlier_velocity;
+    p2_delay *delay;
+    int32_t *status;
+    uint64_t *colours, *seam_colours;
+    int32_t *hub; /* P2_NONE, or its place among the hubs */
+} p2_slots;
+
+bool p2_slots_reserve(p2_slots *slots, size_t wanted);
+void p2_slots_free(p2_slots *slots);
+/* Makes the slots bodies that stand at the origin and that nothing can move. */
+void p2_slots_clear(p2_slots *slots, size_t first, size_t count);
+void p2_slots_copy(p2_slots *slots, size_t target, size_t source);
+/* Slot i takes the body that was in slot order[i]. */
+void p2_slots_permute(p2_slots *slots, const int32_t *order);
+
+#endif

@@ -1,0 +1,50 @@
+/* The contacts and joints that one thread solves in order: those within a bundle, or those of the
+ * seam between bundles. They lie in blocks of P2_MAX_LANES that share no body. */
+#ifndef P2_RIGID_SOLVER_CONSTRAINTS_H
+#define P2_RIGID_SOLVER_CONSTRAINTS_H
+
+#include "rigid/contacts/pair.h"
+#include "rigid/joints/joints.h"
+
+typedef struct p2_link {
+    int32_t pair;
+    int32_t slot_a, slot_b;
+    int32_t colour;
+} p2_link;
+
+typedef P2_ARRAY(p2_link) p2_link_array;
+
+typedef struct p2_contact_set {
+    p2_link_array links;
+    /* What the links name. One more of each follows the last, blank, for the lanes left over. */
+    p2_pair *pairs;
+    p2_manifold *manifolds;
+    int32_t blank_pair;
+    uint32_t flags; /* of any of the pairs */
+    /* The links again, lane by lane. */
+    p2_int_array lane_pairs, lane_slots_a, lane_slots_b;
+    p2_byte_array rows, extras; /* see contact_rows.h */
+    bool bounced;               /* in this substep */
+} p2_contact_set;
+
+typedef struct p2_scheduled_joint {
+    int32_t joint;
+    p2_joint_type type;
+    int32_t end_count, slots[P2_MAX_JOINT_ENDS];
+    int32_t colour;
+} p2_scheduled_joint;
+
+typedef struct p2_joint_set {
+    P2_ARRAY(p2_scheduled_joint) joints;
+    P2_ARRAY(p2_joint_run) runs;
+    p2_byte_array blocks;
+} p2_joint_set;
+
+typedef struct p2_constraints {
+    p2_contact_set contacts;
+    p2_joint_set joints;
+    int32_t idle_slot; /* stands for every resting body */
+    bool uncorrected;  /* the last position pass left an error */
+} p2_constraints;
+
+#endif

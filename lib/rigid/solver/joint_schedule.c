@@ -1,0 +1,202 @@
+#include "rigid/solver/joint_schedule.h"
+
+#include "rigid/joint_ends.h"
+#include "rigid/solver/colouring.h"
+
+/* The set that solves a joint on these bodies, or NULL if it has nothing to move. */
+static p2_constraints *choose_set(p2_world *world, const int32_t *bodies, int count) {
+    p2_constraints *set = NULL;
+    bool moves = false;
+    for (int i = 0; i < count; i++) {
+        const p2_body *body = bodies[i] == P2_NONE ? NULL : p2_body_at(world, bodies[i]);
+        if (body && !body->def.active) {
+            return NULL;
+        }
+        if (body && body->slot != P2_NONE) {
+            p2_constraints *own = p2_constraints_at(world, (size_t)body->slot / world->bundle_size);
+            set = !set || set == own ? own : &world->seam;
+            moves |= p2_is_dynamic(body);
+        }
+    }
+    return moves ? set : NULL;
+}
+
+/* An end that rests gets a slot of its own, so that it ties no two joints together. */
+static int32_t slot_for_end(p2_world *world, int32_t body) {
+    const p2_body *record = body == P2_NONE ? NULL : p2_body_at(world, body);
+    if (record && record->slot != P2_NONE) {
+        return record->slot;
+    }
+    p2_slots *slots = &world->slots;
+    size_t slot = world->first_copy_slot;
+    if (!p2_slots_reserve(slots, slot + 1)) {
+        return P2_NONE;
+    }
+    world->first_copy_slot++;
+    p2_slots_clear(slots, slot, 1);
+    if (record) {
+        slots->solver.pose[slot] = record->rest.pose;
+        slots->solver.travel[slot] = record->rest.travel;
+    }
+    return (int32_t)slot;
+}
+
+static bool enlist(p2_world *world, int32_t joint) {
+    const p2_joint_def *def = &p2_joint_at(world, joint)->def;
+    int32_t bodies[P2_MAX_JOINT_ENDS];
+    int count = p2_joint_bodies(world, def, bodies);
+    p2_constraints *set = choose_set(world, bodies, count);
+    if (!set) {
+        return true;
+    }
+    p2_scheduled_joint entry = {.joint = joint, .type = def->type, .end_count = count};
+    for (int i = 0; i < count; i++) {
+        entry.slots[i] = slot_for_end(world, bodies[i]);
+        if (entry.slots[i] == P2_NONE) {
+            return false;
+        }
+    }
+    world->has_joints = true;
+    bool breakable = def->break_force < INFINITY || def->break_torque < INFINITY;
+    return p2_array_push(&set->joints.joints, entry) &&
+           (!breakable || p2_array_push(&world->breakable_joints, joint));
+}
+
+typedef struct group {
+    uint32_t count;
+    uint32_t run, next_lane;
+} group;
+
+typedef group groups_by_colour[P2_COLOUR_COUNT][P2_JOINT_TYPE_COUNT];
+
+static void choose_colours(p2_joint_set *set, uint64_t *colours, groups_by_colour groups) {
+    p2_scheduled_joint *end = set->joints.items + set->joints.count;
+    for (const p2_scheduled_joint *entry = set->joints.items; entry < end; entry++) {
+        for (int i = 0; i < entry->end_count; i++) {
+            colours[entry->slots[i]] = 0;
+        }
+    }
+    for (p2_scheduled_joint *entry = set->joints.items; entry < end; entry++) {
+        uint64_t taken = 0;
+        for (int i = 0; i < entry->end_count; i++) {
+            taken |= colours[entry->slots[i]];
+        }
+        entry->colour = p2_first_free_colour(taken);
+        for (int i = 0; i < entry->end_count; i++) {
+            colours[entry->slots[i]] |= UINT64_C(1) << entry->colour;
+        }
+        groups[entry->colour][entry->type].count++;
+    }
+}
+
+static bool plan_runs(p2_constraints *constraints, groups_by_colour groups) {
+    p2_joint_set *set = &constraints->joints;
+    size_t size = 0;
+    for (int32_t colour = 0; colour < P2_COLOUR_COUNT; colour++) {
+        for (p2_joint_type type = 0; type < P2_JOINT_TYPE_COUNT; type++) {
+            group *planned = &groups[colour][type];
+            if (planned->count == 0) {
+                continue;
+            }
+            size_t blocks = p2_lanes_for_colour(colour, planned->count) / P2_MAX_LANES;
+            planned->run = (uint32_t)set->runs.count;
+            size += blocks * p2_joint_block_size(type);
+            if (!p2_array_push(&set->runs, (p2_joint_run){type, NULL, blocks})) {
+                return false;
+            }
+        }
+    }
+    if (!p2_array_reserve(&set->blocks, size)) {
+        return false;
+    }
+    uint8_t *block = set->blocks.items;
+    for (p2_joint_run *run = set->runs.items; run < set->runs.items + set->runs.count; run++) {
+        run->blocks = block;
+        for (size_t i = 0; i < run->block_count; i++, block += p2_joint_block_size(run->type)) {
+            p2_joint_block_clear(run->type, block, constraints->idle_slot);
+        }
+    }
+    return true;
+}
+
+static void pack(const p2_world *world, const p2_scheduled_joint *entry) {
+    p2_joint *joint = p2_joint_at(world, entry->joint);
+    p2_joint_view view = p2_joint_view_of(world, &joint->def);
+    for (int i = 0; i < entry->end_count; i++) {
+        view.ends[i].slot = entry->slots[i];
+        view.ends[i].heft = world->slots.solver.heft[entry->slots[i]];
+    }
+    p2_joint_pack(joint->block, joint->lane, &view, &joint->memory, &world->terms);
+}
+
+static bool pack_set(const p2_world *world, p2_constraints *constraints, uint64_t *colours) {
+    p2_joint_set *set = &constraints->joints;
+    if (set->joints.count == 0) {
+        return true;
+    }
+    groups_by_colour groups = {0};
+    choose_colours(set, colours, groups);
+    if (!plan_runs(constraints, groups)) {
+        return false;
+    }
+    for (size_t i = 0; i < set->joints.count; i++) {
+        const p2_scheduled_joint *entry = &set->joints.items[i];
+        group *home = &groups[entry->colour][entry->type];
+        p2_joint *joint = p2_joint_at(world, entry->joint);
+        joint->block = (char *)set->runs.items[home->run].blocks +
+                       home->next_lane / P2_MAX_LANES * p2_joint_block_size(entry->type);
+        joint->lane = (int32_t)(home->next_lane % P2_MAX_LANES);
+        joint->entry = entry;
+        home->next_lane += (uint32_t)p2_lane_stride(entry->colour);
+        pack(world, entry);
+    }
+    return true;
+}
+
+static void pack_bundle(void *context, size_t index, int worker) {
+    (void)worker;
+    p2_world *world = context;
+    p2_bundle *bundle = &world->bundles.items[index];
+    p2_bundle_check(bundle, pack_set(world, &bundle->constraints, world->slots.colours));
+}
+
+bool p2_joint_schedule_build(p2_world *world) {
+    world->has_joints = false;
+    world->breakable_joints.count = 0;
+    for (size_t i = 0; i <= world->bundle_count; i++) {
+        p2_joint_set *set = &p2_constraints_at(world, i)->joints;
+        set->joints.count = set->runs.count = 0;
+    }
+    for (int32_t id = 0; id < (int32_t)world->joints.count; id++) {
+        if (p2_joint_at(world, id)->serial != P2_NONE && !enlist(world, id)) {
+            return false;
+        }
+    }
+    return !world->has_joints || (p2_each_bundle(world, pack_bundle) &&
+                                  pack_set(world, &world->seam, world->slots.seam_colours));
+}
+
+void p2_joint_schedule_repack(const p2_world *world, int32_t joint) {
+    const p2_joint *record = p2_joint_at(world, joint);
+    if (record->block) {
+        pack(world, record->entry);
+    }
+}
+
+static void release_set(void *context, size_t index, int worker) {
+    (void)worker;
+    p2_world *world = context;
+    const p2_joint_set *set = &p2_constraints_at(world, index)->joints;
+    for (size_t i = 0; i < set->joints.count; i++) {
+        p2_joint *joint = p2_joint_at(world, set->joints.items[i].joint);
+        joint->memory = p2_joint_memory_of(joint);
+        joint->block = NULL;
+    }
+}
+
+void p2_joint_schedule_release(p2_world *world) {
+    if (world->has_joints) {
+        p2_each_bundle(world, release_set);
+        release_set(world, world->bundle_count, 0);
+    }
+}
