@@ -73,8 +73,8 @@ bool p2_body_exists(const p2_world *world, int32_t body) {
 p2_body_state p2_body_get_state(const p2_world *world, int32_t body) {
     const p2_body *record = p2_body_at(world, body);
     p2_motion motion = p2_motion_of(world, record);
-    p2_heft heft = record->slot == P2_NONE ? p2_heft_of(record)
-                                           : world->slots.solver.heft[record->slot];
+    p2_heft heft =
+        record->slot == P2_NONE ? p2_heft_of(record) : world->slots.solver.heft[record->slot];
     return (p2_body_state){.serial = record->serial,
                            .type = record->def.type,
                            .frame = p2_frame_of(&motion, record->local_center),
@@ -156,7 +156,8 @@ void p2_body_set_def(p2_world *world, int32_t body, const p2_body_def *def) {
     p2_body_def before = p2_body_get_def(world, body);
     bool recast = def->type != before.type || def->active != before.active;
     /* A body that could not be awake before has not been asked to sleep. */
-    bool awake = def->awake || !world->settings.allow_sleep || (recast && !p2_is_asleep(record) && !before.awake);
+    bool awake = def->awake || !world->settings.allow_sleep ||
+                 (recast && !p2_is_asleep(record) && !before.awake);
     bool disturbs = (recast || is_moved(&before, def)) && (awake || !p2_is_dynamic(record));
     if (disturbs) {
         p2_wake_around_body(world, body);
@@ -174,7 +175,7 @@ void p2_body_set_def(p2_world *world, int32_t body, const p2_body_def *def) {
         p2_body_enter(world, body, &motion, awake);
     }
     if (!def->active) {
-        P2_EACH_FIXTURE(world, record, fixture) {
+        P2_EACH_FIXTURE (world, record, fixture) {
             p2_touches_end(world, fixture);
         }
     }

@@ -28,8 +28,10 @@ typedef struct p2_bundle {
 
     p2_constraints constraints;
     p2_link_array seam_links, hub_links;
+    size_t first_seam_pair;
     p2_int_array bodies_to_wake;
-    p2_meeting_array impacts; /* that continuous collision resolved */
+    p2_meeting_array impacts;  /* that continuous collision resolved */
+    p2_meeting_array meetings; /* of fixtures that did not touch before */
 
     p2_int_array near_leaves, candidates, fast_slots;
     p2_found_parts found;

@@ -16,12 +16,14 @@ bool p2_fixture_attach(p2_world *world, int32_t fixture, int32_t body) {
     *(record->previous == P2_NONE ? &owner->first_fixture
                                   : &p2_fixture_at(world, record->previous)->next) = fixture;
     owner->last_fixture = fixture;
+    world->sensor_count += record->def.material.sensor;
     return p2_world_check(world, p2_parts_create(world, fixture));
 }
 
 static void detach(p2_world *world, int32_t fixture) {
     const p2_fixture *record = p2_fixture_at(world, fixture);
     p2_body *owner = p2_body_at(world, record->body);
+    world->sensor_count -= record->def.material.sensor;
     p2_touches_end(world, fixture);
     p2_parts_unfile(world, fixture);
     p2_parts_destroy(world, fixture);
@@ -107,6 +109,7 @@ void p2_fixture_set_def(p2_world *world, int32_t fixture, int32_t body, const p2
     begin_edit(world, body);
     p2_wake_around_fixture(world, fixture);
     if (copy.material.sensor != record->def.material.sensor) {
+        world->sensor_count += copy.material.sensor ? 1 : -1;
         p2_touches_end(world, fixture);
     }
     p2_parts_unfile(world, fixture);

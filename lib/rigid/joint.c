@@ -97,7 +97,7 @@ static void remove_joint(p2_world *world, int32_t joint) {
 void p2_joint_destroy(p2_world *world, int32_t joint) {
     p2_layout_discard(world);
     /* A removed joint keeps its `next`, so the walk can go on from it. */
-    P2_EACH_JOINT(world, p2_joint_at(world, joint)->def.body_b, other) {
+    P2_EACH_JOINT (world, p2_joint_at(world, joint)->def.body_b, other) {
         const p2_joint_def *def = &p2_joint_at(world, other)->def;
         if (def->type == P2_JOINT_GEAR && (def->joint_a == joint || def->joint_b == joint)) {
             remove_joint(world, other);

@@ -4,6 +4,8 @@
 
 #include "base/lanes.h"
 
+#include <stddef.h>
+
 typedef struct p2_vectors {
     p2_floats x, y;
 } p2_vectors;
@@ -14,11 +16,14 @@ typedef struct p2_vectors {
 #define P2_GATHER(array, indices) p2_gather(array, sizeof *(array), indices)
 #define P2_SCATTER(array, indices, quads) p2_scatter(array, sizeof *(array), indices, quads)
 #define P2_LOAD_QUADS(array, first) p2_load_quads((array) + (first), sizeof *(array))
-#define P2_STORE_QUADS(array, first, quads) p2_store_quads((array) + (first), sizeof *(array), quads)
+#define P2_STORE_QUADS(array, first, quads)                                                        \
+    p2_store_quads((array) + (first), sizeof *(array), quads)
 /* Four floats from `field` on, in each of those records. */
-#define P2_GATHER_FIELD(array, field, indices) p2_gather(&(array)->field, sizeof *(array), indices)
+#define P2_FIELD_OF(array, field) ((char *)(array) + offsetof(__typeof__(*(array)), field))
+#define P2_GATHER_FIELD(array, field, indices)                                                     \
+    p2_gather(P2_FIELD_OF(array, field), sizeof *(array), indices)
 #define P2_SCATTER_FIELD(array, field, indices, quads)                                             \
-    p2_scatter(&(array)->field, sizeof *(array), indices, quads)
+    p2_scatter(P2_FIELD_OF(array, field), sizeof *(array), indices, quads)
 
 P2_INLINE p2_vectors p2_first_vectors(p2_quads quads) {
     return (p2_vectors){quads.x, quads.y};

@@ -4,7 +4,7 @@
 
 static p2_mass mass_of_fixtures(const p2_world *world, const p2_body *body, bool unit_density) {
     p2_mass total = {0};
-    P2_EACH_FIXTURE(world, body, id) {
+    P2_EACH_FIXTURE (world, body, id) {
         const p2_fixture_def *def = &p2_fixture_at(world, id)->def;
         p2_mass mass = p2_shape_mass(&def->shape, unit_density ? 1 : def->material.density);
         if (mass.mass > 0) {
@@ -37,7 +37,7 @@ static void find_mass(const p2_world *world, p2_body *body) {
 
 static void find_measures(const p2_world *world, p2_body *body) {
     body->thickness = INFINITY;
-    P2_EACH_PART(world, body, id) {
+    P2_EACH_PART (world, body, id) {
         const p2_part *part = p2_part_at(world, id);
         body->thickness = p2_min(body->thickness, p2_max(part->thickness, world->terms.slop / 4));
         for (int32_t i = 0; i < part->convex.count; i++) {

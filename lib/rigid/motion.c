@@ -46,9 +46,10 @@ static void write_slot(p2_world *world, const p2_body *body, const p2_motion *mo
     slots->solver.velocity[slot] = motion->velocity;
     slots->solver.travel[slot] = motion->travel;
     slots->solver.heft[slot] = p2_heft_of(body);
-    slots->substance[slot] =
-        (p2_substance){body->mass, body->inertia, h > 0 ? 1 / (1 + h * def->linear_damping) : 1,
-                       h > 0 ? 1 / (1 + h * def->angular_damping) : 1};
+    slots->substance[slot] = (p2_substance){.mass = body->mass, .inertia = body->inertia};
+    float linear_decay = h > 0 ? 1 / (1 + h * def->linear_damping) : 1;
+    float angular_decay = h > 0 ? 1 / (1 + h * def->angular_damping) : 1;
+    slots->decay[slot] = (p2_decay){linear_decay, linear_decay, angular_decay, 1};
     slots->bulk[slot] =
         (p2_bulk){body->thickness, body->reach, body->extent, may_sleep ? world->terms.dt : 0};
     slots->identity[slot] = (p2_identity){body->serial, body->local_center};

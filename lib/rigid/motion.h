@@ -12,7 +12,8 @@ static inline p2_motion p2_motion_in_slot(const p2_slots *slots, size_t slot) {
 }
 
 static inline p2_motion p2_motion_of(const p2_world *world, const p2_body *body) {
-    return body->slot == P2_NONE ? body->rest : p2_motion_in_slot(&world->slots, (size_t)body->slot);
+    return body->slot == P2_NONE ? body->rest
+                                 : p2_motion_in_slot(&world->slots, (size_t)body->slot);
 }
 
 static inline p2_vec2 p2_center_of(const p2_motion *motion) {

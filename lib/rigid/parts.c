@@ -53,7 +53,7 @@ bool p2_parts_create(p2_world *world, int32_t fixture) {
 void p2_parts_destroy(p2_world *world, int32_t fixture) {
     p2_fixture *owner = p2_fixture_at(world, fixture);
     p2_body *body = p2_body_at(world, owner->body);
-    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+    P2_EACH_PART_OF_FIXTURE (world, owner, id) {
         p2_part *part = p2_part_at(world, id);
         free(part->kept);
         part->kept = NULL;
@@ -79,7 +79,7 @@ void p2_parts_file(p2_world *world, int32_t fixture) {
     if (!body->def.active || (awake && !world->has_lookup)) {
         return;
     }
-    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+    P2_EACH_PART_OF_FIXTURE (world, owner, id) {
         p2_part *part = p2_part_at(world, id);
         part->bounds = p2_part_bounds(world, part);
         int32_t leaf =
@@ -96,7 +96,7 @@ void p2_parts_unfile(p2_world *world, int32_t fixture) {
         p2_parts_forget_lookup(world);
         return;
     }
-    P2_EACH_PART_OF_FIXTURE(world, owner, id) {
+    P2_EACH_PART_OF_FIXTURE (world, owner, id) {
         p2_part *part = p2_part_at(world, id);
         if (part->leaf != P2_NONE) {
             p2_tree_remove(resting_tree(world, body), part->leaf);
@@ -180,7 +180,7 @@ bool p2_joints_let_collide(const p2_world *world, int32_t body_a, int32_t body_b
         p2_body_at(world, body_a)->joint_count < p2_body_at(world, body_b)->joint_count;
     int32_t searched = fewer_on_a ? body_a : body_b;
     int32_t other = fewer_on_a ? body_b : body_a;
-    P2_EACH_JOINT(world, searched, id) {
+    P2_EACH_JOINT (world, searched, id) {
         const p2_joint_def *def = &p2_joint_at(world, id)->def;
         if (!def->collide_connected && (def->body_a == other || def->body_b == other)) {
             return false;

@@ -12,7 +12,7 @@ static void give_up_slot(p2_world *world, p2_body *body) {
     p2_body_at(world, slots->body[body->slot])->slot = body->slot;
     body->slot = P2_NONE;
     world->sorting.arrivals++;
-    P2_EACH_PART(world, body, part) {
+    P2_EACH_PART (world, body, part) {
         p2_part_keep_pairs(world, p2_part_at(world, part));
     }
 }
@@ -32,7 +32,7 @@ p2_motion p2_body_leave(p2_world *world, int32_t body) {
     p2_body *record = p2_body_at(world, body);
     p2_layout_discard(world);
     p2_motion motion = p2_body_open(world, body);
-    P2_EACH_FIXTURE(world, record, fixture) {
+    P2_EACH_FIXTURE (world, record, fixture) {
         p2_parts_unfile(world, fixture);
     }
     world->sleeping_count -= p2_is_asleep(record);
@@ -50,7 +50,7 @@ void p2_body_enter(p2_world *world, int32_t body, const p2_motion *motion, bool 
     }
     world->sleeping_count += p2_is_asleep(record);
     p2_body_close(world, body, motion);
-    P2_EACH_FIXTURE(world, record, fixture) {
+    P2_EACH_FIXTURE (world, record, fixture) {
         p2_parts_file(world, fixture);
         p2_touches_watch(world, fixture);
     }
@@ -68,11 +68,6 @@ static void wake_and_queue(p2_world *world, int32_t body) {
     p2_world_check(world, p2_array_push(&world->queue, body));
 }
 
-static bool is_dynamic_sleeper(const p2_world *world, int32_t body) {
-    return body != P2_NONE && p2_is_asleep(p2_body_at(world, body)) &&
-           p2_is_dynamic(p2_body_at(world, body));
-}
-
 static void queue_touching(p2_world *world, int32_t fixture) {
     const p2_fixture *record = p2_fixture_at(world, fixture);
     if (record->def.material.sensor || world->sleeping_count == 0) {
@@ -80,14 +75,14 @@ static void queue_touching(p2_world *world, int32_t fixture) {
     }
     /* As far as an island reaches when it falls asleep, so that it wakes whole. */
     float reach = P2_ISLAND_REACH * world->terms.slop;
-    P2_EACH_PART_OF_FIXTURE(world, record, id) {
+    P2_EACH_PART_OF_FIXTURE (world, record, id) {
         const p2_part *part = p2_part_at(world, id);
         p2_bounds box = p2_bounds_widen(p2_part_bounds(world, part), reach);
         p2_world_check(world, p2_find_resting_parts(world, P2_FIND_SLEEPING, box, &world->found));
         for (size_t i = 0; i < world->found.keys.count; i++) {
             const p2_part *other = p2_part_at(world, p2_found_part(&world->found, i));
-            if (is_dynamic_sleeper(world, other->body) && !p2_part_material(world, other)->sensor &&
-                p2_parts_may_meet(world, part, other) &&
+            if (p2_is_dynamic_sleeper(world, other->body) &&
+                !p2_part_material(world, other)->sensor && p2_parts_may_meet(world, part, other) &&
                 p2_parts_gap(world, part, other).distance <= reach) {
                 wake_and_queue(world, other->body);
             }
@@ -96,14 +91,14 @@ static void queue_touching(p2_world *world, int32_t fixture) {
 }
 
 static void queue_neighbours(p2_world *world, int32_t body) {
-    P2_EACH_JOINT(world, body, id) {
+    P2_EACH_JOINT (world, body, id) {
         const p2_joint_def *def = &p2_joint_at(world, id)->def;
         int32_t other = def->body_a == body ? def->body_b : def->body_a;
-        if (is_dynamic_sleeper(world, other)) {
+        if (p2_is_dynamic_sleeper(world, other)) {
             wake_and_queue(world, other);
         }
     }
-    P2_EACH_FIXTURE(world, p2_body_at(world, body), fixture) {
+    P2_EACH_FIXTURE (world, p2_body_at(world, body), fixture) {
         queue_touching(world, fixture);
     }
 }

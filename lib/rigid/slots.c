@@ -9,7 +9,8 @@ typedef struct column {
     bool lasting; /* from step to step, so it must follow its body */
 } column;
 
-#define COLUMN(field, type, lasting) {offsetof(p2_slots, field), sizeof(type), lasting}
+#define COLUMN(field, type, lasting)                                                               \
+    { offsetof(p2_slots, field), sizeof(type), lasting }
 
 static const column columns[] = {
     COLUMN(solver.pose, p2_pose, true),
@@ -18,6 +19,7 @@ static const column columns[] = {
     COLUMN(solver.heft, p2_heft, true),
     COLUMN(load, p2_applied_load, true),
     COLUMN(substance, p2_substance, true),
+    COLUMN(decay, p2_decay, true),
     COLUMN(bulk, p2_bulk, true),
     COLUMN(calm, p2_calm, true),
     COLUMN(identity, p2_identity, true),
@@ -27,7 +29,6 @@ static const column columns[] = {
     COLUMN(delay, p2_delay, false),
     COLUMN(status, int32_t, false),
     COLUMN(colours, uint64_t, false),
-    COLUMN(seam_colours, uint64_t, false),
     COLUMN(hub, int32_t, false),
 };
 
@@ -45,7 +46,7 @@ bool p2_slots_reserve(p2_slots *slots, size_t wanted) {
         return true;
     }
     size_t capacity = 0;
-    EACH_COLUMN(field) {
+    EACH_COLUMN (field) {
         capacity = slots->capacity;
         if (!p2_array_grow((char *)slots + field->offset, &capacity, wanted, field->size)) {
             return false;
@@ -56,13 +57,13 @@ bool p2_slots_reserve(p2_slots *slots, size_t wanted) {
 }
 
 void p2_slots_free(p2_slots *slots) {
-    EACH_COLUMN(field) {
+    EACH_COLUMN (field) {
         free(items_of(slots, field));
     }
 }
 
 void p2_slots_clear(p2_slots *slots, size_t first, size_t count) {
-    EACH_COLUMN(field) {
+    EACH_COLUMN (field) {
         memset(items_of(slots, field) + first * field->size, 0, count * field->size);
     }
     for (size_t slot = first; slot < first + count; slot++) {
@@ -72,7 +73,7 @@ void p2_slots_clear(p2_slots *slots, size_t first, size_t count) {
 }
 
 void p2_slots_copy(p2_slots *slots, size_t target, size_t source) {
-    EACH_COLUMN(field) {
+    EACH_COLUMN (field) {
         char *items = items_of(slots, field);
         memmove(items + target * field->size, items + source * field->size, field->size);
     }
@@ -88,7 +89,7 @@ static inline void gather_items(char *target, const char *source, size_t size, c
 
 void p2_slots_permute(p2_slots *slots, const int32_t *order) {
     char *earlier = (char *)slots->earlier_velocity; /* as wide as any column, and free now */
-    EACH_COLUMN(field) {
+    EACH_COLUMN (field) {
         if (!field->lasting) {
             continue;
         }

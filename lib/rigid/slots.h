@@ -13,9 +13,13 @@ typedef struct p2_applied_load {
 } p2_applied_load;
 
 typedef struct p2_substance {
-    float mass, inertia;
-    float linear_decay, angular_decay; /* what damping leaves after one substep */
+    float mass, inertia, unused[2];
 } p2_substance;
+
+/* What damping leaves of each field of a velocity after one substep. */
+typedef struct p2_decay {
+    float x, y, omega, turned;
+} p2_decay;
 
 typedef struct p2_bulk {
     float thickness, reach, extent; /* see p2_body */
@@ -41,8 +45,7 @@ typedef struct p2_identity {
 enum {
     P2_STATUS_AT_REST = 1,
     P2_STATUS_SPEED_LIMITED = 2,
-    P2_STATUS_NONFINITE = 4,
-    P2_STATUS_SWEPT = 8
+    P2_STATUS_NONFINITE = 4
 };
 
 typedef struct p2_slots {
@@ -50,6 +53,7 @@ typedef struct p2_slots {
     p2_solver_bodies solver;
     p2_applied_load *load;
     p2_substance *substance;
+    p2_decay *decay;
     p2_bulk *bulk;
     p2_calm *calm;
     p2_identity *identity;
@@ -58,7 +62,7 @@ typedef struct p2_slots {
     p2_velocity *earlier_velocity;
     p2_delay *delay;
     int32_t *status;
-    uint64_t *colours, *seam_colours;
+    uint64_t *colours;
     int32_t *hub; /* P2_NONE, or its place among the hubs */
 } p2_slots;
 

@@ -40,10 +40,11 @@ typedef struct p2_solver_bodies {
 /* The constants of a step. */
 typedef struct p2_step_terms {
     float dt, h, inverse_h; /* h is the length of a substep */
+    int32_t substeps;
     p2_vec2 gravity;
     float units_per_meter, slop;
     float restitution_threshold, max_speed;
-    bool classic, warm_starting;
+    bool classic, warm_starting, allow_sleep;
 } p2_step_terms;
 
 #endif

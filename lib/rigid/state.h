@@ -18,8 +18,9 @@ typedef struct p2_sums {
 typedef struct p2_touch {
     int32_t fixtures[2]; /* P2_NONE while the id is free */
     int32_t previous[2], next[2];
-    int32_t event; /* its `begin`, in the step that reports it */
-    bool seen, pushed, sensor;
+    int32_t event;     /* its `begin`, in the step that reports it */
+    bool seen, pushed; /* so far in this step */
+    bool was_pushed, sensor;
     bool watched; /* it is in `watched_touches`: one of its bodies may have moved */
 } p2_touch;
 
@@ -29,7 +30,7 @@ typedef struct p2_hub {
     int32_t contact_count;
     int32_t copy_count;
     int32_t last_copy, bundle, dealt; /* its slot, whom it serves and how many contacts it has */
-    p2_velocity velocity, carry; /* as last handed to the copies */
+    p2_velocity velocity, carry;      /* as last handed to the copies */
     p2_travel travel;
 } p2_hub;
 
@@ -48,6 +49,7 @@ typedef struct p2_sorting {
 struct p2_world {
     p2_settings settings;
     p2_step_terms terms;
+    p2_contact_terms contact_terms;
     p2_pool *pool;
     p2_profile *profile;
     const struct p2_body_kernels *body_kernels;
@@ -67,6 +69,7 @@ struct p2_world {
     /* Bodies without a slot. */
     p2_tree static_parts, sleeping_parts;
     size_t sleeping_count;
+    int64_t sensor_count;
     uint64_t resting_hash;
     p2_sums resting_sums;
 
@@ -79,6 +82,7 @@ struct p2_world {
     size_t first_copy_slot;
     p2_proxies proxies;
     p2_int_array flying_bodies, bullet_slots, breakable_joints;
+    p2_int_array jointed_sleepers; /* which a joint ties to a body that moves */
     bool has_joints;
     P2_ARRAY(p2_hub) hubs;
     p2_int_array hub_copies; /* the hub of each, from `first_copy_slot` on */
@@ -103,7 +107,7 @@ struct p2_world {
 
     /* Scratch. */
     p2_found_parts found;
-    p2_int_array queue, order;
+    p2_int_array queue, order, sleepy_bodies;
     P2_ARRAY(p2_sort_key) sort_keys;
     p2_convex_array convexes;
 };
@@ -130,6 +134,11 @@ static inline bool p2_is_dynamic(const p2_body *body) {
 
 static inline bool p2_is_asleep(const p2_body *body) {
     return body->slot == P2_NONE && body->def.active && body->def.type != P2_BODY_STATIC;
+}
+
+static inline bool p2_is_dynamic_sleeper(const p2_world *world, int32_t body) {
+    return body != P2_NONE && p2_is_asleep(p2_body_at(world, body)) &&
+           p2_is_dynamic(p2_body_at(world, body));
 }
 
 /* Notes a failed allocation, and returns `succeeded`. */

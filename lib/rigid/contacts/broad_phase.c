@@ -8,8 +8,7 @@
 /* In a tiny world a search costs more than many needless pairs. */
 static p2_slack slack_for(const p2_world *world) {
     const size_t tiny_leaf_count = 4;
-    return world->proxies.leaves.count <= tiny_leaf_count ? (p2_slack){1, 4}
-                                                          : (p2_slack){0.1F, 0};
+    return world->proxies.leaves.count <= tiny_leaf_count ? (p2_slack){1, 4} : (p2_slack){0.1F, 0};
 }
 
 static void place_bundle(void *context, size_t index, int worker) {

@@ -132,8 +132,8 @@ P2_INLINE void store_contact(const p2_manifold_job *job, const int32_t *chosen, 
     p2_floats arm_a[2];
     p2_floats arm_b[2];
     for (int i = 0; i < 2; i++) {
-        gap[i] = p2_select(live, p2_select(swapped, found->gap[1 - i], found->gap[i]),
-                           p2_splat(P2_FAR));
+        gap[i] =
+            p2_select(live, p2_select(swapped, found->gap[1 - i], found->gap[i]), p2_splat(P2_FAR));
         arm_a[i] = p2_select(swapped, found->other_along[1 - i], -found->reference_along[i]);
         arm_b[i] = p2_select(swapped, found->reference_along[1 - i], -found->other_along[i]);
     }
@@ -283,10 +283,9 @@ typedef struct facing_edges {
 P2_INLINE facing_edges face_each_other(edge face, edge incident) {
     p2_vectors low = p2_vectors_sub(incident.end, face.start);
     p2_vectors high = p2_vectors_sub(incident.start, face.start);
-    return (facing_edges){
-        {p2_vectors_cross(face.normal, low), p2_vectors_cross(face.normal, high)},
-        {p2_vectors_dot(face.normal, low), p2_vectors_dot(face.normal, high)},
-        p2_vectors_cross(face.normal, p2_vectors_sub(face.end, face.start))};
+    return (facing_edges){{p2_vectors_cross(face.normal, low), p2_vectors_cross(face.normal, high)},
+                          {p2_vectors_dot(face.normal, low), p2_vectors_dot(face.normal, high)},
+                          p2_vectors_cross(face.normal, p2_vectors_sub(face.end, face.start))};
 }
 
 /* Two points: the ends of the part of the other's edge that lies over the reference's. */
@@ -335,9 +334,8 @@ P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, edge face
         return overhangs;
     }
     p2_vectors corner = p2_vectors_select(at_start, face.start, face.end);
-    nearest near =
-        nearest_on_edge(incident.start, incident.end, corner,
-                        (p2_vectors){-face.normal.x, -face.normal.y});
+    nearest near = nearest_on_edge(incident.start, incident.end, corner,
+                                   (p2_vectors){-face.normal.x, -face.normal.y});
     p2_vectors normal = {-near.normal.x, -near.normal.y};
     p2_floats outward = p2_negate_where(at_start, p2_vectors_cross(face.normal, normal));
     p2_ints chosen = overhangs & (before | after | (near.at_corner & (outward > least_slope)));
@@ -375,8 +373,7 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
 
     /* Sharp corners that only graze make no contact: it would snag on every seam. */
     p2_ints rounded = radii > 0;
-    p2_floats graze =
-        p2_keep(~rounded, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F));
+    p2_floats graze = p2_keep(~rounded, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F));
     p2_ints meet = (seen.along[1] > graze) & (seen.along[0] < seen.length - graze);
     meet |= meet_at_corners(&found, &pair, face, incident, &seen,
                             live & rounded & (core_gap > -0.1F * job->slop));

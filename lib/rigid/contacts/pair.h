@@ -25,7 +25,8 @@ enum {
     P2_PAIR_ASLEEP = 4, /* b is a sleeping dynamic body */
     P2_PAIR_BOUNCY = 8,
     P2_PAIR_ROLLING = 16,
-    P2_PAIR_ROUND = 32 /* one part is a circle */
+    P2_PAIR_LIVELY = 64, /* a bounce keeps half its speed or more */
+    P2_PAIR_ROUND = 32   /* one part is a circle */
 };
 
 /* Part a owns the pair: it is the smaller one, or the one that is awake. */
@@ -68,9 +69,11 @@ static inline void p2_manifold_drop(p2_manifold *manifold) {
     manifold->gap[0] = manifold->gap[1] = P2_FAR;
 }
 
-/* From a's centre of mass to the deeper point, on a's surface. */
-static inline p2_vec2 p2_manifold_point(const p2_manifold *manifold) {
-    float arm = manifold->arm_a[manifold->gap[1] < manifold->gap[0]];
+/* From a's centre of mass to the deeper point, or to the middle if they are level. */
+static inline p2_vec2 p2_manifold_point(const p2_manifold *manifold, float tolerance) {
+    float arm = fabsf(manifold->gap[0] - manifold->gap[1]) < tolerance
+                    ? (manifold->arm_a[0] + manifold->arm_a[1]) / 2
+                    : manifold->arm_a[manifold->gap[1] < manifold->gap[0]];
     return p2_add_scaled(p2_scale(manifold->lever_a, manifold->normal), -arm,
                          p2_left(manifold->normal));
 }

@@ -44,9 +44,9 @@ enum {
 typedef struct p2_placement {
     p2_vec2 center; /* of the body */
     float radius;
-    int32_t corners; /* the first one's index, above P2_CORNER_BITS that hold the count less one */
-    p2_vec2 drift;   /* how far the centre moves if nothing acts on it */
-    float margin;    /* how near another part must be, drift aside, to be a contact */
+    int32_t corners;  /* the first one's index, above P2_CORNER_BITS that hold the count less one */
+    p2_vec2 drift;    /* how far the centre moves if nothing acts on it */
+    float margin;     /* how near another part must be, drift aside, to be a contact */
     float most_drift; /* that counts toward the margin: continuous collision takes over past it */
 } p2_placement;
 

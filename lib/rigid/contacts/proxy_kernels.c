@@ -41,7 +41,8 @@ P2_INLINE lane_boxes turn_corners(p2_proxies *proxies, p2_ints corners, p2_vecto
         p2_vectors normal = p2_vectors_rotate(rotation, p2_second_vectors(local));
         P2_SCATTER(proxies->corners.items, indices,
                    ((p2_quads){vertex.x, vertex.y, normal.x, normal.y}));
-        box.low = (p2_vectors){p2_lanes_min(vertex.x, box.low.x), p2_lanes_min(vertex.y, box.low.y)};
+        box.low =
+            (p2_vectors){p2_lanes_min(vertex.x, box.low.x), p2_lanes_min(vertex.y, box.low.y)};
         box.high =
             (p2_vectors){p2_lanes_max(vertex.x, box.high.x), p2_lanes_max(vertex.y, box.high.y)};
         p2_ints more = index < last;
@@ -69,10 +70,11 @@ P2_INLINE p2_ints place_lanes(p2_proxies *proxies, size_t leaf_index, size_t lan
     p2_floats swing = reach * p2_lanes_min(p2_lanes_abs(velocity.z) * terms->dt, p2_splat(2));
     p2_floats margin = p2_lanes_min(p2_splat(P2_CONTACT_MARGIN / 2 * terms->slop), thickness);
     p2_placement *placements = proxies->placements.items + leaf_index * P2_FAN_OUT + lane;
-    p2_store_quads(&placements->center, sizeof *placements,
+    p2_store_quads(P2_FIELD_OF(placements, center), sizeof *placements,
                    (p2_quads){center.x, center.y, radius, (p2_floats)corners});
-    p2_store_quads(&placements->drift, sizeof *placements,
-                   (p2_quads){drift.x, drift.y, margin + p2_lanes_min(swing, thickness), thickness});
+    p2_store_quads(
+        P2_FIELD_OF(placements, drift), sizeof *placements,
+        (p2_quads){drift.x, drift.y, margin + p2_lanes_min(swing, thickness), thickness});
 
     p2_vectors sweep = {p2_lanes_clamp(drift.x, -most_sweep, most_sweep),
                         p2_lanes_clamp(drift.y, -most_sweep, most_sweep)};
@@ -104,7 +106,7 @@ static void renew_boxes(p2_proxies *proxies, size_t first_leaf, size_t end_leaf,
         for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
             const p2_placement *placements = proxies->placements.items + index * P2_FAN_OUT + lane;
             p2_vectors drift =
-                p2_first_vectors(p2_load_quads(&placements->drift, sizeof *placements));
+                p2_first_vectors(p2_load_quads(P2_FIELD_OF(placements, drift), sizeof *placements));
             store_boxes(&proxies->nodes.items[index], lane,
                         grow(load_boxes(&leaf->needed, lane),
                              p2_load(leaf->thickness + lane) * slack.thicknesses,
@@ -135,8 +137,9 @@ static bool descend(const p2_proxies *proxies, int level, size_t node, p2_bounds
     for (; bits != 0; bits &= bits - 1) {
         size_t child = node * P2_FAN_OUT + (size_t)__builtin_ctz(bits);
         /* An infinite box overlaps even the children that are not there. */
-        if (child < width_below && !(level == 1 ? p2_array_push(leaves, (int32_t)child)
-                                                : descend(proxies, level - 1, child, box, leaves))) {
+        if (child < width_below &&
+            !(level == 1 ? p2_array_push(leaves, (int32_t)child)
+                         : descend(proxies, level - 1, child, box, leaves))) {
             return false;
         }
     }

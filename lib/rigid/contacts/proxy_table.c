@@ -8,24 +8,27 @@ p2_proxy p2_proxy_of(const p2_world *world, int32_t part) {
     const p2_material *material = p2_part_material(world, record);
     const p2_body *body = p2_body_at(world, record->body);
     bool dynamic = p2_is_dynamic(body);
-    return (p2_proxy){
-        .filter = material->filter,
-        .surface = p2_surface_of(material),
-        .part = part,
-        .fixture = record->fixture,
-        .body = record->body,
-        .slot = body->slot,
-        .serial = record->serial,
-        .flags = (material->sensor ? P2_PAIR_SENSOR : 0U) |
-                 (p2_part_is_one_sided(world, record) ? P2_PAIR_ONE_SIDED : 0U) |
-                 (dynamic && body->slot == P2_NONE ? P2_PAIR_ASLEEP : 0U) |
-                 (material->restitution > 0 ? P2_PAIR_BOUNCY : 0U) |
-                 (material->rolling_resistance > 0 ? P2_PAIR_ROLLING : 0U) |
-                 (record->convex.count == 1 ? P2_PAIR_ROUND : 0U) |
-                 (body->slot == P2_NONE || body->part_count > 1 ? P2_PROXY_PIECE : 0U) | (dynamic ? P2_PROXY_DYNAMIC : 0U) | (body->joint_count > 0 ? P2_PROXY_JOINTED : 0U),
-        .radius = record->convex.radius,
-        .pair_count = record->pair_count,
-        .pairs = record->pairs};
+    return (p2_proxy){.filter = material->filter,
+                      .surface = p2_surface_of(material),
+                      .part = part,
+                      .fixture = record->fixture,
+                      .body = record->body,
+                      .slot = body->slot,
+                      .serial = record->serial,
+                      .flags =
+                          (material->sensor ? P2_PAIR_SENSOR : 0U) |
+                          (p2_part_is_one_sided(world, record) ? P2_PAIR_ONE_SIDED : 0U) |
+                          (dynamic && body->slot == P2_NONE ? P2_PAIR_ASLEEP : 0U) |
+                          (material->restitution > 0 ? P2_PAIR_BOUNCY : 0U) |
+                          (material->restitution >= 0.5F ? P2_PAIR_LIVELY : 0U) |
+                          (material->rolling_resistance > 0 ? P2_PAIR_ROLLING : 0U) |
+                          (record->convex.count == 1 ? P2_PAIR_ROUND : 0U) |
+                          (body->slot == P2_NONE || body->part_count > 1 ? P2_PROXY_PIECE : 0U) |
+                          (dynamic ? P2_PROXY_DYNAMIC : 0U) |
+                          (body->joint_count > 0 ? P2_PROXY_JOINTED : 0U),
+                      .radius = record->convex.radius,
+                      .pair_count = record->pair_count,
+                      .pairs = record->pairs};
 }
 
 static int32_t pack_corners(size_t first, int32_t count) {
@@ -87,8 +90,9 @@ static void fill_bundle(void *context, size_t index, int worker) {
     }
     for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
         bool is_first = true;
-        P2_EACH_PART(world, p2_body_at(world, world->slots.body[slot]), part) {
-            set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part, corner);
+        P2_EACH_PART (world, p2_body_at(world, world->slots.body[slot]), part) {
+            set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part,
+                      corner);
             corner += (size_t)p2_part_at(world, part)->convex.count;
             is_first = false;
         }

@@ -14,6 +14,17 @@ typedef struct p2_link {
 
 typedef P2_ARRAY(p2_link) p2_link_array;
 
+/* The constants of a step. See p2_allowance in contact_rows.h for the soft solver's. */
+typedef struct p2_contact_terms {
+    float dt, h, inverse_h, slop;
+    float mending_rate, most_mending_speed, give;
+    float most_correction;
+    float restitution_threshold;
+    float least_bounce_speed; /* what gravity could still raise to the threshold */
+    bool warm_starting;
+    bool watched; /* someone reads the outcomes */
+} p2_contact_terms;
+
 typedef struct p2_contact_set {
     p2_link_array links;
     /* What the links name. One more of each follows the last, blank, for the lanes left over. */
@@ -24,7 +35,8 @@ typedef struct p2_contact_set {
     /* The links again, lane by lane. */
     p2_int_array lane_pairs, lane_slots_a, lane_slots_b;
     p2_byte_array rows, extras; /* see contact_rows.h */
-    bool bounced;               /* in this substep */
+    bool has_extras;
+    bool bounced, just_bounced; /* in this substep, and in the last stage */
 } p2_contact_set;
 
 typedef struct p2_scheduled_joint {

@@ -124,6 +124,7 @@ void p2_hubs_spread(p2_world *world) {
         bodies->velocity[copy] = hub->velocity = bodies->velocity[hub->slot];
         bodies->carry[copy] = hub->carry = bodies->carry[hub->slot];
         bodies->travel[copy] = hub->travel = bodies->travel[hub->slot];
+        world->slots.load[copy] = world->slots.load[hub->slot];
         world->slots.delay[copy] = (p2_delay){0};
     }
 }

@@ -1,6 +1,7 @@
 #include "rigid/solver/joint_schedule.h"
 
 #include "rigid/joint_ends.h"
+#include "rigid/motion.h"
 #include "rigid/solver/colouring.h"
 
 /* The set that solves a joint on these bodies, or NULL if it has nothing to move. */
@@ -41,10 +42,31 @@ static int32_t slot_for_end(p2_world *world, int32_t body) {
     return (int32_t)slot;
 }
 
+static bool list_sleepers(p2_world *world, const int32_t *bodies, int count) {
+    bool stirred = false;
+    for (int i = 0; i < count; i++) {
+        const p2_body *body = bodies[i] == P2_NONE ? NULL : p2_body_at(world, bodies[i]);
+        if (body && body->slot != P2_NONE) {
+            stirred |=
+                p2_is_dynamic(body) || p2_is_moving(world->slots.solver.velocity[body->slot]);
+        }
+    }
+    for (int i = 0; i < count && stirred; i++) {
+        if (p2_is_dynamic_sleeper(world, bodies[i]) &&
+            !p2_array_push(&world->jointed_sleepers, bodies[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool enlist(p2_world *world, int32_t joint) {
     const p2_joint_def *def = &p2_joint_at(world, joint)->def;
     int32_t bodies[P2_MAX_JOINT_ENDS];
     int count = p2_joint_bodies(world, def, bodies);
+    if (world->sleeping_count > 0 && !list_sleepers(world, bodies, count)) {
+        return false;
+    }
     p2_constraints *set = choose_set(world, bodies, count);
     if (!set) {
         return true;
@@ -162,7 +184,7 @@ static void pack_bundle(void *context, size_t index, int worker) {
 
 bool p2_joint_schedule_build(p2_world *world) {
     world->has_joints = false;
-    world->breakable_joints.count = 0;
+    world->breakable_joints.count = world->jointed_sleepers.count = 0;
     for (size_t i = 0; i <= world->bundle_count; i++) {
         p2_joint_set *set = &p2_constraints_at(world, i)->joints;
         set->joints.count = set->runs.count = 0;
@@ -173,7 +195,7 @@ bool p2_joint_schedule_build(p2_world *world) {
         }
     }
     return !world->has_joints || (p2_each_bundle(world, pack_bundle) &&
-                                  pack_set(world, &world->seam, world->slots.seam_colours));
+                                  pack_set(world, &world->seam, world->slots.colours));
 }
 
 void p2_joint_schedule_repack(const p2_world *world, int32_t joint) {

@@ -1,0 +1,159 @@
+/* Saves or loads a world. What is derived is not stored, but built again from what decides it:
+ * the order of the slots gives the layout, and the proxies' boxes give the pairs. */
+#include "rigid/archive/definitions.h"
+#include "rigid/archive/records.h"
+#include "rigid/contacts/broad_phase.h"
+#include "rigid/contacts/proxy_table.h"
+#include "rigid/layout.h"
+#include "rigid/presence.h"
+#include "rigid/solver/solver.h"
+#include "rigid/touches.h"
+
+static void enter(p2_world *world, int32_t body, bool awake) {
+    p2_motion motion = p2_body_at(world, body)->rest;
+    p2_body_enter(world, body, &motion, awake);
+}
+
+static void archive_slots(p2_archive *archive, p2_world *world) {
+    p2_slots *slots = &world->slots;
+    size_t count = p2_archive_count(archive, slots->count, sizeof(p2_calm));
+    for (size_t slot = 0; slot < count && !archive->failed; slot++) {
+        int32_t body = p2_archive_index(archive, archive->loading ? 0 : slots->body[slot], 0,
+                                        world->bodies.count);
+        if (archive->loading &&
+            p2_archive_require(archive, p2_body_exists(world, body) &&
+                                            p2_is_asleep(p2_body_at(world, body)))) {
+            enter(world, body, true);
+        }
+        if (p2_archive_require(archive, !world->failed)) {
+            P2_ARCHIVE_WORDS(archive, slots->load[slot]);
+            P2_ARCHIVE_WORDS(archive, slots->calm[slot]);
+        }
+    }
+    for (int32_t id = 0; archive->loading && !archive->failed && id < (int32_t)world->bodies.count;
+         id++) {
+        if (p2_body_exists(world, id) && p2_body_at(world, id)->slot == P2_NONE) {
+            enter(world, id, false);
+        }
+    }
+}
+
+static void archive_touch(p2_archive *archive, p2_world *world, p2_touch touch) {
+    P2_ARCHIVE_WORDS(archive, touch.fixtures);
+    p2_archive_bool(archive, &touch.sensor);
+    p2_archive_bool(archive, &touch.was_pushed);
+    p2_archive_bool(archive, &touch.watched);
+    int32_t a = touch.fixtures[0];
+    int32_t b = touch.fixtures[1];
+    if (!archive->loading ||
+        !p2_archive_require(archive, p2_fixture_exists(world, a) && p2_fixture_exists(world, b) &&
+                                         a != b &&
+                                         p2_touch_find(world, a, b, P2_NONE) == P2_NONE) ||
+        !world->reports_contacts) {
+        return;
+    }
+    int32_t id = p2_touch_add(world, a, b, touch.sensor);
+    if (id != P2_NONE) {
+        p2_touch_at(world, id)->was_pushed = touch.was_pushed;
+        if (touch.watched) {
+            p2_touch_watch(world, id);
+        }
+    }
+}
+
+static int compare_touches(const void *first, const void *second) {
+    const int32_t *a = ((const p2_touch *)first)->fixtures;
+    const int32_t *b = ((const p2_touch *)second)->fixtures;
+    return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
+}
+
+/* Sorted, because their ids do not survive loading, and one state should give one archive. */
+static void archive_touches(p2_archive *archive, p2_world *world) {
+    size_t count =
+        p2_archive_count(archive, (size_t)p2_records_alive(&world->touches), 2 * sizeof(int32_t));
+    P2_ARRAY(p2_touch) sorted = {0};
+    if (count == 0 || !p2_archive_require(archive, p2_array_reserve(&sorted, count))) {
+        return;
+    }
+    for (size_t id = 0; id < world->touches.count; id++) {
+        if (world->touches.items[id].fixtures[0] != P2_NONE) {
+            sorted.items[sorted.count++] = world->touches.items[id];
+        }
+    }
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_touches);
+    for (size_t i = 0; i < count && !archive->failed; i++) {
+        archive_touch(archive, world, archive->loading ? (p2_touch){0} : sorted.items[i]);
+    }
+    p2_array_free(&sorted);
+}
+
+/* Edits since the last step may have ended touches, which the next step reports. */
+static void archive_unreported_events(p2_archive *archive, p2_world *world) {
+    size_t first = world->reported_event_count;
+    size_t count = p2_archive_count(archive, world->events.count - first, 4 * sizeof(int64_t));
+    for (size_t i = 0; i < count && !archive->failed; i++) {
+        p2_contact_event event =
+            archive->loading ? (p2_contact_event){0} : world->events.items[first + i];
+        bool sensor = event.kind == P2_CONTACT_LEAVE;
+        p2_archive_bool(archive, &sensor);
+        event.kind = sensor ? P2_CONTACT_LEAVE : P2_CONTACT_END;
+        int64_t *serials[] = {&event.body_a, &event.body_b, &event.fixture_a, &event.fixture_b};
+        for (size_t k = 0; k < P2_COUNT_OF(serials); k++) {
+            P2_ARCHIVE_LONGS(archive, *serials[k]);
+            int64_t created = k < 2 ? world->bodies.created : world->fixtures.created;
+            p2_archive_require(archive, *serials[k] >= 0 && *serials[k] < created);
+        }
+        if (archive->loading && world->reports_contacts) {
+            p2_archive_require(archive, p2_array_push(&world->events, event));
+        }
+    }
+}
+
+/* Boxes that no longer fit the layout, as after a change of physics revision, are made anew. */
+static void archive_layout(p2_archive *archive, p2_world *world) {
+    bool laid_out = world->laid_out && world->paired;
+    p2_archive_bool(archive, &laid_out);
+    if (archive->loading && laid_out && !archive->failed) {
+        world->sorting = (p2_sorting){0};
+        p2_archive_require(archive, world->slots.count > 0 && p2_layout_build(world));
+    }
+    p2_proxies *proxies = &world->proxies;
+    size_t count =
+        p2_archive_count(archive, laid_out ? proxies->leaves.count : 0, sizeof(p2_boxes));
+    bool fits = laid_out && count == proxies->leaves.count;
+    for (size_t i = 0; i < count; i++) {
+        p2_boxes unused = {0};
+        p2_archive_words(archive, fits ? &proxies->nodes.items[i] : &unused, sizeof unused);
+    }
+    if (archive->loading && fits && !archive->failed) {
+        p2_broad_phase_find_pairs(world);
+    }
+    P2_ARCHIVE_LONGS(archive, world->sorting.best_overlaps);
+    P2_ARCHIVE_LONGS(archive, world->sorting.arrivals);
+    p2_archive_bool(archive, &world->sorting.due);
+}
+
+static bool is_count(int64_t value) {
+    return value >= 0 && value < INT64_MAX / 4;
+}
+
+void p2_world_archive(p2_world *world, p2_archive *archive) {
+    if (world->laid_out) {
+        p2_proxies_release(world);
+    }
+    P2_ARCHIVE_FINITE(archive, world->settings.gravity);
+    p2_solver_set_terms(world);
+    p2_archive_bodies(archive, world);
+    p2_archive_joints(archive, world);
+    archive_slots(archive, world);
+    archive_touches(archive, world);
+    archive_unreported_events(archive, world);
+    archive_layout(archive, world);
+    /* With the rounding errors of its history. */
+    P2_ARCHIVE_LONGS(archive, world->resting_sums);
+    P2_ARCHIVE_LONGS(archive, world->step_count);
+    P2_ARCHIVE_WORDS(archive, world->steps_to_sleep_check);
+    p2_archive_require(archive, !world->failed && is_count(world->step_count) &&
+                                    is_count(world->sorting.arrivals) &&
+                                    is_count(world->sorting.best_overlaps));
+}

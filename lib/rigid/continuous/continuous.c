@@ -1,0 +1,234 @@
+#include "rigid/continuous/continuous.h"
+
+#include "rigid/contacts/proxy_kernels.h"
+#include "rigid/continuous/impact.h"
+#include "rigid/continuous/sweep.h"
+#include "rigid/motion.h"
+#include "rigid/parts.h"
+#include "rigid/solver/stages.h"
+
+enum {
+    /* After this many impacts in a step, a body waits where it is for the next. */
+    MOST_IMPACTS = 12
+};
+
+/* A body being swept. Positions are measured from its pose, for precision far from the origin. */
+typedef struct flight {
+    const p2_world *world;
+    p2_bundle *bundle;
+    const p2_body *body;
+    bool bullet;
+    p2_vec2 origin;
+    p2_path path;
+    float turned; /* before the path begins */
+    float left;   /* the share of the step that the path covers */
+    p2_vec2 acceleration;
+} flight;
+
+typedef struct obstacle {
+    p2_sweep_hit hit;
+    const p2_part *own, *other;
+    p2_path path;
+} obstacle;
+
+/* For the whole step. */
+static p2_path path_of(const p2_world *world, const p2_body *body, p2_vec2 origin) {
+    p2_motion motion = p2_motion_of(world, body);
+    p2_path path = {.center = p2_sub(p2_center_of(&motion), origin),
+                    .rotation = {motion.travel.cosine, motion.travel.sine},
+                    .local_center = body->local_center,
+                    .reach = body->reach};
+    if (body->slot != P2_NONE) {
+        path.travel = (p2_vec2){motion.travel.x, motion.travel.y};
+        path.turn = motion.velocity.turned;
+        path.rotation = p2_rotation_at(motion.pose.angle);
+    }
+    return path;
+}
+
+static void try_part(const flight *mover, const p2_part *other, obstacle *first) {
+    const p2_world *world = mover->world;
+    if (p2_part_material(world, other)->sensor) {
+        return;
+    }
+    p2_path whole = path_of(world, p2_body_at(world, other->body), mover->origin);
+    p2_path path = p2_path_from(&whole, 1 - mover->left);
+    float moved = p2_length(p2_sub(path.travel, mover->path.travel)) +
+                  fabsf(path.turn) * path.reach + fabsf(mover->path.turn) * mover->path.reach;
+    p2_swept_part b = {&other->convex, &path, p2_part_is_one_sided(world, other)};
+    P2_EACH_PART (world, mover->body, id) {
+        const p2_part *own = p2_part_at(world, id);
+        float thickness = p2_max(own->thickness, world->terms.slop / 4);
+        float tolerance = p2_min(thickness / 2, 4 * world->terms.slop);
+        p2_swept_part a = {&own->convex, &mover->path, p2_part_is_one_sided(world, own)};
+        if (moved > tolerance && !p2_part_material(world, own)->sensor &&
+            p2_parts_may_meet(world, own, other) &&
+            p2_sweep_parts(&a, &b, tolerance, &first->hit)) {
+            *first = (obstacle){first->hit, own, other, path};
+        }
+    }
+}
+
+static p2_bounds swept_bounds(const flight *mover) {
+    p2_vec2 start = p2_add(mover->origin, mover->path.center);
+    p2_vec2 end = p2_add(start, mover->path.travel);
+    return p2_bounds_widen(p2_bounds_union((p2_bounds){start, start}, (p2_bounds){end, end}),
+                           mover->body->extent);
+}
+
+static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first) {
+    const p2_proxies *proxies = &mover->world->proxies;
+    p2_int_array *leaves = &mover->bundle->near_leaves;
+    p2_bundle_check(mover->bundle, mover->world->proxy_kernels->find_leaves(proxies, box, leaves));
+    for (size_t i = 0; i < leaves->count * P2_FAN_OUT; i++) {
+        size_t leaf = (size_t)leaves->items[i / P2_FAN_OUT];
+        size_t lane = i % P2_FAN_OUT;
+        int32_t part = proxies->all.items[leaf * P2_FAN_OUT + lane].part;
+        if (part != P2_NONE &&
+            p2_bounds_overlap(box, p2_boxes_get(&proxies->nodes.items[leaf], lane))) {
+            try_part(mover, p2_part_at(mover->world, part), first);
+        }
+    }
+}
+
+static bool find_obstacle(const flight *mover, obstacle *first) {
+    p2_found_parts *found = &mover->bundle->found;
+    p2_bounds box = swept_bounds(mover);
+    int kinds = P2_FIND_STATIC | (mover->bullet ? P2_FIND_SLEEPING : 0);
+    first->hit.time = 1;
+    first->own = NULL;
+    p2_bundle_check(mover->bundle, p2_find_resting_parts(mover->world, kinds, box, found));
+    for (size_t i = 0; i < found->keys.count; i++) {
+        try_part(mover, p2_part_at(mover->world, p2_found_part(found, i)), first);
+    }
+    if (mover->bullet) {
+        try_awake_parts(mover, box, first);
+    }
+    return first->own != NULL;
+}
+
+static p2_striker striker_in(const p2_slots *slots, int32_t slot, p2_vec2 center) {
+    if (slot == P2_NONE) {
+        return (p2_striker){.center = center};
+    }
+    p2_velocity velocity = slots->solver.velocity[slot];
+    return (p2_striker){center, {velocity.x, velocity.y}, velocity.omega, slots->solver.heft[slot]};
+}
+
+static void set_velocity(p2_velocity *velocity, p2_vec2 linear, float omega) {
+    *velocity = (p2_velocity){linear.x + 0.0F, linear.y + 0.0F, omega + 0.0F, velocity->turned};
+}
+
+static void knock_on(const p2_slots *slots, int32_t slot, const p2_striker *struck, float time) {
+    p2_velocity *velocity = &slots->solver.velocity[slot];
+    slots->solver.travel[slot].x += time * (struck->velocity.x - velocity->x);
+    slots->solver.travel[slot].y += time * (struck->velocity.y - velocity->y);
+    velocity->turned += time * (struck->omega - velocity->omega);
+    set_velocity(velocity, struck->velocity, struck->omega);
+}
+
+/* The stored velocity is that of half a substep before the step ends. A free fall is wound back
+ * from there to the impact, and forward again after it, which keeps the energy. */
+static void strike(flight *mover, const obstacle *first) {
+    const p2_world *world = mover->world;
+    const p2_sweep_hit *hit = &first->hit;
+    int32_t other_slot = p2_body_at(world, first->other->body)->slot;
+    float time = mover->left * world->terms.dt;
+    float lead = time - world->terms.h / 2;
+    p2_striker a = striker_in(&world->slots, mover->body->slot, mover->path.center);
+    p2_striker b = striker_in(&world->slots, other_slot,
+                              p2_add_scaled(first->path.center, hit->time, first->path.travel));
+    a.velocity = p2_add_scaled(a.velocity, -lead, mover->acceleration);
+    bool central = p2_closing_speed(&a, &b, hit->central, hit->normal) >
+                   p2_closing_speed(&a, &b, hit->deepest, hit->normal) / 2;
+    p2_vec2 point = central ? hit->central : hit->deepest;
+    p2_surface surface = p2_mix_surfaces(
+        p2_surface_of(p2_part_material(world, first->own)), first->own->convex.radius,
+        p2_surface_of(p2_part_material(world, first->other)), first->other->convex.radius);
+    p2_impact impact =
+        p2_strike(&a, &b, point, hit->normal, surface, world->terms.restitution_threshold);
+    if (!impact.bounced) {
+        float pressing = p2_max(p2_dot(mover->acceleration, hit->normal), 0);
+        mover->acceleration = p2_add_scaled(mover->acceleration, -pressing, hit->normal);
+    }
+    mover->path.travel = p2_scale(time, p2_add_scaled(a.velocity, time / 2, mover->acceleration));
+    mover->path.turn = time * a.omega;
+    set_velocity(&world->slots.solver.velocity[mover->body->slot],
+                 p2_add_scaled(a.velocity, lead, mover->acceleration), a.omega);
+    if (b.heft.inverse_mass > 0) {
+        knock_on(&world->slots, other_slot, &b, time);
+    }
+    if (world->contact_terms.watched && impact.impulse > 0) {
+        p2_meeting meeting = {
+            first->own->fixture, first->other->fixture, p2_add(mover->origin, point),
+            hit->normal,         impact.speed,          impact.impulse};
+        p2_bundle_check(mover->bundle, p2_array_push(&mover->bundle->impacts, meeting));
+    }
+}
+
+/* That of outside forces, if nothing else has acted on the body in this step. */
+static p2_vec2 free_acceleration(const p2_world *world, int32_t slot) {
+    const p2_slots *slots = &world->slots;
+    p2_vec2 gain = {slots->load[slot].x, slots->load[slot].y};
+    p2_vec2 change = {slots->solver.velocity[slot].x - slots->earlier_velocity[slot].x,
+                      slots->solver.velocity[slot].y - slots->earlier_velocity[slot].y};
+    p2_vec2 expected = p2_scale((float)world->terms.substeps, gain);
+    bool is_free = p2_length(p2_sub(change, expected)) < p2_length(expected) / 4;
+    return is_free ? p2_scale(world->terms.inverse_h, gain) : (p2_vec2){0, 0};
+}
+
+static void sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, bool bullet) {
+    const p2_slots *slots = &world->slots;
+    flight mover = {.world = world,
+                    .bundle = bundle,
+                    .body = p2_body_at(world, slots->body[slot]),
+                    .bullet = bullet,
+                    .origin = {slots->solver.pose[slot].x, slots->solver.pose[slot].y},
+                    .left = 1};
+    mover.path = path_of(world, mover.body, mover.origin);
+    obstacle first;
+    int count = 0;
+    for (; count < MOST_IMPACTS && find_obstacle(&mover, &first); count++) {
+        if (count == 0) {
+            mover.acceleration = free_acceleration(world, slot);
+        }
+        mover.turned += first.hit.time * mover.path.turn;
+        mover.left *= 1 - first.hit.time;
+        mover.path = p2_path_from(&mover.path, first.hit.time);
+        /* A sleeper has to wake first, which the contact does in the next step. */
+        if (count + 1 == MOST_IMPACTS || p2_is_dynamic_sleeper(world, first.other->body)) {
+            mover.path = (p2_path){.center = mover.path.center};
+            count = MOST_IMPACTS;
+        } else {
+            strike(&mover, &first);
+        }
+    }
+    if (count > 0) {
+        slots->solver.travel[slot].x = mover.path.center.x + mover.path.travel.x;
+        slots->solver.travel[slot].y = mover.path.center.y + mover.path.travel.y;
+        slots->solver.velocity[slot].turned = mover.turned + mover.path.turn;
+    }
+}
+
+void p2_sweep_bullets(p2_world *world) {
+    for (size_t i = 0; i < world->bullet_slots.count; i++) {
+        int32_t slot = world->bullet_slots.items[i];
+        p2_travel travel = world->slots.solver.travel[slot];
+        if (fabsf(travel.x) + fabsf(travel.y) + fabsf(world->slots.solver.velocity[slot].turned) <
+            P2_FAR) {
+            sweep(world, &world->bundles.items[(size_t)slot / world->bundle_size], slot, true);
+        }
+    }
+}
+
+void p2_sweep_fast_bodies(const p2_world *world, p2_bundle *bundle) {
+    p2_slot_run run = p2_slots_of_bundle(world, bundle);
+    if (world->static_parts.root == 0 ||
+        !p2_bundle_check(bundle, p2_array_reserve(&bundle->fast_slots, run.end - run.first + 1))) {
+        return;
+    }
+    size_t count = world->body_kernels->find_fast(&run, bundle->fast_slots.items);
+    for (size_t i = 0; i < count; i++) {
+        sweep(world, bundle, bundle->fast_slots.items[i], false);
+    }
+}

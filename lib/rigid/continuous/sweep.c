@@ -1,0 +1,159 @@
+#include "rigid/continuous/sweep.h"
+
+#include "rigid/lane_vectors.h"
+
+p2_rotation p2_rotation_at(float angle) {
+    p2_vectors rotation = p2_lanes_rotation(p2_splat(angle));
+    return (p2_rotation){rotation.x[0], rotation.y[0]};
+}
+
+static p2_rotation rotation_at(const p2_path *path, float time) {
+    if (path->turn == 0 || time == 0) {
+        return path->rotation;
+    }
+    return p2_compose_rotations(p2_rotation_at(time * path->turn), path->rotation);
+}
+
+p2_path p2_path_from(const p2_path *path, float time) {
+    p2_path rest = *path;
+    rest.center = p2_add_scaled(path->center, time, path->travel);
+    rest.rotation = rotation_at(path, time);
+    rest.travel = p2_scale(1 - time, path->travel);
+    rest.turn = (1 - time) * path->turn;
+    return rest;
+}
+
+typedef struct moment {
+    float time;
+    p2_convex a, b;
+    p2_gap gap;
+} moment;
+
+static void place(p2_convex *placed, const p2_swept_part *part, float time) {
+    const p2_path *path = part->path;
+    const p2_convex *convex = part->convex;
+    p2_rotation rotation = rotation_at(path, time);
+    p2_vec2 center = p2_add_scaled(path->center, time, path->travel);
+    placed->count = convex->count;
+    placed->radius = convex->radius;
+    for (int32_t i = 0; i < convex->count; i++) {
+        placed->vertices[i] =
+            p2_add(center, p2_rotate(rotation, p2_sub(convex->vertices[i], path->local_center)));
+        placed->normals[i] = p2_rotate(rotation, convex->normals[i]);
+    }
+}
+
+static void go_to(moment *now, const p2_swept_part *a, const p2_swept_part *b, float time) {
+    now->time = time;
+    place(&now->a, a, time);
+    place(&now->b, b, time);
+    now->gap = p2_convex_gap(&now->a, &now->b);
+}
+
+/* How long before any corner of the part, moving against a plane with this outward normal, can
+ * have come `room` nearer to it than the nearest is now. Each follows a parabola at worst. */
+static float safe_time(const p2_convex *placed, const p2_path *path, float time, p2_vec2 toward,
+                       float room, float other_speed) {
+    p2_vec2 center = p2_add_scaled(path->center, time, path->travel);
+    float linear = p2_dot(path->travel, toward) + other_speed;
+    float bend = path->turn * path->turn * path->reach;
+    float front = p2_convex_support(placed, toward) - placed->radius;
+    float soonest = INFINITY;
+    for (int32_t i = 0; i < placed->count; i++) {
+        float distance = room + (front - p2_dot(placed->vertices[i], toward));
+        float speed = linear + path->turn * p2_cross(p2_sub(placed->vertices[i], center), toward);
+        float closing = speed + sqrtf(speed * speed + 2 * bend * distance);
+        soonest = closing > 0 ? p2_min(soonest, 2 * distance / closing) : soonest;
+    }
+    return soonest;
+}
+
+/* Conservative advancement. Stops once the gap is under `enough`, without passing `limit`. */
+static bool advance(moment *now, const p2_swept_part *a, const p2_swept_part *b, float enough,
+                    float limit) {
+    const int most_advances = 48;
+    for (int i = 0; i < most_advances && now->gap.distance > enough; i++) {
+        p2_vec2 normal = now->gap.normal;
+        float speed_b = fabsf(b->path->turn) * b->path->reach - p2_dot(b->path->travel, normal);
+        float time = now->time + safe_time(&now->a, a->path, now->time, normal,
+                                           now->gap.distance - limit, speed_b);
+        if (!(time < 1)) {
+            return false;
+        }
+        go_to(now, a, b, time);
+    }
+    return true;
+}
+
+static bool is_behind(const p2_convex *segment, const p2_convex *other) {
+    p2_vec2 front = segment->normals[0];
+    float middle =
+        (p2_convex_support(other, front) - p2_convex_support(other, p2_negate(front))) / 2;
+    return middle < p2_dot(segment->vertices[0], front);
+}
+
+static bool passes_one_way(const moment *now, const p2_swept_part *a, const p2_swept_part *b) {
+    return (a->one_sided &&
+            (is_behind(&now->a, &now->b) || p2_dot(now->gap.normal, now->a.normals[0]) <= 0)) ||
+           (b->one_sided &&
+            (is_behind(&now->b, &now->a) || p2_dot(now->gap.normal, now->b.normals[0]) >= 0));
+}
+
+typedef struct span {
+    float low, high;
+} span;
+
+/* Along `tangent`, where the corners lie that are within `margin` of being furthest `toward`. */
+static span leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tangent, float margin) {
+    float least = p2_convex_support(convex, toward) - convex->radius - margin;
+    span found = {INFINITY, -INFINITY};
+    for (int32_t i = 0; i < convex->count; i++) {
+        if (p2_dot(convex->vertices[i], toward) >= least) {
+            float along = p2_dot(convex->vertices[i], tangent);
+            found = (span){p2_min(found.low, along), p2_max(found.high, along)};
+        }
+    }
+    return found;
+}
+
+static p2_sweep_hit describe(const moment *now, const p2_path *path, float margin) {
+    p2_vec2 normal = now->gap.normal;
+    p2_vec2 tangent = p2_left(normal);
+    p2_vec2 deepest = now->gap.point_a;
+    span of_a = leading_span(&now->a, normal, tangent, margin);
+    span of_b = leading_span(&now->b, p2_negate(normal), tangent, margin);
+    span shared = {p2_max(of_a.low, of_b.low), p2_min(of_a.high, of_b.high)};
+    p2_sweep_hit hit = {now->time, normal, deepest, deepest};
+    if (shared.low < shared.high) {
+        float center = p2_dot(p2_add_scaled(path->center, now->time, path->travel), tangent);
+        float shift = p2_clamp(center, shared.low, shared.high) - p2_dot(deepest, tangent);
+        hit.central = p2_add_scaled(deepest, shift, tangent);
+    }
+    return hit;
+}
+
+bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float tolerance,
+                    p2_sweep_hit *hit) {
+    moment now;
+    go_to(&now, a, b, 0);
+    float surface = p2_min(now.gap.distance, 0);
+    if (!advance(&now, a, b, surface + tolerance / 16, surface) || now.time >= hit->time) {
+        return false;
+    }
+    /* They meet. It is a hit, at that time, only if they go on to sink in. */
+    moment later = now;
+    if (!advance(&later, a, b, surface - tolerance / 2, surface - tolerance) ||
+        passes_one_way(&later, a, b)) {
+        return false;
+    }
+    /* If they slid or rolled in between, it was something else that they ran into. */
+    const float same_direction = 0.995F;
+    bool direct = p2_dot(now.gap.normal, later.gap.normal) > same_direction &&
+                  p2_length(p2_sub(now.gap.point_a, later.gap.point_a)) < 8 * tolerance;
+    const moment *first = direct ? &now : &later;
+    if (first->time >= hit->time) {
+        return false;
+    }
+    *hit = describe(first, a->path, tolerance / 8);
+    return true;
+}

@@ -1,0 +1,39 @@
+/* When a convex part, on a straight path and turning evenly, first runs into another. */
+#ifndef P2_RIGID_CONTINUOUS_SWEEP_H
+#define P2_RIGID_CONTINUOUS_SWEEP_H
+
+#include "geometry/convex.h"
+
+/* A body's way through what is left of a step, as time goes from 0 to 1. */
+typedef struct p2_path {
+    p2_vec2 center, travel;
+    p2_rotation rotation;
+    float turn;
+    p2_vec2 local_center;
+    float reach; /* see p2_body */
+} p2_path;
+
+typedef struct p2_swept_part {
+    const p2_convex *convex;
+    const p2_path *path;
+    bool one_sided;
+} p2_swept_part;
+
+typedef struct p2_sweep_hit {
+    float time;
+    p2_vec2 normal;  /* from a to b */
+    p2_vec2 deepest; /* the point that arrived first */
+    p2_vec2 central; /* of all that touch, the one most nearly in line with a's centre */
+} p2_sweep_hit;
+
+/* Quicker than p2_rotation_of, and what the solver would give. */
+p2_rotation p2_rotation_at(float angle);
+/* The path from `time` on. */
+p2_path p2_path_from(const p2_path *path, float time);
+
+/* Parts that sink into each other by less than about `tolerance` do not hit: they may be sliding,
+ * and contacts deal with them. Replaces `hit` and returns true if they hit before its time. */
+bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float tolerance,
+                    p2_sweep_hit *hit);
+
+#endif

@@ -1,0 +1,153 @@
+/* Reading a whole frame: motions, totals and the hash. */
+#include "rigid/motion.h"
+
+enum {
+    /* Sums are taken in chunks of this many slots, and then over the chunks in order. */
+    CHUNK_SIZE = 1024
+};
+
+typedef struct chunk_range {
+    size_t first, end;
+} chunk_range;
+
+static size_t count_chunks(const p2_world *world) {
+    return p2_round_up(world->slots.count, CHUNK_SIZE) / CHUNK_SIZE;
+}
+
+static chunk_range range_of(const p2_world *world, size_t chunk) {
+    size_t end = (chunk + 1) * CHUNK_SIZE;
+    return (chunk_range){chunk * CHUNK_SIZE, end < world->slots.count ? end : world->slots.count};
+}
+
+static p2_body_motion describe(int32_t body, const p2_motion *motion, p2_vec2 local_center,
+                               bool awake) {
+    return (p2_body_motion){.body = body,
+                            .position = p2_frame_of(motion, local_center).position,
+                            .angle = (float)p2_angle_of(motion),
+                            .velocity = p2_velocity_of(motion),
+                            .omega = motion->velocity.omega,
+                            .awake = awake};
+}
+
+static void describe_chunk(void *context, size_t chunk, int worker) {
+    (void)worker;
+    const p2_world *world = context;
+    const p2_slots *slots = &world->slots;
+    chunk_range range = range_of(world, chunk);
+    for (size_t slot = range.first; slot < range.end; slot++) {
+        p2_motion motion = p2_motion_in_slot(slots, slot);
+        world->motions.items[slot] =
+            describe(slots->body[slot], &motion, slots->identity[slot].local_center, true);
+    }
+}
+
+bool p2_world_take_motions(p2_world *world, const p2_body_motion **motions, size_t *count) {
+    p2_int_array *changed = &world->changed_bodies;
+    if (!p2_array_reserve(&world->motions, world->slots.count + changed->count)) {
+        return false;
+    }
+    p2_pool_run(world->pool, count_chunks(world), describe_chunk, world);
+    *count = world->slots.count;
+    for (size_t i = 0; i < changed->count; i++) {
+        p2_body *body = p2_body_at(world, changed->items[i]);
+        body->changed = false;
+        if (body->serial != P2_NONE && body->slot == P2_NONE) {
+            world->motions.items[(*count)++] =
+                describe(changed->items[i], &body->rest, body->local_center, false);
+        }
+    }
+    changed->count = 0;
+    *motions = world->motions.items;
+    return !world->failed;
+}
+
+static p2_sums sum_chunk(const p2_slots *slots, chunk_range range) {
+    p2_sums sums = {0};
+    for (size_t slot = range.first; slot < range.end; slot++) {
+        p2_motion motion = p2_motion_in_slot(slots, slot);
+        p2_sums_add(&sums, &motion, slots->substance[slot].mass, slots->substance[slot].inertia,
+                    slots->solver.heft[slot].gravity_scale);
+    }
+    return sums;
+}
+
+enum {
+    CHUNKS_AT_ONCE = 64
+};
+
+typedef struct batch {
+    const p2_world *world;
+    size_t first_chunk;
+    p2_sums sums[CHUNKS_AT_ONCE];
+    uint64_t hashes[CHUNKS_AT_ONCE];
+} batch;
+
+static void sum_in_batch(void *context, size_t index, int worker) {
+    (void)worker;
+    batch *work = context;
+    work->sums[index] =
+        sum_chunk(&work->world->slots, range_of(work->world, work->first_chunk + index));
+}
+
+static void hash_in_batch(void *context, size_t index, int worker) {
+    (void)worker;
+    batch *work = context;
+    const p2_slots *slots = &work->world->slots;
+    chunk_range range = range_of(work->world, work->first_chunk + index);
+    uint64_t hash = 0;
+    for (size_t slot = range.first; slot < range.end; slot++) {
+        p2_motion motion = p2_motion_in_slot(slots, slot);
+        hash += p2_motion_hash(&motion, slots->identity[slot].serial, true);
+    }
+    work->hashes[index] = hash;
+}
+
+/* Runs the task on the next chunks, and returns how many those were. */
+static size_t run_batch(batch *work, p2_task *task) {
+    size_t left = count_chunks(work->world) - work->first_chunk;
+    size_t count = left < CHUNKS_AT_ONCE ? left : CHUNKS_AT_ONCE;
+    p2_pool_run(work->world->pool, count, task, work);
+    work->first_chunk += count;
+    return count;
+}
+
+p2_world_totals p2_world_sum(p2_world *world) {
+    p2_sums all = world->resting_sums;
+    batch work;
+    work.world = world;
+    for (work.first_chunk = 0; work.first_chunk < count_chunks(world);) {
+        size_t count = run_batch(&work, sum_in_batch);
+        for (const p2_sums *part = work.sums; part < work.sums + count; part++) {
+            all = (p2_sums){all.kinetic + part->kinetic,
+                            all.px + part->px,
+                            all.py + part->py,
+                            all.angular_momentum + part->angular_momentum,
+                            all.weight_x + part->weight_x,
+                            all.weight_y + part->weight_y};
+        }
+    }
+    p2_vec2 gravity = world->settings.gravity;
+    return (p2_world_totals){
+        .kinetic = all.kinetic,
+        .potential = 0 - ((double)gravity.x * all.weight_x + (double)gravity.y * all.weight_y),
+        .px = all.px,
+        .py = all.py,
+        .angular_momentum = all.angular_momentum,
+        .bodies = p2_records_alive(&world->bodies),
+        .awake = (int64_t)world->slots.count,
+        .contacts = world->solid_touch_count,
+        .fixtures = p2_records_alive(&world->fixtures),
+        .joints = p2_records_alive(&world->joints)};
+}
+
+uint64_t p2_world_hash(p2_world *world) {
+    uint64_t hash = world->resting_hash;
+    batch work;
+    work.world = world;
+    for (work.first_chunk = 0; work.first_chunk < count_chunks(world);) {
+        for (size_t i = run_batch(&work, hash_in_batch); i > 0; i--) {
+            hash += work.hashes[i - 1];
+        }
+    }
+    return hash;
+}

@@ -1,0 +1,128 @@
+#include "rigid/islands.h"
+
+#include "rigid/motion.h"
+#include "rigid/presence.h"
+#include "rigid/solver/joint_schedule.h"
+
+/* A union-find forest over slots. Whatever must stay awake is joined to the node after the last. */
+typedef struct forest {
+    int32_t *parents;
+    int32_t restless;
+    const p2_slots *slots;
+} forest;
+
+static int32_t root_of(const forest *sets, int32_t slot) {
+    int32_t *parents = sets->parents;
+    while (parents[slot] != slot) {
+        parents[slot] = parents[parents[slot]];
+        slot = parents[slot];
+    }
+    return slot;
+}
+
+static void unite(const forest *sets, int32_t a, int32_t b) {
+    a = root_of(sets, a);
+    b = root_of(sets, b);
+    sets->parents[a < b ? a : b] = a < b ? b : a;
+}
+
+/* A kinematic body joins nothing together, but keeps awake what it moves. */
+static void join(const forest *sets, int32_t a, int32_t b) {
+    if (a < 0 || a >= sets->restless || b < 0 || b >= sets->restless) {
+        return;
+    }
+    const p2_solver_bodies *bodies = &sets->slots->solver;
+    bool dynamic_a = bodies->heft[a].inverse_mass > 0;
+    bool dynamic_b = bodies->heft[b].inverse_mass > 0;
+    if (dynamic_a && dynamic_b) {
+        unite(sets, a, b);
+    } else if (p2_is_moving(bodies->velocity[dynamic_a ? b : a])) {
+        unite(sets, dynamic_a ? a : b, sets->restless);
+    }
+}
+
+static void join_by_contacts(const forest *sets, const p2_bundle *bundle, float reach) {
+    for (size_t i = 0; i < bundle->pairs.count; i++) {
+        const p2_pair *pair = &bundle->pairs.items[i];
+        if (p2_least_gap(&bundle->manifolds.items[i]) <= reach ||
+            pair->impulses.normal[0] + pair->impulses.normal[1] > 0) {
+            join(sets, pair->slot_a, pair->slot_b);
+        }
+    }
+}
+
+/* However slowly it is told to run. */
+static bool has_running_motor(const p2_world *world, int32_t joint) {
+    p2_motor motor = p2_joint_at(world, joint)->def.motor;
+    if (!motor.enabled || motor.speed == 0) {
+        return false;
+    }
+    const p2_joint_def *def = &p2_joint_at(world, joint)->def;
+    if (def->type != P2_JOINT_WHEEL) {
+        return p2_joint_get_state(world, joint).speed / motor.speed > 0.5F;
+    }
+    float spin_a = def->body_a == P2_NONE ? 0 : p2_body_get_state(world, def->body_a).omega;
+    return (p2_body_get_state(world, def->body_b).omega - spin_a) / motor.speed > 0.5F;
+}
+
+static void join_by_joints(const forest *sets, const p2_world *world, const p2_joint_set *set) {
+    for (size_t i = 0; i < set->joints.count; i++) {
+        const p2_scheduled_joint *entry = &set->joints.items[i];
+        for (int end = 0; end < entry->end_count; end++) {
+            int32_t slot = entry->slots[end];
+            for (int other = 0; other < end; other++) {
+                join(sets, slot, entry->slots[other]);
+            }
+            if (slot < sets->restless && (sets->slots->status[slot] & P2_STATUS_AT_REST) &&
+                has_running_motor(world, entry->joint)) {
+                unite(sets, slot, sets->restless);
+            }
+        }
+    }
+}
+
+static bool is_check_due(p2_world *world) {
+    /* A check costs a few percent of a step, so a large world makes few. */
+    const size_t bodies_for_each_step_skipped = 32;
+    const size_t most_steps_skipped = 15;
+    int32_t status = 0;
+    for (size_t i = 0; i < world->bundle_count; i++) {
+        status |= world->bundles.items[i].status;
+    }
+    if (world->steps_to_sleep_check > 0) {
+        world->steps_to_sleep_check--;
+        return false;
+    }
+    if (!(status & P2_STATUS_AT_REST)) {
+        return false;
+    }
+    size_t skipped = world->slots.count / bodies_for_each_step_skipped;
+    world->steps_to_sleep_check =
+        (int32_t)(skipped < most_steps_skipped ? skipped : most_steps_skipped);
+    return true;
+}
+
+void p2_find_sleepy_islands(p2_world *world) {
+    const p2_slots *slots = &world->slots;
+    if (!is_check_due(world) ||
+        !p2_world_check(world, p2_array_reserve(&world->order, slots->count + 1) &&
+                                   p2_array_reserve(&world->sleepy_bodies, slots->count))) {
+        return;
+    }
+    forest sets = {world->order.items, (int32_t)slots->count, slots};
+    for (int32_t slot = 0; slot < sets.restless; slot++) {
+        sets.parents[slot] = slots->status[slot] & P2_STATUS_AT_REST ? slot : sets.restless;
+    }
+    sets.parents[sets.restless] = sets.restless;
+    for (size_t i = 0; i < world->bundle_count; i++) {
+        join_by_contacts(&sets, &world->bundles.items[i], P2_ISLAND_REACH * world->terms.slop);
+    }
+    for (size_t i = 0; i <= world->bundle_count; i++) {
+        join_by_joints(&sets, world, &p2_constraints_at(world, i)->joints);
+    }
+    for (int32_t slot = sets.restless - 1; slot >= 0; slot--) {
+        if (root_of(&sets, slot) != sets.restless) {
+            world->sleepy_bodies.items[world->sleepy_bodies.count++] = slots->body[slot];
+        }
+    }
+}

@@ -1,0 +1,99 @@
+#include "rigid/query.h"
+
+#include "rigid/parts.h"
+#include "rigid/touches.h"
+
+static bool scan_awake_parts(const p2_world *world, p2_bounds box, p2_int_array *ids) {
+    const p2_slots *slots = &world->slots;
+    for (size_t slot = 0; slot < slots->count; slot++) {
+        p2_vec2 center = {slots->solver.pose[slot].x, slots->solver.pose[slot].y};
+        float reach = slots->bulk[slot].extent + world->terms.slop;
+        if (!p2_bounds_overlap(box, p2_bounds_widen((p2_bounds){center, center}, reach))) {
+            continue;
+        }
+        P2_EACH_PART (world, p2_body_at(world, slots->body[slot]), id) {
+            if (p2_bounds_overlap(box, p2_part_bounds(world, p2_part_at(world, id))) &&
+                !p2_array_push(ids, id)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void build_lookup(p2_world *world) {
+    world->has_lookup = true;
+    for (size_t slot = 0; slot < world->slots.count; slot++) {
+        P2_EACH_FIXTURE (world, p2_body_at(world, world->slots.body[slot]), fixture) {
+            p2_parts_file(world, fixture);
+        }
+    }
+}
+
+/* Leaves the parts in `found.ids`, in no particular order. */
+static bool find_ids(p2_world *world, p2_bounds box) {
+    /* Building the tree costs about as much as this many scans. */
+    const int32_t most_scans = 128;
+    p2_int_array *ids = &world->found.ids;
+    if (!world->has_lookup && ++world->lookup_count > most_scans) {
+        build_lookup(world);
+    }
+    ids->count = 0;
+    return p2_world_check(world, p2_tree_query(&world->static_parts, box, ids) &&
+                                     p2_tree_query(&world->sleeping_parts, box, ids) &&
+                                     (world->has_lookup ? p2_tree_query(&world->lookup, box, ids)
+                                                        : scan_awake_parts(world, box, ids))) &&
+           !world->failed;
+}
+
+static int compare_views(const void *first, const void *second) {
+    const p2_part_view *a = first;
+    const p2_part_view *b = second;
+    return a->fixture != b->fixture ? a->fixture - b->fixture : a->number - b->number;
+}
+
+bool p2_world_find_parts(p2_world *world, p2_bounds box, p2_part_view_array *found) {
+    found->count = 0;
+    if (!find_ids(world, box) || !p2_array_resize(found, world->found.ids.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        const p2_part *part = p2_part_at(world, world->found.ids.items[i]);
+        found->items[i] = (p2_part_view){.convex = &part->convex,
+                                         .material = p2_part_material(world, part),
+                                         .body = part->body,
+                                         .fixture = part->fixture,
+                                         .number = part->number,
+                                         .one_sided = p2_part_is_one_sided(world, part)};
+    }
+    if (found->count > 1) {
+        qsort(found->items, found->count, sizeof *found->items, compare_views);
+    }
+    return true;
+}
+
+bool p2_fixture_touches(p2_world *world, int32_t fixture, p2_fixture_test *accepts, void *context) {
+    const p2_fixture *record = p2_fixture_at(world, fixture);
+    if (!p2_body_at(world, record->body)->def.active) {
+        return false;
+    }
+    P2_EACH_TOUCH (world, fixture, id) {
+        const p2_touch *touch = p2_touch_at(world, id);
+        if (touch->was_pushed &&
+            accepts(context, touch->fixtures[!p2_touch_side(touch, fixture)])) {
+            return true;
+        }
+    }
+    P2_EACH_PART_OF_FIXTURE (world, record, id) {
+        const p2_part *part = p2_part_at(world, id);
+        find_ids(world, p2_bounds_widen(p2_part_bounds(world, part), world->terms.slop));
+        for (size_t i = 0; i < world->found.ids.count; i++) {
+            const p2_part *other = p2_part_at(world, world->found.ids.items[i]);
+            if (p2_parts_may_meet(world, part, other) && accepts(context, other->fixture) &&
+                p2_parts_gap(world, part, other).distance <= world->terms.slop) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

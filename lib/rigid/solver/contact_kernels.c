@@ -1,0 +1,303 @@
+#include "rigid/solver/contact_kernels.h"
+
+#include "rigid/solver/contact_rows.h"
+
+P2_INLINE p2_floats response(const p2_rows *rows, p2_floats arms_a, p2_floats arms_b) {
+    return rows->inverse_mass_a + rows->inverse_mass_b + rows->inverse_inertia_a * arms_a +
+           rows->inverse_inertia_b * arms_b;
+}
+
+P2_INLINE p2_floats point_response(const p2_rows *rows, int i, int k) {
+    return response(rows, rows->arm_a[i] * rows->arm_a[k], rows->arm_b[i] * rows->arm_b[k]);
+}
+
+P2_INLINE void find_masses(p2_rows *rows) {
+    /* Points that act more nearly as one than this are solved one after the other. */
+    const float least_independence = 1e-4F;
+    p2_floats first = point_response(rows, 0, 0);
+    p2_floats second = point_response(rows, 1, 1);
+    rows->coupling = point_response(rows, 0, 1);
+    rows->mass[0] = p2_reciprocal_or_zero(first);
+    rows->mass[1] = p2_reciprocal_or_zero(second);
+    p2_floats share = rows->coupling * rows->mass[1];
+    p2_floats remainder = first - share * rows->coupling;
+    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, 1 / remainder);
+    rows->joint_mass[1] = -share * rows->joint_mass[0];
+    rows->tangent_mass = p2_reciprocal_or_zero(
+        response(rows, rows->lever_a * rows->lever_a, rows->lever_b * rows->lever_b));
+}
+
+P2_INLINE void load_geometry(p2_rows *rows, const p2_manifold *manifolds, const int32_t *pairs,
+                             p2_ends heft) {
+    p2_quads front = P2_GATHER_FIELD(manifolds, normal, pairs);
+    p2_quads arms = P2_GATHER_FIELD(manifolds, arm_a, pairs);
+    p2_quads levers = P2_GATHER_FIELD(manifolds, lever_a, pairs);
+    rows->normal = p2_first_vectors(front);
+    rows->gap[0] = front.z;
+    rows->gap[1] = front.w;
+    rows->arm_a[0] = arms.x;
+    rows->arm_a[1] = arms.y;
+    rows->arm_b[0] = arms.z;
+    rows->arm_b[1] = arms.w;
+    rows->lever_a = levers.x;
+    rows->lever_b = levers.y;
+    rows->inverse_mass_a = heft.a.x;
+    rows->inverse_inertia_a = heft.a.y;
+    rows->inverse_mass_b = heft.b.x;
+    rows->inverse_inertia_b = heft.b.y;
+}
+
+/* A point that has gone leaves its load to the other. */
+P2_INLINE void take_impulses(p2_rows *rows, p2_quads held) {
+    p2_ints has_first = rows->gap[0] < P2_FAR;
+    p2_ints has_second = rows->gap[1] < P2_FAR;
+    rows->impulse[0] = p2_keep(has_first, held.x + p2_keep(~has_second, held.y));
+    rows->impulse[1] = p2_keep(has_second, held.y + p2_keep(~has_first, held.x));
+    rows->tangent_impulse = held.z;
+}
+
+P2_INLINE p2_pointwise held_by(const p2_rows *rows) {
+    return (p2_pointwise){{rows->impulse[0], rows->impulse[1]}};
+}
+
+P2_INLINE void set_allowances(p2_rows *rows, const p2_contact_terms *terms, p2_pointwise gap) {
+    P2_EACH_POINT (i) {
+        rows->allowance[i] = p2_allowance(rows, terms, gap.at[i], rows->impulse[i]);
+    }
+}
+
+/* The speed at which the first point to arrive does so, if only outside forces act until then. */
+P2_INLINE p2_floats arrival_speed(const p2_rows *rows, const p2_contact_terms *terms,
+                                  p2_ends velocity, p2_ends gain) {
+    p2_pointwise parting = p2_parting(rows, velocity);
+    p2_pointwise gained = p2_parting(rows, gain);
+    p2_floats reach[2];
+    p2_floats speed[2];
+    P2_EACH_POINT (i) {
+        p2_floats gap = p2_lanes_max(rows->gap[i], P2_ZEROS);
+        p2_floats closing = p2_lanes_max(-parting.at[i], P2_ZEROS);
+        p2_floats square = closing * closing - 2 * terms->inverse_h * gained.at[i] * gap;
+        speed[i] = p2_lanes_sqrt(p2_lanes_max(square, P2_ZEROS));
+        reach[i] = gap - closing * terms->dt;
+    }
+    return p2_select(reach[1] < reach[0], speed[1], speed[0]);
+}
+
+static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    const p2_solver_bodies bodies = slots->solver;
+    const p2_contact_terms constants = *terms;
+    for (size_t i = 0; i < lanes.count; i++) {
+        p2_rows *rows = &lanes.rows[i];
+        const int32_t *pairs = lanes.pairs + i * P2_LANES;
+        load_geometry(rows, set->manifolds, pairs, p2_gather_ends(bodies.heft, &lanes, i));
+        find_masses(rows);
+        p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
+        p2_quads held =
+            constants.warm_starting ? P2_GATHER_FIELD(set->pairs, impulses, pairs) : (p2_quads){0};
+        rows->friction = surface.x;
+        rows->tangent_speed = surface.w;
+        take_impulses(rows, held);
+        p2_ends moves = p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), (p2_ends){0});
+        set_allowances(rows, &constants, p2_gaps_after(rows, moves));
+
+        p2_ends carry = p2_gather_ends(bodies.carry, &lanes, i);
+        p2_apply_normal(rows, &carry, held_by(rows));
+        p2_apply_tangent(rows, &carry, rows->tangent_impulse);
+        if (set->has_extras) {
+            p2_floats rolling = p2_keep(surface.z > 0, held.w);
+            lanes.extras[i] = (p2_extras){.restitution = surface.y,
+                                          .rolling_resistance = surface.z,
+                                          .rolling_impulse = rolling};
+            carry.a.z -= rows->inverse_inertia_a * rolling;
+            carry.b.z += rows->inverse_inertia_b * rolling;
+        }
+        p2_scatter_ends(bodies.carry, &lanes, i, carry);
+        if (constants.watched) {
+            lanes.extras[i].approach_speed =
+                arrival_speed(rows, &constants, p2_gather_ends(bodies.velocity, &lanes, i),
+                              p2_gather_ends(slots->load, &lanes, i));
+        }
+    }
+}
+
+P2_INLINE void solve_normal(p2_rows *rows, p2_ends *velocity, p2_pointwise surplus) {
+    p2_pointwise change = p2_solve_points(rows, surplus, held_by(rows));
+    P2_EACH_POINT (i) {
+        rows->impulse[i] += change.at[i];
+    }
+    p2_apply_normal(rows, velocity, change);
+}
+
+P2_INLINE void solve_friction(p2_rows *rows, p2_ends *velocity) {
+    p2_floats most = rows->friction * (rows->impulse[0] + rows->impulse[1]);
+    p2_floats held = rows->tangent_impulse;
+    rows->tangent_impulse = p2_lanes_clamp(held + p2_grip(rows, *velocity), -most, most);
+    p2_apply_tangent(rows, velocity, rows->tangent_impulse - held);
+}
+
+P2_INLINE void solve_rolling(const p2_rows *rows, p2_extras *extras, p2_ends *velocity) {
+    p2_floats most = extras->rolling_resistance * (rows->impulse[0] + rows->impulse[1]);
+    p2_floats mass = p2_reciprocal_or_zero(rows->inverse_inertia_a + rows->inverse_inertia_b);
+    p2_floats held = extras->rolling_impulse;
+    extras->rolling_impulse =
+        p2_lanes_clamp(held - mass * (velocity->b.z - velocity->a.z), -most, most);
+    velocity->a.z -= rows->inverse_inertia_a * (extras->rolling_impulse - held);
+    velocity->b.z += rows->inverse_inertia_b * (extras->rolling_impulse - held);
+}
+
+P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool with_friction) {
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    const bool rolls = with_friction && (set->flags & P2_PAIR_ROLLING);
+    for (size_t i = 0; i < lanes.count; i++) {
+        p2_rows *rows = &lanes.rows[i];
+        p2_ends velocity = p2_gather_ends(velocities, &lanes, i);
+        if (rolls) {
+            solve_rolling(rows, &lanes.extras[i], &velocity);
+        }
+        if (with_friction) {
+            solve_friction(rows, &velocity);
+        }
+        p2_pointwise surplus = p2_parting(rows, velocity);
+        P2_EACH_POINT (k) {
+            surplus.at[k] += rows->allowance[k];
+        }
+        solve_normal(rows, &velocity, surplus);
+        p2_scatter_ends(velocities, &lanes, i, velocity);
+    }
+}
+
+static void push(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    (void)terms;
+    push_set(set, slots->solver.velocity, false);
+}
+
+static void grip(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    (void)terms;
+    push_set(set, slots->solver.velocity, true);
+}
+
+/* A point that is still on its way in is left alone, so that an impact falls within one substep,
+ * and a bounce sees the whole speed. */
+P2_INLINE p2_floats relaxed_allowance(const p2_rows *rows, const p2_extras *extras, int point,
+                                      p2_floats gap, float inverse_h) {
+    p2_ints has_arrived = gap <= 0;
+    p2_floats allowance = p2_lanes_max(gap, P2_ZEROS) * inverse_h;
+    if (extras) {
+        has_arrived &= extras->restitution == 0;
+        allowance = p2_select(extras->rebound[point] > 0, -extras->rebound[point], allowance);
+    }
+    return p2_select(has_arrived | (rows->impulse[point] > 0), allowance, p2_splat(P2_FAR));
+}
+
+P2_INLINE void relax_set(const p2_contact_set *set, p2_solver_bodies bodies, p2_contact_terms terms,
+                         bool bouncy) {
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    const bool rolls = set->flags & P2_PAIR_ROLLING;
+    for (size_t i = 0; i < lanes.count; i++) {
+        p2_rows *rows = &lanes.rows[i];
+        p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
+        p2_pointwise gap =
+            p2_gaps_after(rows, p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), velocity));
+        p2_pointwise surplus = p2_parting(rows, velocity);
+        P2_EACH_POINT (k) {
+            surplus.at[k] += relaxed_allowance(rows, bouncy ? &lanes.extras[i] : NULL, k, gap.at[k],
+                                               terms.inverse_h);
+        }
+        solve_normal(rows, &velocity, surplus);
+        if (rolls) {
+            solve_rolling(rows, &lanes.extras[i], &velocity);
+        }
+        solve_friction(rows, &velocity);
+        p2_scatter_ends(bodies.velocity, &lanes, i, velocity);
+        set_allowances(rows, &terms, gap);
+    }
+}
+
+static void relax(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    if (set->flags & P2_PAIR_BOUNCY) {
+        relax_set(set, slots->solver, *terms, true);
+    } else {
+        relax_set(set, slots->solver, *terms, false);
+    }
+}
+
+static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    const float share = 0.2F;
+    const float kept_depth = terms->slop / 2;
+    const float most = terms->most_correction;
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    const p2_solver_bodies bodies = slots->solver;
+    p2_ints too_deep = {0};
+    for (size_t i = 0; i < lanes.count; i++) {
+        const p2_rows *rows = &lanes.rows[i];
+        p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
+        p2_ends travel = p2_gather_ends(bodies.travel, &lanes, i);
+        p2_ends moves = p2_moves_of(travel, velocity);
+        p2_pointwise surplus = p2_gaps_after(rows, moves);
+        P2_EACH_POINT (k) {
+            too_deep |= surplus.at[k] < -2 * kept_depth;
+            surplus.at[k] = p2_lanes_max(share * (surplus.at[k] + kept_depth), p2_splat(-most));
+        }
+        p2_apply_normal(rows, &moves, p2_solve_points(rows, surplus, (p2_pointwise){0}));
+        velocity.a.w = moves.a.z;
+        velocity.b.w = moves.b.z;
+        moves.a.z = travel.a.z;
+        moves.b.z = travel.b.z;
+        p2_scatter_ends(bodies.travel, &lanes, i, moves);
+        p2_scatter_ends(bodies.velocity, &lanes, i, velocity);
+    }
+    return p2_any(too_deep);
+}
+
+P2_INLINE p2_pointwise present_gaps(const p2_lanes_of_set *lanes, size_t i, const p2_slots *slots) {
+    return p2_gaps_after(&lanes->rows[i],
+                         p2_moves_of(p2_gather_ends(slots->solver.travel, lanes, i),
+                                     p2_gather_ends(slots->solver.velocity, lanes, i)));
+}
+
+static void measure(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    for (size_t i = 0; i < lanes.count; i++) {
+        set_allowances(&lanes.rows[i], terms, present_gaps(&lanes, i, slots));
+    }
+}
+
+static void tally(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    (void)slots;
+    (void)terms;
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    for (size_t i = 0; i < lanes.count; i++) {
+        lanes.extras[i].total_impulse += lanes.rows[i].impulse[0] + lanes.rows[i].impulse[1];
+    }
+}
+
+static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
+    const p2_lanes_of_set lanes = p2_lanes_of(set);
+    for (size_t i = 0; i < lanes.count; i++) {
+        const p2_rows *rows = &lanes.rows[i];
+        const int32_t *pairs = lanes.pairs + i * P2_LANES;
+        p2_floats rolling = set->has_extras ? lanes.extras[i].rolling_impulse : P2_ZEROS;
+        p2_quads held = {p2_flush_tiny(rows->impulse[0]), p2_flush_tiny(rows->impulse[1]),
+                         p2_flush_tiny(rows->tangent_impulse), p2_flush_tiny(rolling)};
+        P2_SCATTER_FIELD(set->pairs, impulses, pairs, held);
+        if (terms->watched) {
+            p2_pointwise gap = present_gaps(&lanes, i, slots);
+            p2_quads outcome = {lanes.extras[i].total_impulse, p2_lanes_min(gap.at[0], gap.at[1]),
+                                lanes.extras[i].approach_speed, P2_ZEROS};
+            P2_SCATTER_FIELD(set->manifolds, outcome, pairs, outcome);
+        }
+    }
+}
+
+const p2_contact_kernels P2_LANES_NAME(p2_contact_kernels) = {
+    .row_size = sizeof(p2_rows) / P2_LANES,
+    .extra_size = sizeof(p2_extras) / P2_LANES,
+    .prepare = prepare,
+    .push = push,
+    .grip = grip,
+    .relax = relax,
+    .correct = correct,
+    .measure = measure,
+    .tally = tally,
+    .finish = finish};
