@@ -25,6 +25,8 @@ enum {
     P2_DRIFT_X,     /* the speed at which turning will move two rows' errors in the next substep */
     P2_DRIFT_Y,
     P2_REFERENCE_ANGLE,
+    P2_YIELD_OF_B,    /* b's share of the two inverse masses */
+    P2_HOLD_FIRMNESS, /* of a pin or a locked limit: 1 where a tree has the last word on it */
 
     P2_MOTOR_SPEED,
     P2_MOTOR_MOST_IMPULSE,
@@ -49,6 +51,16 @@ enum {
 
 #define P2_END_FIELD(end, field) (P2_FIRST_END_FIELD + (end)*P2_FIELDS_PER_END + (field))
 #define P2_FIRST_OWN_FIELD(end_count) P2_END_FIELD(end_count, 0)
+
+/* The soft solver's joints mend this share of their error in a substep, and apply this share of the
+ * impulse that a rigid joint would. Together they make a heavily damped, very stiff spring. It can
+ * be no stiffer: a long chain gains energy once the first is much over twice what the second lacks.
+ */
+#define P2_MENDING_SHARE 0.28F
+#define P2_FIRMNESS 0.9F
+/* The most that one pass mends. */
+#define P2_MOST_ANGULAR_MEND 0.15F
+#define P2_MOST_MEND_IN_SLOPS 40
 
 /* What may act on a joint's coordinate. */
 enum {

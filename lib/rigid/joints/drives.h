@@ -5,10 +5,8 @@
 
 #include "rigid/joints/rows.h"
 
-/* How far out a joint may be when a position phase ends, and the most that one pass mends. */
+/* How far out a joint may be when a position phase ends. */
 #define P2_ANGULAR_SLOP 0.002F
-#define P2_MOST_ANGULAR_MEND 0.15F
-#define P2_MOST_MEND_IN_SLOPS 40
 
 /* The speed that works against an error. A large one is mended bit by bit, since rows hold only
  * near where they were made. */
@@ -28,6 +26,10 @@ P2_INLINE p2_floats p2_mending_speed(p2_solving *joints, p2_floats error, bool i
 
 P2_INLINE p2_floats p2_drift_of(const p2_solving *joints, p2_coordinate coordinate) {
     return joints->stage == P2_PUSH ? coordinate.drift : p2_splat(0);
+}
+
+P2_INLINE p2_floats p2_hold_firmness(const p2_solving *joints) {
+    return joints->stage == P2_PUSH ? p2_get(joints, P2_HOLD_FIRMNESS) : p2_splat(1);
 }
 
 /* Keeps a coordinate at zero. */
@@ -99,8 +101,9 @@ P2_INLINE p2_allowance p2_allowance_of(p2_solving *joints, p2_coordinate coordin
     p2_floats least = p2_select(at_low, back, p2_lanes_min(reach * (low - position), back));
     p2_floats most = p2_select(at_high, back, p2_lanes_max(reach * (high - position), back));
     p2_floats drift = p2_drift_of(joints, coordinate);
+    p2_floats firmness = p2_select(at_low | at_high, p2_splat(joints->firmness), p2_splat(1));
     return (p2_allowance){least - drift, most - drift,
-                          p2_select(at_low | at_high, p2_splat(joints->firmness), p2_splat(1))};
+                          p2_select(low == high, p2_hold_firmness(joints), firmness)};
 }
 
 /* Those of `drives` that the block has and that act in this stage. A spring acts once a substep, on
@@ -112,10 +115,12 @@ P2_INLINE int p2_active_drives(const p2_solving *joints, int drives) {
     return joints->block->drives & drives & acting;
 }
 
-P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate, p2_row path) {
+/* Returns the impulse that it applied along the path. */
+P2_INLINE p2_floats p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate,
+                             p2_row path) {
     int active = p2_active_drives(joints, drives);
     if (!active) {
-        return;
+        return p2_splat(0);
     }
     p2_driven driven = {.speed = p2_row_speed(joints, coordinate.row),
                         .inverse_mass = p2_row_response(joints, path, path)};
@@ -134,6 +139,7 @@ P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate
         p2_drive_limit(joints, &driven, allowed);
     }
     p2_apply(joints, p2_row_times(driven.impulse, path));
+    return driven.impulse;
 }
 
 P2_INLINE p2_row p2_held_on(const p2_solving *joints, int field, p2_row path) {

@@ -8,10 +8,16 @@ libphys2d_a_SOURCES += \
 	lib/rigid/joints/point_rows.h \
 	lib/rigid/joints/rows.h \
 	lib/rigid/joints/solving.h \
+	lib/rigid/joints/tree_parts.h \
+	lib/rigid/joints/trees.h \
+	lib/rigid/joints/triples.h \
 	lib/rigid/joints/types.h \
 	lib/rigid/joints/joints.c \
 	lib/rigid/joints/measure.c \
-	lib/rigid/joints/pack.c
+	lib/rigid/joints/pack.c \
+	lib/rigid/joints/tree_plan.c \
+	lib/rigid/joints/tree_system.c \
+	lib/rigid/joints/trees.c
 
 kernel_sources += \
 	lib/rigid/joints/angular.c \

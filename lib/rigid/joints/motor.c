@@ -11,7 +11,7 @@ enum {
 #include "rigid/joints/passes.h"
 
 P2_INLINE p2_pin pin_of(const p2_solving *joints) {
-    return p2_pin_at(joints, p2_plus(joints->ends[0].arm, p2_anchor_gap(joints)));
+    return p2_pin_at(joints, p2_anchor_gap(joints), p2_splat(0));
 }
 
 P2_INLINE void look_ahead(p2_solving *joints) {
@@ -32,8 +32,7 @@ P2_INLINE void solve(p2_solving *joints) {
 
     p2_pin pin = pin_of(joints);
     p2_apply(joints, p2_row_times(p2_splat(-1), p2_pin_held(joints, pin)));
-    p2_vectors slip = p2_minus(p2_velocity_at(&joints->ends[1], pin.arm_b),
-                               p2_velocity_at(&joints->ends[0], pin.arm_a));
+    p2_vectors slip = p2_pin_slip(joints, pin);
     p2_vectors wanted = p2_times(-p2_get(joints, CORRECTION_RATE), p2_anchor_gap(joints));
     p2_put_vectors(
         joints, P2_HOLD_IMPULSE_X,

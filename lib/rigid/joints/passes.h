@@ -11,13 +11,6 @@ P2_INLINE void look_ahead(p2_solving *joints);
 P2_INLINE p2_row held_impulse(const p2_solving *joints);
 P2_INLINE void solve(p2_solving *joints);
 
-/* The soft solver's joints mend this share of their error in a substep, and apply this share of the
- * impulse that a rigid joint would. Together they make a heavily damped, very stiff spring. */
-#ifndef P2_MENDING_SHARE
-#define P2_MENDING_SHARE 0.3F
-#define P2_FIRMNESS 0.95F
-#endif
-
 P2_INLINE const int32_t *slots_of(const p2_solving *joints, int end) {
     return &joints->block->slots[end][joints->lane];
 }

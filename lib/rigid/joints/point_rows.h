@@ -25,15 +25,22 @@ P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
     return pin;
 }
 
-P2_INLINE p2_pin p2_pin_at(const p2_solving *joints, p2_vectors arm_a) {
+/* Both arms reach to one point, so that a joint that has opened makes no couple and keeps the
+ * angular momentum. `gap` is closed by moving b's anchor this share of it, and a's the rest. */
+P2_INLINE p2_pin p2_pin_at(const p2_solving *joints, p2_vectors gap, p2_floats share) {
     const p2_solving_end *pair = joints->ends;
-    p2_pin pin = {.arm_a = arm_a,
-                  .arm_b = pair[1].arm,
+    p2_pin pin = {.arm_a = p2_plus(pair[0].arm, p2_times(1 - share, gap)),
+                  .arm_b = p2_minus(pair[1].arm, p2_times(share, gap)),
                   .linear = pair[0].inverse_mass,
                   .angular_a = pair[0].inverse_inertia,
-                  .angular_b = pair[1].inverse_inertia,
-                  .cross = p2_crosses(arm_a, pair[1].arm)};
+                  .angular_b = pair[1].inverse_inertia};
+    pin.cross = p2_crosses(pin.arm_a, pin.arm_b);
     return p2_softened(pin, pair[1].inverse_mass);
+}
+
+P2_INLINE p2_vectors p2_pin_slip(const p2_solving *joints, p2_pin pin) {
+    return p2_minus(p2_velocity_at(&joints->ends[1], pin.arm_b),
+                    p2_velocity_at(&joints->ends[0], pin.arm_a));
 }
 
 /* The impulse that changes the velocity of b's point, relative to a's, by `change`. */
@@ -66,6 +73,13 @@ P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
     return p2_force_row(pin.arm_a, pin.arm_b, p2_get_vectors(joints, P2_HOLD_IMPULSE_X));
 }
 
+P2_INLINE void p2_add_to_pin(const p2_solving *joints, p2_vectors impulse) {
+    if (joints->stage != P2_CORRECT) {
+        p2_vectors held = p2_get_vectors(joints, P2_HOLD_IMPULSE_X);
+        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_plus(held, impulse));
+    }
+}
+
 /* Keeps the two anchors together. */
 P2_INLINE void p2_hold_pin(p2_solving *joints, p2_pin pin) {
     p2_vectors gap = p2_anchor_gap(joints);
@@ -73,17 +87,17 @@ P2_INLINE void p2_hold_pin(p2_solving *joints, p2_pin pin) {
                          p2_mending_speed(joints, gap.y, false)};
     if (joints->stage == P2_PUSH) {
         wanted = p2_minus(wanted, p2_get_vectors(joints, P2_DRIFT_X));
+    } else if (joints->stage == P2_CORRECT) {
+        /* However wide, or a chain that has opened could go on opening faster than it is mended. */
+        wanted = p2_opposite(gap);
     }
-    p2_vectors change = p2_minus(wanted, p2_anchor_velocity(joints));
-    p2_row impulse = p2_pin_impulse(pin, p2_times(p2_splat(joints->firmness), change));
+    p2_vectors change = p2_minus(wanted, p2_pin_slip(joints, pin));
+    p2_row impulse = p2_pin_impulse(pin, p2_times(p2_hold_firmness(joints), change));
     if (joints->stage == P2_PUSH) {
-        p2_row slack = p2_row_times(p2_splat(joints->firmness - 1), p2_pin_held(joints, pin));
+        p2_row slack = p2_row_times(p2_hold_firmness(joints) - 1, p2_pin_held(joints, pin));
         impulse = p2_row_plus(impulse, slack);
     }
-    if (joints->stage != P2_CORRECT) {
-        p2_vectors held = p2_get_vectors(joints, P2_HOLD_IMPULSE_X);
-        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_plus(held, impulse.ends[1].linear));
-    }
+    p2_add_to_pin(joints, impulse.ends[1].linear);
     p2_apply(joints, impulse);
 }
 

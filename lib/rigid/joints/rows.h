@@ -93,12 +93,16 @@ P2_INLINE float p2_drift_time(const p2_solving *joints) {
     return joints->terms->classic ? 0 : joints->terms->h / 2;
 }
 
+/* The chord of an anchor's arc less its tangent, by the series of the cosine and the sine. */
+P2_INLINE p2_vectors p2_arm_drift(const p2_solving *joints, const p2_solving_end *body) {
+    p2_floats spin = p2_bounded_spin(joints, body->velocity.turn);
+    p2_floats half_angle = p2_drift_time(joints) * spin;
+    p2_floats inward = -half_angle * spin;
+    return p2_rotated((p2_vectors){inward, inward * half_angle * (2.0F / 3)}, body->arm);
+}
+
 P2_INLINE p2_vectors p2_anchor_drift(const p2_solving *joints) {
-    p2_floats spin_a = p2_bounded_spin(joints, joints->ends[0].velocity.turn);
-    p2_floats spin_b = p2_bounded_spin(joints, joints->ends[1].velocity.turn);
-    float time = p2_drift_time(joints);
-    return p2_minus(p2_times(time * spin_a * spin_a, joints->ends[0].arm),
-                    p2_times(time * spin_b * spin_b, joints->ends[1].arm));
+    return p2_minus(p2_arm_drift(joints, &joints->ends[1]), p2_arm_drift(joints, &joints->ends[0]));
 }
 
 P2_INLINE p2_floats p2_slide_drift(const p2_solving *joints, p2_vectors direction) {
