@@ -51,7 +51,7 @@ static void confirm(p2_touch *touch, bool pushed) {
     }
 }
 
-void p2_meetings_find(const p2_world *world, p2_bundle *bundle) {
+void p2_find_meetings(const p2_world *world, p2_bundle *bundle) {
     const p2_proxy *proxies = world->proxies.all.items;
     for (size_t i = 0; i < bundle->pairs.count; i++) {
         p2_pair *pair = &bundle->pairs.items[i];
@@ -87,7 +87,7 @@ static void take(p2_world *world, const p2_meeting *meeting, bool sensor) {
     }
 }
 
-void p2_meetings_take(p2_world *world) {
+void p2_take_meetings(p2_world *world) {
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
         for (size_t k = 0; k < bundle->impacts.count; k++) {
@@ -117,7 +117,7 @@ static void sense(p2_world *world, const p2_part *a, const p2_part *b) {
     }
 }
 
-void p2_meetings_take_sensors(p2_world *world) {
+void p2_take_sensor_meetings(p2_world *world) {
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
         for (size_t k = 0; k < bundle->special_pairs.count; k++) {
@@ -153,7 +153,7 @@ static bool rest_together(const p2_world *world, const p2_touch *touch) {
     return false;
 }
 
-void p2_meetings_close(p2_world *world) {
+void p2_end_lost_touches(p2_world *world) {
     p2_int_array *watched = &world->watched_touches;
     size_t kept = 0;
     for (size_t i = 0; i < watched->count; i++) {

@@ -52,7 +52,7 @@ static void commit_bundle(void *context, size_t index, int worker) {
         p2_sweep_fast_bodies(world, bundle);
     }
     if (world->reports_contacts) {
-        p2_meetings_find(world, bundle);
+        p2_find_meetings(world, bundle);
     }
     p2_slot_run run = p2_slots_of_bundle(world, bundle);
     bundle->status = world->body_kernels->commit(&run);
@@ -120,12 +120,12 @@ static void draw_conclusions(p2_world *world) {
     p2_flight_align(world);
     find_broken_joints(world);
     if (world->reports_contacts) {
-        p2_meetings_take(world);
+        p2_take_meetings(world);
     }
     p2_find_sleepy_islands(world);
     /* The next step would find these pairs anyway. Reports must not decide when that is done. */
     if (world->sensor_count > 0 && p2_broad_phase_update(world) && world->reports_contacts) {
-        p2_meetings_take_sensors(world);
+        p2_take_sensor_meetings(world);
     }
 }
 
@@ -153,7 +153,7 @@ bool p2_world_step(p2_world *world, p2_step_report *report) {
         world->reported_event_count = 0;
         return false;
     }
-    p2_meetings_close(world);
+    p2_end_lost_touches(world);
     p2_sort_contact_events(world);
     for (size_t i = 0; i < world->sleepy_bodies.count; i++) {
         p2_body_put_to_sleep(world, world->sleepy_bodies.items[i]);
