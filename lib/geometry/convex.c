@@ -140,6 +140,7 @@ p2_gap p2_convex_gap(const p2_convex *a, const p2_convex *b) {
 p2_gap p2_convex_point_gap(const p2_convex *a, p2_vec2 b) {
     p2_convex point;
     point.vertices[0] = b;
+    point.normals[0] = (p2_vec2){1, 0};
     point.count = 1;
     point.radius = 0;
     return p2_convex_gap(a, &point);

@@ -11,7 +11,9 @@ libphys2d_a_SOURCES += \
 	lib/geometry/predicates.h \
 	lib/geometry/scan.c \
 	lib/geometry/scan.h \
+	lib/geometry/reshape.c \
 	lib/geometry/shape.c \
+	lib/geometry/split.c \
 	lib/geometry/shape.h \
 	lib/geometry/tree.c \
 	lib/geometry/tree.h \

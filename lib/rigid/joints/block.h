@@ -3,7 +3,7 @@
 #ifndef P2_RIGID_JOINTS_BLOCK_H
 #define P2_RIGID_JOINTS_BLOCK_H
 
-#include "rigid/joints/joints.h"
+#include "rigid/joints/view.h"
 
 enum {
     /* These first are the joint's memory. */

@@ -12,6 +12,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/joints/trees.h \
 	lib/rigid/joints/triples.h \
 	lib/rigid/joints/types.h \
+	lib/rigid/joints/view.h \
 	lib/rigid/joints/joints.c \
 	lib/rigid/joints/measure.c \
 	lib/rigid/joints/pack.c \

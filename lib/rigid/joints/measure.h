@@ -3,7 +3,7 @@
 #define P2_RIGID_JOINTS_MEASURE_H
 
 #include "base/maths.h"
-#include "rigid/joints/joints.h"
+#include "rigid/joints/view.h"
 
 typedef struct p2_joint_measure {
     double position;

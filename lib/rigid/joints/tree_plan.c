@@ -1,5 +1,6 @@
 /* Picks the trees that are worth solving exactly, and the order in which to eliminate their joints.
  */
+#include "rigid/joints/joints.h"
 #include "rigid/joints/trees.h"
 
 /* A joint's strain is the mass that hangs on it over its own effective mass. This much along a path
