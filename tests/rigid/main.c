@@ -1,0 +1,8 @@
+#include "tests/rigid/worlds.h"
+
+int main(void) {
+    int failures = run_collision_tests();
+    failures += run_mechanics_tests();
+    failures += run_state_tests();
+    return failures != 0;
+}

@@ -1,0 +1,142 @@
+/* The solvers against conservation laws and plain predictions. */
+#include "tests/rigid/worlds.h"
+
+static const p2_vec2 no_gravity = {0, 0};
+static const p2_vec2 earth = {0, -10};
+
+static p2_solver solver_in(void **state) {
+    return *(const p2_solver *)*state;
+}
+
+static int32_t add_ground(p2_world *world) {
+    return add_box(world, body_at(P2_BODY_STATIC, 0, -1), (p2_vec2){400, 2}, p2_default_material());
+}
+
+static void add_gas(p2_world *world, int side, float restitution, bool discs) {
+    p2_test_random random = {21};
+    p2_material material = p2_default_material();
+    material.restitution = restitution;
+    material.friction = discs ? 0 : 0.4F;
+    for (int i = 0; i < side * side; i++) {
+        int row = i / side;
+        p2_body_def def = body_at(P2_BODY_DYNAMIC, 1.5F * (float)(i % side), 1.5F * (float)row);
+        def.linear_velocity = p2_add(p2_test_point(&random, 4), (p2_vec2){1, 0});
+        def.allow_sleep = false;
+        if (discs) {
+            add_disc(world, def, 0.5F, material);
+        } else {
+            add_random_shape(world, def, 0.7F, material, &random);
+        }
+    }
+}
+
+/* Large enough to be several bundles. */
+static void collisions_keep_momentum_and_make_no_energy(void **state) {
+    p2_world *world = make_world(solver_in(state), no_gravity);
+    add_gas(world, 24, 0.3F, false);
+    p2_world_totals before = p2_world_sum(world);
+    step_world(world, 90);
+    p2_world_totals after = p2_world_sum(world);
+    assert_near(after.px, before.px, 1e-2);
+    assert_near(after.py, before.py, 1e-2);
+    assert_near(after.angular_momentum / before.angular_momentum, 1, 2e-3);
+    assert_between(after.kinetic / before.kinetic, 0.1, 0.7);
+    p2_world_destroy(world);
+}
+
+static void an_elastic_gas_keeps_its_energy(void **state) {
+    p2_settings settings = p2_default_settings(solver_in(state));
+    settings.gravity = no_gravity;
+    settings.restitution_threshold = 0;
+    p2_world *world = p2_world_create(&settings, p2_simd_best(), NULL, NULL);
+    add_gas(world, 24, 1, true);
+    double before = p2_world_sum(world).kinetic;
+    step_world(world, 240);
+    assert_near(p2_world_sum(world).kinetic / before, 1, 1e-3);
+    p2_world_destroy(world);
+}
+
+/* So many contacts split the tray into copies. */
+static void a_pushed_tray_carries_its_load(void **state) {
+    const int count = 150;
+    p2_world *world = make_world(solver_in(state), earth);
+    p2_material rough = p2_default_material();
+    rough.friction = 1;
+    p2_body_def def = body_at(P2_BODY_DYNAMIC, 0, -0.5F);
+    def.gravity_scale = 0;
+    int32_t tray = add_box(world, def, (p2_vec2){(float)count, 1}, rough);
+    int32_t last = P2_NONE;
+    for (int i = 0; i < count; i++) {
+        def = body_at(P2_BODY_DYNAMIC, (float)i - (float)(count - 1) / 2, 0.25F);
+        last = add_box(world, def, (p2_vec2){0.5F, 0.5F}, rough);
+    }
+    float load = 0.25F * (float)count;
+    for (int i = 0; i < 60; i++) {
+        p2_body_apply_force(world, tray, (p2_vec2){load + (float)count, 10 * load}, 0);
+        step_world(world, 1);
+    }
+    assert_vec2_near(p2_body_get_state(world, tray).velocity, 1, 0, 0.01);
+    assert_vec2_near(p2_body_get_state(world, last).velocity, 1, 0, 0.01);
+    p2_world_destroy(world);
+}
+
+static void an_impact_reports_its_speed_and_impulse(void **state) {
+    const float speeds[] = {3, 11, 47, 190};
+    for (size_t i = 0; i < 2 * P2_COUNT_OF(speeds); i++) {
+        p2_world *world = make_world(solver_in(state), no_gravity);
+        p2_material material = p2_default_material();
+        material.restitution = i % 2 == 0 ? 0 : 0.5F;
+        float speed = speeds[i / 2];
+        p2_body_def def = body_at(P2_BODY_DYNAMIC, 2, 4.13F);
+        def.linear_velocity.y = -speed;
+        add_ground(world);
+        int32_t ball = add_disc(world, def, 0.1F, material);
+        p2_step_report report = {0};
+        for (int frame = 0; frame < 100 && report.contact_count == 0; frame++) {
+            report = step_world(world, 1);
+        }
+        assert_int_equal(report.contact_count, 1);
+        const p2_contact_event *event = report.contacts;
+        float momentum = p2_body_get_state(world, ball).mass * speed;
+        assert_int_equal(event->kind, P2_CONTACT_BEGIN);
+        assert_vec2_near(event->point, 2, 0, 0.01);
+        assert_vec2_near(event->normal, 0, 1, 1e-4);
+        assert_near(event->speed / speed, 1, 0.01);
+        assert_near(event->impulse / momentum, 1 + material.restitution, 0.01);
+        p2_world_destroy(world);
+    }
+}
+
+static void a_stack_sleeps_and_wakes_when_the_ground_goes(void **state) {
+    p2_world *world = make_world(solver_in(state), earth);
+    int32_t ground = add_ground(world);
+    for (int i = 0; i < 5; i++) {
+        add_box(world, body_at(P2_BODY_DYNAMIC, 0, 0.5F + (float)i), (p2_vec2){1, 1},
+                p2_default_material());
+    }
+    step_world(world, 180);
+    assert_int_equal(p2_world_sum(world).awake, 0);
+    assert_int_equal(p2_world_sum(world).contacts, 5);
+    p2_body_destroy(world, ground);
+    p2_step_report report = step_world(world, 1);
+    assert_int_equal(report.contact_count, 1);
+    assert_int_equal(report.contacts[0].kind, P2_CONTACT_END);
+    step_world(world, 59);
+    assert_near(p2_world_sum(world).py, -50, 0.01);
+    p2_world_destroy(world);
+}
+
+int run_mechanics_tests(void) {
+    static p2_solver solvers[] = {P2_SOLVER_SOFT, P2_SOLVER_CLASSIC};
+    int failures = 0;
+    for (p2_solver *solver = solvers; solver < solvers + P2_COUNT_OF(solvers); solver++) {
+        const struct CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(collisions_keep_momentum_and_make_no_energy, solver),
+            cmocka_unit_test_prestate(an_elastic_gas_keeps_its_energy, solver),
+            cmocka_unit_test_prestate(a_pushed_tray_carries_its_load, solver),
+            cmocka_unit_test_prestate(an_impact_reports_its_speed_and_impulse, solver),
+            cmocka_unit_test_prestate(a_stack_sleeps_and_wakes_when_the_ground_goes, solver)};
+        failures += cmocka_run_group_tests(tests, NULL, NULL);
+    }
+    return failures;
+}
