@@ -1,1 +1,3 @@
 include src/cli/local.mk
+include src/diff/local.mk
+include src/dump/local.mk

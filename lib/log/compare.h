@@ -13,8 +13,9 @@ typedef struct p2_comparison p2_comparison;
  * than absolute + relative * the larger magnitude, and hashes and wakefulness are passed over. */
 typedef struct p2_compare_options {
     double absolute, relative;
-    uint32_t ignored_tables; /* P2_TABLE_BIT of each; hashes then count only if bodies do */
-    const char *name_b;      /* in reports; NULL: "this run" */
+    uint32_t
+        ignored_tables; /* P2_TABLE_BIT of each; without bodies or particles, no hashes either */
+    const char *name_b; /* in reports; NULL: "this run" */
 } p2_compare_options;
 
 typedef struct p2_verdict {

@@ -1,13 +1,17 @@
 libphys2d_a_SOURCES += \
 	lib/log/background.c lib/log/background.h \
 	lib/log/bytes.h \
+	lib/log/causes.c lib/log/causes.h \
 	lib/log/cell_text.c lib/log/cell_text.h \
 	lib/log/chunk.c lib/log/chunk.h \
 	lib/log/columns.c lib/log/columns.h \
-	lib/log/compare.h \
+	lib/log/compare.c lib/log/compare.h \
+	lib/log/compare_report.c \
+	lib/log/comparison.h \
 	lib/log/decoder.c lib/log/decoder.h \
 	lib/log/deflater.c lib/log/deflater.h \
 	lib/log/encoder.c lib/log/encoder.h \
+	lib/log/findings.c lib/log/findings.h \
 	lib/log/formats.h \
 	lib/log/frame.h \
 	lib/log/lineage.c lib/log/lineage.h \
@@ -31,5 +35,6 @@ libphys2d_a_SOURCES += \
 	lib/log/sink.h \
 	lib/log/spool.c lib/log/spool.h \
 	lib/log/state.h \
+	lib/log/state_compare.c lib/log/state_compare.h \
 	lib/log/store.c lib/log/store.h \
 	lib/log/text_sink.c

@@ -273,7 +273,7 @@ static bool find_frames(p2_log_file *file, uint64_t start, p2_error *error) {
     if (result == GOOD || result == FAILED) {
         return result == GOOD || p2_fail(error, "%s", cause.message);
     }
-    file->damaged = result == DAMAGED;
+    summary->damaged = result == DAMAGED;
     summary->warning =
         summary->last_frame < summary->first_frame
             ? p2_arena_format(&file->arena, "%s; no frame can be read", cause.message)

@@ -14,7 +14,6 @@ typedef struct p2_log_file {
     p2_log_header header;
     p2_log_summary summary;
     p2_index index;
-    bool damaged; /* after its last frame; the summary's warning says where */
     p2_byte_array stored;
 } p2_log_file;
 

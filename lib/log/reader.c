@@ -139,7 +139,7 @@ static bool read_chunk(p2_log_reader *reader, p2_error *error) {
 bool p2_log_next(p2_log_reader *reader, const p2_log_state **state, p2_error *error) {
     *state = NULL;
     if (reader->next_frame > reader->file.summary.last_frame) {
-        return !reader->file.damaged || p2_fail(error, "%s", reader->file.summary.warning);
+        return !reader->file.summary.damaged || p2_fail(error, "%s", reader->file.summary.warning);
     }
     if ((reader->frames_left == 0 && !read_chunk(reader, error)) ||
         !read_record(reader, true, error)) {

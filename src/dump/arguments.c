@@ -1,0 +1,168 @@
+#include "src/dump/arguments.h"
+
+#include "base/number_text.h"
+#include "base/path.h"
+#include "src/cli/options.h"
+#include "src/cli/program.h"
+
+#include <string.h>
+
+/* Beyond this a log's frames are shown too often to be of use, and the dump would never end. */
+#define HIGHEST_FPS 1e6
+
+typedef struct settings {
+    p2_dump_arguments arguments;
+    const char *format_name;
+} settings;
+
+static bool read_table(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    return p2_table_from_name(value, field, error);
+}
+
+static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)option;
+    int64_t numbers[] = {0, -1, 1};
+    size_t count = 0;
+    for (bool more = true; more; value += strcspn(value, ":") + more, count++) {
+        char word[P2_NUMBER_CAPACITY];
+        size_t length = strcspn(value, ":");
+        (void)snprintf(word, sizeof word, "%.*s", (int)length, value);
+        more = value[length] == ':';
+        bool omitted = length == 0 && (more || count > 0);
+        if (count == P2_COUNT_OF(numbers) || length >= sizeof word ||
+            !(omitted || p2_parse_integer(word, &numbers[count]))) {
+            return p2_fail(error, "expected A, A:B or A:B:STEP, in whole numbers");
+        }
+    }
+    p2_frame_range range = {numbers[0], numbers[count > 1], numbers[2], true};
+    *(p2_frame_range *)field = range;
+    if (range.step < 1) {
+        return p2_fail(error, "the step must be at least 1");
+    }
+    return range.first <= range.last || (range.first < 0) != (range.last < 0) ||
+           p2_fail(error, "the first frame is after the last");
+}
+
+#define FIELD(name) .offset = offsetof(settings, arguments.name)
+
+static const p2_option output_options[] = {
+    {"table", 't', "TABLE", read_table, FIELD(output.table),
+     .help = "bodies (the default), properties, fixtures, particles, contacts, joints, world or "
+             "probes; an npz holds them all"},
+    {"format", 0, "FORMAT", p2_option_text, .offset = offsetof(settings, format_name),
+     .help = "csv, csv.gz, jsonl or npz; by default the output's extension, or csv"},
+    {"output", 'o', "FILE", p2_option_text, FIELD(output.path),
+     .help = "write to FILE instead of standard output"},
+    {0}};
+
+static const p2_option selection_options[] = {
+    {"frames", 0, "A:B[:STEP]", read_frames, FIELD(frames),
+     .help = "only these frames, both ends included; either may be left out, and -1 is the last"},
+    {"bodies", 0, "PATTERN", p2_option_list, FIELD(patterns),
+     .help = "only these bodies, and their fixtures, contacts and joints; may be repeated"},
+    {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
+     .help = "add static bodies to the bodies table"},
+    {"fps", 0, "F", p2_option_positive, FIELD(fps), .high = HIGHEST_FPS,
+     .help = "resample at F frames a second"},
+    {"frame-times", 0, "FILE", p2_option_text, FIELD(frame_times_path),
+     .help = "resample by the deltas in FILE, in seconds, one a line"},
+    {0}};
+
+static const p2_option description_options[] = {
+    {"info", 0, NULL, p2_option_flag, FIELD(info), .help = "check the whole log, and summarise it"},
+    {"json", 0, NULL, p2_option_flag, FIELD(json), .help = "give that summary as one JSON object"},
+    {"scene", 0, NULL, p2_option_flag, FIELD(scene),
+     .help = "print the scene and the options that reproduce the log"},
+    {"unpack", 0, "FOLDER", p2_option_text, FIELD(unpack_folder),
+     .help =
+         "write the scene and the files it includes into FOLDER, and print the command to run it"},
+    {0}};
+
+static const char *find_conflict(const p2_dump_arguments *arguments) {
+    bool resamples = arguments->fps > 0 || arguments->frame_times_path;
+    int descriptions = arguments->info + arguments->scene + (arguments->unpack_folder != NULL);
+    if (descriptions > 1) {
+        return "give only one of --info, --scene and --unpack";
+    }
+    if (descriptions > 0 &&
+        (resamples || arguments->frames.given || arguments->patterns.count > 0)) {
+        return "--info, --scene and --unpack describe the whole log, and take no selection";
+    }
+    if (descriptions > 0 && p2_is_folder(arguments->input)) {
+        return "--info, --scene and --unpack take one log, not a folder";
+    }
+    if (arguments->json && !arguments->info) {
+        return "--json goes with --info; for a table, use --format jsonl";
+    }
+    if (arguments->fps > 0 && arguments->frame_times_path) {
+        return "give either --fps or --frame-times";
+    }
+    if (resamples && arguments->frames.step > 1) {
+        return "--frames can have no step when resampling";
+    }
+    if (arguments->frame_times_path && strcmp(arguments->frame_times_path, "-") == 0 &&
+        strcmp(arguments->input, "-") == 0) {
+        return "the log and the frame times cannot both come from standard input";
+    }
+    return NULL;
+}
+
+static bool choose_format(p2_output_options *output, const char *name, p2_error *error) {
+    bool is_device = strncmp(output->path, "/dev/", strlen("/dev/")) == 0;
+    if (name ? !p2_format_from_name(name, &output->format, error)
+             : !p2_format_from_path(output->path, &output->format, error) && !is_device) {
+        return false;
+    }
+    if (output->format == P2_FORMAT_P2LOG) {
+        return p2_fail(error, "a dump is csv, csv.gz, jsonl or npz; only phys2d-run writes a log");
+    }
+    bool binary = output->format == P2_FORMAT_NPZ || output->format == P2_FORMAT_CSV_GZ;
+    return !binary || strcmp(output->path, "-") != 0 || !p2_is_terminal(stdout) ||
+           p2_fail(error, "will not write %s to a terminal; use -o FILE",
+                   p2_format_name(output->format));
+}
+
+bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv,
+                             int *exit_status) {
+    settings given = {.arguments = {.output = {.path = "-", .format = P2_FORMAT_CSV},
+                                    .frames = {0, -1, 1, false}}};
+    const p2_option_group groups[] = {{"Output", output_options, &given},
+                                      {"Selection", selection_options, &given},
+                                      {"In place of a table", description_options, &given}};
+    const p2_command command = {
+        .usage = "[OPTION]... LOG\n[OPTION]... SWEEP-FOLDER",
+        .summary =
+            "Writes a table of a log as CSV or JSON Lines, or all of them as NumPy arrays. Given a "
+            "sweep's folder, it joins the runs, with a run column or a leading axis.",
+        .examples = "phys2d-dump car.p2log --bodies 'wheel*' --frames 0:600:10\n"
+                    "phys2d-dump car.p2log --table contacts -o contacts.jsonl\n"
+                    "# As a game would show it at 144 frames a second\n"
+                    "phys2d-dump car.p2log --fps 144\n"
+                    "# Every run of a sweep in one array\n"
+                    "phys2d-dump runs -o runs.npz\n",
+        .groups = groups,
+        .group_count = P2_COUNT_OF(groups),
+        .operand_name = "LOG",
+        .least_operands = 1,
+        .most_operands = 1};
+    p2_operands operands;
+    bool parsed = p2_parse_command_line(&command, argc, argv, &operands, exit_status);
+    *arguments = given.arguments;
+    if (!parsed) {
+        return false;
+    }
+    arguments->input = operands.items[0];
+    arguments->output.body_patterns = arguments->patterns.items;
+    arguments->output.body_pattern_count = arguments->patterns.count;
+    p2_error error;
+    const char *fault = find_conflict(arguments);
+    bool exports = !arguments->info && !arguments->scene && !arguments->unpack_folder;
+    if (!fault && exports && !choose_format(&arguments->output, given.format_name, &error)) {
+        fault = error.message;
+    }
+    if (fault) {
+        *exit_status = p2_print_usage_error("%s", fault);
+    }
+    return !fault;
+}

@@ -1,0 +1,218 @@
+#include "src/dump/describe.h"
+
+#include "base/output_file.h"
+#include "base/path.h"
+#include "log/causes.h"
+#include "log/cell_text.h"
+
+/* ---- The summary, as `key: value` lines or as JSON ---- */
+
+typedef struct summary_writer {
+    p2_text *text;
+    bool json;
+    size_t key_count;
+} summary_writer;
+
+static p2_text *add_key(summary_writer *out, const char *key) {
+    const char *separator =
+        out->key_count++ == 0 ? (out->json ? "{" : "") : (out->json ? ", " : "\n");
+    p2_text_format(out->text, out->json ? "%s\"%s\": " : "%s%s: ", separator, key);
+    return out->text;
+}
+
+static void add_string(summary_writer *out, const char *key, const char *value) {
+    (out->json ? p2_text_add_json : p2_text_add_printable)(add_key(out, key), value);
+}
+
+static void add_list(summary_writer *out, const char *key, const char *const *items, size_t count) {
+    p2_text_add(add_key(out, key), out->json ? "[" : "");
+    for (size_t i = 0; i < count; i++) {
+        p2_text_add(out->text, i > 0 ? ", " : "");
+        (out->json ? p2_text_add_json : p2_text_add_printable)(out->text, items[i]);
+    }
+    p2_text_add(out->text, out->json ? "]" : count > 0 ? "" : "none");
+}
+
+static void add_recipe(summary_writer *out, const p2_log_header *header) {
+    p2_text options = {0};
+    p2_text_add_log_options(&options, header);
+    add_string(out, "scene", header->source_count > 0 ? header->sources[0].path : "");
+    add_string(out, "name", header->name);
+    add_string(out, "options", options.length > 0 ? options.data + 1 : "");
+    p2_text_add_integer(add_key(out, "log_format"), P2_LOG_FORMAT_VERSION);
+    p2_text_add_integer(add_key(out, "physics_revision"), header->physics_revision);
+    p2_text_add_double(add_key(out, "dt"), header->dt);
+    out->text->failed |= options.failed;
+    p2_text_free(&options);
+}
+
+static void add_settings(summary_writer *out, const p2_log_header *header) {
+    const p2_log_settings *settings = &header->settings;
+    const char *tables[P2_PUBLIC_TABLE_COUNT];
+    size_t table_count = 0;
+    for (p2_table table = 0; table < P2_PUBLIC_TABLE_COUNT; table++) {
+        tables[table_count] = p2_table_name(table);
+        table_count += (settings->tables & P2_TABLE_BIT(table)) != 0;
+    }
+    p2_text_add_integer(add_key(out, "every"), settings->every);
+    if (settings->precision > 0) {
+        p2_text_add_json_number(add_key(out, "precision"), settings->precision);
+    } else {
+        p2_text_add(add_key(out, "precision"), out->json ? "null" : "exact");
+    }
+    add_list(out, "tables", tables, table_count);
+    if (settings->body_pattern_count > 0) {
+        add_list(out, "body_patterns", settings->body_patterns, settings->body_pattern_count);
+    }
+    add_list(out, "probes", header->probe_names, header->probe_count);
+}
+
+/* The counts of things are those of the last frame that has them. */
+typedef struct census {
+    int64_t samples, contact_events, bodies, fixtures, joints, particles;
+    uint64_t hash;
+} census;
+
+static bool take_census(p2_log_reader *reader, census *count, p2_error *error) {
+    const p2_log_state *state = NULL;
+    bool good = true;
+    while ((good = p2_log_next(reader, &state, error)) && state) {
+        count->samples += state->sampled;
+        count->contact_events += (int64_t)state->all.contacts.count;
+        count->bodies = (int64_t)state->all.bodies.count;
+        count->fixtures = (int64_t)state->all.fixtures.count;
+        count->joints = (int64_t)state->all.links.count;
+        count->particles = state->sampled ? (int64_t)state->all.particles.count : count->particles;
+        count->hash = state->hash;
+    }
+    return good;
+}
+
+bool p2_describe_log(p2_log_reader *reader, bool json, p2_text *text, p2_error *error) {
+    const p2_log_summary *summary = p2_log_get_summary(reader);
+    census count = {0};
+    if (!take_census(reader, &count, error)) {
+        return false;
+    }
+    summary_writer out = {.text = text, .json = json};
+    add_recipe(&out, p2_log_get_header(reader));
+    add_settings(&out, p2_log_get_header(reader));
+    const struct {
+        const char *key;
+        int64_t value;
+    } counts[] = {{"first_frame", summary->first_frame}, {"last_frame", summary->last_frame},
+                  {"sampled_frames", count.samples},     {"bodies", count.bodies},
+                  {"fixtures", count.fixtures},          {"joints", count.joints},
+                  {"particles", count.particles},        {"contact_events", count.contact_events},
+                  {"bytes", (int64_t)summary->file_size}};
+    for (size_t i = 0; i < P2_COUNT_OF(counts); i++) {
+        p2_text_add_integer(add_key(&out, counts[i].key), counts[i].value);
+    }
+    char hash[P2_NUMBER_CAPACITY];
+    p2_format_hex(hash, count.hash, 2 * sizeof count.hash);
+    add_string(&out, "hash", count.samples > 0 ? hash : "");
+    add_string(&out, "stop_reason", summary->stop_reason ? summary->stop_reason : "");
+    p2_text_add(add_key(&out, "whole"), summary->stop_reason ? "true" : "false");
+    p2_text_add(text, json ? "}\n" : "\n");
+    return true;
+}
+
+/* ---- The scene ---- */
+
+static void add_command(p2_text *text, const p2_log_header *header, const char *scene_path) {
+    p2_text word = {0};
+    p2_text_add_shell(&word, scene_path);
+    p2_text_add(text, "phys2d-run ");
+    p2_text_add_printable(text, p2_text_string(&word));
+    p2_text_add_log_options(text, header);
+    p2_text_add_char(text, '\n');
+    text->failed |= word.failed;
+    p2_text_free(&word);
+}
+
+static bool is_utf16(const p2_log_source *source) {
+    return memchr(source->bytes, 0, source->size) != NULL;
+}
+
+static void add_as_comment(p2_text *text, const p2_log_source *source) {
+    p2_text line = {0};
+    for (const char *at = source->bytes; !is_utf16(source) && *at;) {
+        size_t length = strcspn(at, "\r\n");
+        p2_text_truncate(&line, 0);
+        p2_text_add_span(&line, at, length);
+        p2_text_add(text, "#   ");
+        p2_text_add_printable(text, p2_text_string(&line));
+        p2_text_add_char(text, '\n');
+        at += length + (at[length] == '\r');
+        at += *at == '\n';
+    }
+    text->failed |= line.failed;
+    p2_text_free(&line);
+}
+
+void p2_describe_scene(const p2_log_header *header, p2_text *text) {
+    if (header->source_count == 0) {
+        return;
+    }
+    const p2_log_source *scene = &header->sources[0];
+    p2_text_add_span(text, scene->bytes, scene->size);
+    if (is_utf16(scene) || header->source_count + header->option_count == 1) {
+        return;
+    }
+    p2_text_add(text, scene->size > 0 && scene->bytes[scene->size - 1] != '\n' ? "\n# " : "# ");
+    add_command(text, header, scene->path);
+    for (size_t i = 1; i < header->source_count; i++) {
+        p2_text_add(text, "#\n# It includes ");
+        p2_text_add_printable(text, header->sources[i].path);
+        p2_text_add(text, " (phys2d-dump --unpack writes it out):\n");
+        add_as_comment(text, &header->sources[i]);
+    }
+}
+
+/* How many folders the path climbs above its start. */
+static size_t height_of(const char *path) {
+    ptrdiff_t depth = 0;
+    ptrdiff_t lowest = 0;
+    for (size_t length = 0; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        bool dots = strspn(path, ".") == length;
+        depth += !dots || length > 2 ? 1 : length == 2 ? -1 : 0;
+        lowest = depth < lowest ? depth : lowest;
+    }
+    return (size_t)-lowest;
+}
+
+static bool unpack_source(const p2_log_source *source, const char *path, p2_error *error) {
+    return p2_path_exists(path)
+               ? p2_fail(error, "will not replace %s; unpack into a new folder", path)
+               : p2_make_parent_folder(path, error) &&
+                     p2_write_file(path, source->bytes, source->size, error);
+}
+
+bool p2_unpack_scene(const p2_log_header *header, const char *folder, p2_text *text,
+                     p2_error *error) {
+    /* The scene goes deep enough that an include from above it stays inside the folder. */
+    size_t height = 0;
+    for (size_t i = 0; i < header->source_count; i++) {
+        size_t needed = height_of(header->sources[i].path);
+        height = needed > height ? needed : height;
+    }
+    p2_text path = {0};
+    p2_text_add(&path, folder);
+    for (size_t i = 0; i < height; i++) {
+        p2_path_append(&path, "scene");
+    }
+    size_t base = path.length;
+    bool good = true;
+    for (size_t i = 0; good && i < header->source_count; i++) {
+        p2_text_truncate(&path, base);
+        p2_path_append(&path, header->sources[i].path);
+        good = path.failed ? p2_fail_memory(error)
+                           : unpack_source(&header->sources[i], path.data, error);
+        if (good && i == 0) {
+            add_command(text, header, path.data);
+        }
+    }
+    p2_text_free(&path);
+    return good;
+}

@@ -1,0 +1,240 @@
+#include "src/dump/export.h"
+
+#include "base/arena.h"
+#include "base/name_table.h"
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/pool.h"
+#include "log/resampler.h"
+#include "src/cli/program.h"
+#include "src/cli/progress.h"
+#include "src/dump/frame_times.h"
+#include "src/dump/sweep_logs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct exporter {
+    const p2_dump_arguments *arguments;
+    p2_output_options output;
+    p2_sink *sink;
+    p2_delta_list deltas;
+    p2_arena arena;
+    bool *pattern_matched;
+    bool saw_frame, saw_sample;
+
+    /* Of a sweep. */
+    int64_t run, log_count, failed_count, missing_count;
+    p2_word_list probe_names;
+    p2_name_table known_probes;
+} exporter;
+
+/* ---- One log ---- */
+
+static void note_matches(exporter *job, const p2_log_state *state, bool first) {
+    const p2_log_tables *tables = first ? &state->all : &state->changed;
+    const p2_word_list *patterns = &job->arguments->patterns;
+    for (size_t k = 0; k < patterns->count; k++) {
+        for (size_t i = 0; !job->pattern_matched[k] && i < tables->bodies.count; i++) {
+            job->pattern_matched[k] =
+                p2_pattern_matches(patterns->items[k], tables->bodies.items[i].name);
+        }
+    }
+}
+
+/* A frame between the steps still brings its definitions. */
+static bool write_state(exporter *job, const p2_log_state *state, p2_frame_range range,
+                        p2_error *error) {
+    p2_log_state shown = *state;
+    if ((state->frame - range.first) % range.step != 0) {
+        shown.sampled = false;
+        shown.all.contacts.count = 0;
+    }
+    job->saw_frame = true;
+    job->saw_sample |= shown.sampled;
+    if (!job->output.run) {
+        p2_progress_set(state->frame);
+    }
+    return p2_stop_signal() ? p2_fail(error, "stopped by a signal")
+                            : job->sink->write(job->sink, &shown, error);
+}
+
+static bool play(exporter *job, p2_log_reader *reader, p2_resampler *resampler,
+                 p2_frame_range range, p2_error *error) {
+    for (bool first = true;; first = false) {
+        const p2_log_state *state = NULL;
+        if (!(resampler ? p2_resampler_next(resampler, &state, error)
+                        : p2_log_next(reader, &state, error))) {
+            return false;
+        }
+        if (!state) {
+            return true;
+        }
+        note_matches(job, state, first);
+        if (!write_state(job, state, range, error)) {
+            return false;
+        }
+        if (!resampler && state->frame == range.last) {
+            return true;
+        }
+    }
+}
+
+static bool play_range(exporter *job, p2_log_reader *reader, p2_frame_range range,
+                       p2_error *error) {
+    const p2_dump_arguments *arguments = job->arguments;
+    if (arguments->fps == 0 && !arguments->frame_times_path) {
+        return p2_log_seek(reader, range.first, error) && play(job, reader, NULL, range, error);
+    }
+    p2_display_times times = {range.first, range.last, arguments->fps, job->deltas.items,
+                              job->deltas.count};
+    p2_resampler *resampler = p2_resampler_create(reader, &times, error);
+    bool good = resampler && play(job, reader, resampler, range, error);
+    p2_resampler_destroy(resampler);
+    return good;
+}
+
+static bool export_log(exporter *job, p2_log_reader *reader, p2_error *error) {
+    const p2_log_summary *summary = p2_log_get_summary(reader);
+    p2_frame_range range = job->arguments->frames;
+    range.first += range.first < 0 ? summary->last_frame + 1 : 0;
+    range.last += range.last < 0 ? summary->last_frame + 1 : 0;
+    range.first = range.first < 0 ? 0 : range.first;
+    if (summary->damaged && (!range.given || range.last > summary->last_frame)) {
+        return p2_fail(error, "%s, with --frames", summary->warning);
+    }
+    if (summary->warning) {
+        p2_print_warning("%s", summary->warning);
+    }
+    bool overlaps = range.first <= range.last && range.first <= summary->last_frame &&
+                    range.last >= summary->first_frame;
+    if (!overlaps && range.given && !job->output.run) {
+        return p2_fail(error,
+                       "%s has none of those frames: it holds frames %" PRId64 " to %" PRId64,
+                       p2_log_get_path(reader), summary->first_frame, summary->last_frame);
+    }
+    if (!job->output.run) {
+        p2_progress_start("frames", range.first,
+                          range.last < summary->last_frame ? range.last : summary->last_frame);
+    }
+    return job->sink->begin(job->sink, p2_log_get_header(reader), error) &&
+           (!overlaps || play_range(job, reader, range, error));
+}
+
+static bool check_apart(const exporter *job, const char *input, p2_error *error) {
+    return !p2_same_file(input, job->output.path) ||
+           p2_fail(error, "will not write over %s, which is being read", input);
+}
+
+static bool export_file(exporter *job, const char *path, p2_error *error) {
+    p2_log_reader *reader = check_apart(job, path, error) ? p2_log_open(path, error) : NULL;
+    job->sink = reader && !job->sink ? p2_sink_open(&job->output, error) : job->sink;
+    bool good = reader && job->sink && export_log(job, reader, error);
+    p2_log_close(reader);
+    return good;
+}
+
+/* ---- A sweep ---- */
+
+static bool learn_probes(exporter *job, const p2_log_header *header) {
+    for (size_t i = 0; i < header->probe_count; i++) {
+        const char *name = header->probe_names[i];
+        if (p2_name_table_find(&job->known_probes, name) == P2_NO_NAME) {
+            name = p2_arena_string(&job->arena, name, strlen(name));
+            if (!name || !p2_name_table_set(&job->known_probes, name, 0) ||
+                !p2_array_push(&job->probe_names, name)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Runs need not have the same probes, so the columns are known only once all have been seen. */
+static bool survey_run(void *context, const p2_sweep_entry *entry, p2_error *error) {
+    exporter *job = context;
+    job->log_count += entry->path != NULL;
+    job->missing_count += entry->path == NULL;
+    job->failed_count += entry->path && !entry->ok;
+    if (!entry->path ||
+        (job->output.table != P2_TABLE_PROBES && job->output.format != P2_FORMAT_NPZ)) {
+        return true;
+    }
+    p2_log_reader *reader = p2_stop_signal() ? NULL : p2_log_open(entry->path, error);
+    bool good = reader && (learn_probes(job, p2_log_get_header(reader)) || p2_fail_memory(error));
+    p2_log_close(reader);
+    return good;
+}
+
+static bool export_run(void *context, const p2_sweep_entry *entry, p2_error *error) {
+    exporter *job = context;
+    job->run = entry->run;
+    p2_progress_advance(entry->path != NULL);
+    return !entry->path || export_file(job, entry->path, error);
+}
+
+static bool export_sweep(exporter *job, const char *folder, p2_error *error) {
+    p2_text manifest = {0};
+    p2_text_format(&manifest, "%s/" P2_MANIFEST_NAME, folder);
+    bool apart = check_apart(job, p2_text_string(&manifest), error);
+    p2_text_free(&manifest);
+    if (!apart || !p2_visit_sweep_logs(folder, survey_run, job, error)) {
+        return false;
+    }
+    if (job->log_count == 0) {
+        return p2_fail(error, "no run in %s has a log; sweep with --format p2log", folder);
+    }
+    if (job->missing_count > 0) {
+        p2_print_warning("runs that have no log are left out: %" PRId64 " of them",
+                         job->missing_count);
+    }
+    if (job->failed_count > 0) {
+        p2_print_warning("runs that failed are included: %" PRId64 " of them; see the manifest",
+                         job->failed_count);
+    }
+    job->output.run = &job->run;
+    job->output.probe_names = job->probe_names.items;
+    job->output.probe_count = job->probe_names.count;
+    p2_progress_start("runs", 0, job->log_count);
+    return p2_visit_sweep_logs(folder, export_run, job, error);
+}
+
+/* ---- Either ---- */
+
+static void warn_of_empty_selections(const exporter *job) {
+    const p2_dump_arguments *arguments = job->arguments;
+    for (size_t i = 0; job->saw_frame && i < arguments->patterns.count; i++) {
+        if (!job->pattern_matched[i]) {
+            p2_print_warning("no body matches '%s'", arguments->patterns.items[i]);
+        }
+    }
+    p2_table table = job->output.table;
+    bool needs_samples =
+        table != P2_TABLE_CONTACTS && table != P2_TABLE_PROPERTIES && table != P2_TABLE_FIXTURES;
+    if (arguments->frames.given && needs_samples && !job->saw_sample) {
+        p2_print_warning("none of those frames was kept; --info tells which were");
+    }
+}
+
+bool p2_export(const p2_dump_arguments *arguments, p2_error *error) {
+    exporter job = {.arguments = arguments, .output = arguments->output};
+    job.output.single_thread = p2_processor_count() == 1;
+    job.pattern_matched = p2_arena_new(&job.arena, bool, arguments->patterns.count + 1);
+    const char *times = arguments->frame_times_path;
+    bool good = (job.pattern_matched || p2_fail_memory(error)) &&
+                (!times || (check_apart(&job, times, error) &&
+                            p2_read_frame_times(times, &job.deltas, error))) &&
+                (p2_is_folder(arguments->input) ? export_sweep
+                                                : export_file)(&job, arguments->input, error) &&
+                job.sink->finish(job.sink, NULL, error);
+    p2_progress_finish();
+    if (good) {
+        warn_of_empty_selections(&job);
+    }
+    p2_sink_destroy(job.sink);
+    p2_array_free(&job.deltas);
+    p2_array_free(&job.probe_names);
+    p2_name_table_free(&job.known_probes);
+    p2_arena_free(&job.arena);
+    return good;
+}

@@ -1,0 +1,65 @@
+#include "src/dump/frame_times.h"
+
+#include "base/csv_reader.h"
+#include "base/input_file.h"
+#include "base/number_text.h"
+
+#include <string.h>
+
+/* A decimal comma in the first row makes the reader part each number in two, which are joined. */
+static bool parse_delta(const p2_csv_row *row, char separator, double *delta) {
+    bool parted = row->count == 2 && separator == ',' && *row->fields[1];
+    char text[2 * P2_NUMBER_CAPACITY];
+    int length = snprintf(text, sizeof text, "%s%s%s", row->fields[0], parted ? "." : "",
+                          parted ? row->fields[1] : "");
+    char *comma = strchr(text, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    bool alone = true;
+    for (size_t i = 1 + parted; i < row->count; i++) {
+        alone &= !*row->fields[i];
+    }
+    return alone && (size_t)length < sizeof text && p2_parse_double(text, delta);
+}
+
+static bool is_heading(const char *text) {
+    return !strchr("0123456789+-.,", *text) && strcasecmp(text, "nan") != 0 &&
+           strcasecmp(text, "inf") != 0;
+}
+
+static bool read_rows(p2_csv_reader *reader, const char *name, p2_delta_list *deltas,
+                      p2_error *error) {
+    p2_csv_row row;
+    for (bool first = true; p2_csv_read(reader, &row, error); first = false) {
+        if (row.count == 0) {
+            return deltas->count > 0 || p2_fail(error, "%s holds no frame times", name);
+        }
+        if (*row.fields[0] == '#' || (first && row.count == 1 && is_heading(row.fields[0]))) {
+            continue;
+        }
+        double delta = 0;
+        if (!parse_delta(&row, p2_csv_separator(reader), &delta) || delta < 0) {
+            return p2_fail(error,
+                           "%s:%zu: expected one number of seconds, not below 0, but found '%s'%s",
+                           name, row.line, row.fields[0], row.count > 1 ? " and more" : "");
+        }
+        if (!p2_array_push(deltas, delta)) {
+            return p2_fail_memory(error);
+        }
+    }
+    return false;
+}
+
+bool p2_read_frame_times(const char *path, p2_delta_list *deltas, p2_error *error) {
+    FILE *stream = p2_input_open(path, error);
+    if (!stream) {
+        return false;
+    }
+    p2_csv_reader *reader = p2_csv_open(stream, p2_input_name(path));
+    bool good =
+        reader ? read_rows(reader, p2_input_name(path), deltas, error) : p2_fail_memory(error);
+    p2_csv_close(reader);
+    p2_input_close(stream);
+    return good;
+}
