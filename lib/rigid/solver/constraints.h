@@ -17,7 +17,7 @@ typedef P2_ARRAY(p2_link) p2_link_array;
 /* The constants of a step. See p2_allowance in contact_rows.h for the soft solver's. */
 typedef struct p2_contact_terms {
     float dt, h, inverse_h, slop;
-    float mending_rate, most_mending_speed, give;
+    float mending_rate, most_mending_speed, give, tilt_give, over_relaxation;
     float most_correction;
     float restitution_threshold;
     float least_bounce_speed; /* what gravity could still raise to the threshold */

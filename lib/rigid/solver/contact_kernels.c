@@ -11,17 +11,24 @@ P2_INLINE p2_floats point_response(const p2_rows *rows, int i, int k) {
     return response(rows, rows->arm_a[i] * rows->arm_a[k], rows->arm_b[i] * rows->arm_b[k]);
 }
 
-P2_INLINE void find_masses(p2_rows *rows) {
+P2_INLINE void find_masses(p2_rows *rows, const p2_contact_terms *terms) {
     /* Points that act more nearly as one than this are solved one after the other. */
     const float least_independence = 1e-4F;
     p2_floats first = point_response(rows, 0, 0);
     p2_floats second = point_response(rows, 1, 1);
-    rows->coupling = point_response(rows, 0, 1);
-    rows->mass[0] = p2_reciprocal_or_zero(first);
-    rows->mass[1] = p2_reciprocal_or_zero(second);
-    p2_floats share = rows->coupling * rows->mass[1];
-    p2_floats remainder = first - share * rows->coupling;
-    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, 1 / remainder);
+    p2_floats coupling = point_response(rows, 0, 1);
+    p2_floats half_mean = (first + second) * 0.25F;
+    rows->give = terms->give * (half_mean + 0.5F * coupling);
+    rows->tilt_give = terms->tilt_give * (2 * half_mean - coupling) * 0.5F;
+    rows->boost = p2_select(rows->impulse[0] + rows->impulse[1] > 0,
+                            p2_splat(terms->over_relaxation), p2_splat(1));
+    p2_floats mass = p2_reciprocal_or_zero(second);
+    p2_floats share = coupling * mass;
+    p2_floats remainder = first - share * coupling;
+    rows->coupling = coupling / rows->boost;
+    rows->mass[0] = rows->boost * p2_reciprocal_or_zero(first);
+    rows->mass[1] = rows->boost * mass;
+    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, rows->boost / remainder);
     rows->joint_mass[1] = -share * rows->joint_mass[0];
     rows->tangent_mass = p2_reciprocal_or_zero(
         response(rows, rows->lever_a * rows->lever_a, rows->lever_b * rows->lever_b));
@@ -60,9 +67,17 @@ P2_INLINE p2_pointwise held_by(const p2_rows *rows) {
     return (p2_pointwise){{rows->impulse[0], rows->impulse[1]}};
 }
 
+/* A point that is apart may close its gap in a substep. One that overlaps is a stiff, damped
+ * spring in the soft solver: it must part at a share of its depth, less what its load bends it. */
 P2_INLINE void set_allowances(p2_rows *rows, const p2_contact_terms *terms, p2_pointwise gap) {
+    p2_floats sinking = rows->give * (rows->impulse[0] + rows->impulse[1]);
+    p2_floats tilting = rows->tilt_give * (rows->impulse[0] - rows->impulse[1]);
     P2_EACH_POINT (i) {
-        rows->allowance[i] = p2_allowance(rows, terms, gap.at[i], rows->impulse[i]);
+        p2_floats rate =
+            p2_select(gap.at[i] > 0, p2_splat(terms->inverse_h), p2_splat(terms->mending_rate));
+        p2_floats give = i == 0 ? sinking + tilting : sinking - tilting;
+        rows->allowance[i] =
+            p2_lanes_max(rate * gap.at[i] + give, p2_splat(-terms->most_mending_speed));
     }
 }
 
@@ -91,13 +106,13 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
         p2_rows *rows = &lanes.rows[i];
         const int32_t *pairs = lanes.pairs + i * P2_LANES;
         load_geometry(rows, set->manifolds, pairs, p2_gather_ends(bodies.heft, &lanes, i));
-        find_masses(rows);
         p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
         p2_quads held =
             constants.warm_starting ? P2_GATHER_FIELD(set->pairs, impulses, pairs) : (p2_quads){0};
         rows->friction = surface.x;
         rows->tangent_speed = surface.w;
         take_impulses(rows, held);
+        find_masses(rows, &constants);
         p2_ends moves = p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), (p2_ends){0});
         set_allowances(rows, &constants, p2_gaps_after(rows, moves));
 

@@ -21,7 +21,9 @@ typedef struct p2_rows {
     p2_floats impulse[2];
     p2_floats allowance[2]; /* how fast each point may close in the next push */
     p2_floats gap[2];
+    p2_floats give, tilt_give; /* the allowance for each unit of load, and of uneven load */
     p2_floats lever_a, lever_b, tangent_mass, friction, tangent_speed, tangent_impulse;
+    p2_floats boost; /* the over-relaxation that the masses include */
 } p2_rows;
 
 /* What only bounces, rolling resistance and reports need. */
@@ -138,15 +140,6 @@ P2_INLINE p2_pointwise p2_solve_points(const p2_rows *rows, p2_pointwise surplus
     p2_floats first =
         p2_lanes_min(rows->mass[0] * (surplus.at[0] - rows->coupling * second), held.at[0]);
     return (p2_pointwise){{-first, -second}};
-}
-
-/* A point that is apart may close its gap in a substep. One that overlaps is a stiff, damped
- * spring in the soft solver: it must part at a share of its depth, less what its load bends it. */
-P2_INLINE p2_floats p2_allowance(const p2_rows *rows, const p2_contact_terms *terms, p2_floats gap,
-                                 p2_floats impulse) {
-    p2_floats give = terms->give * (rows->inverse_mass_a + rows->inverse_mass_b) * impulse;
-    p2_floats rate = p2_select(gap > 0, p2_splat(terms->inverse_h), p2_splat(terms->mending_rate));
-    return p2_lanes_max(rate * gap + give, p2_splat(-terms->most_mending_speed));
 }
 
 #endif

@@ -27,9 +27,9 @@ static float tune(const char *name, float value) {           // TUNE
 void p2_solver_set_terms(p2_world *world) {
     /* The soft solver mends this share of an overlap in a substep, at up to this speed in m/s. A
      * contact gives way by this share of the speed that its load would impart. */
-    const float mending_share = tune("BETA", 0.2F);
+    const float mending_share = tune("BETA", 0.05F);
     const float most_mending_speed = tune("PUSH", 3);
-    const float give = tune("GIVE", 0.2F);
+    const float give = tune("GIVE", 0.018F);
     const float most_correction = 0.2F; /* metres, in a position iteration */
 
     const p2_settings *settings = &world->settings;
@@ -60,6 +60,8 @@ void p2_solver_set_terms(p2_world *world) {
                            .mending_rate = classic ? 0 : mending_share * inverse_h,
                            .most_mending_speed = most_mending_speed * metre,
                            .give = classic ? 0 : give,
+                           .tilt_give = classic ? 0 : tune("ROT", 0.006F),
+                           .over_relaxation = classic ? tune("CSOR", 1.4F) : tune("SOR", 1.3F),
                            .most_correction = most_correction * metre,
                            .restitution_threshold = threshold,
                            .least_bounce_speed = threshold - 1.5F * fall,
