@@ -87,6 +87,7 @@ class Programs:
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """The test's current folder. The built programs come first on its PATH."""
+    Programs().path("run")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(BUILD_DIR), prepend=os.pathsep)
     return tmp_path
