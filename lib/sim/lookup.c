@@ -173,11 +173,10 @@ static bool matches_object(const p2_lookup *lookup, const p2_selection *selectio
 static bool try_newcomers(const p2_lookup *lookup, const p2_selection *selection, p2_matches *found,
                           p2_object_kind kind) {
     const p2_roster *roster = &lookup->registry->rosters[kind];
-    if (!p2_array_reserve(&found->flags, roster->entries.count / 8 + 1)) {
-        return false;
-    }
     while (found->flags.count <= roster->entries.count / 8) {
-        found->flags.items[found->flags.count++] = 0;
+        if (!p2_array_push(&found->flags, 0)) {
+            return false;
+        }
     }
     for (size_t i = p2_roster_seek(roster, found->next_serial); i < roster->order.count; i++) {
         p2_handle handle = roster->order.items[i];

@@ -26,9 +26,9 @@ typedef struct p2_stage {
     size_t gear_count;
     int64_t frame;
 
-    char *stop_reason;  /* once an action has ended the run */
-    bool edited;        /* since the last step, in a way that can be read back */
-    bool out_of_memory; /* sticky */
+    char *stop_reason;        /* once an action has ended the run */
+    bool edited;              /* since the last step, in a way that can be read back */
+    bool out_of_memory;       /* sticky */
     bool spawned_empty_group; /* which is warned of once, since it may happen every frame */
     bool has_totals;
     p2_world_totals totals; /* with the particles' share */
