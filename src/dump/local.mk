@@ -7,3 +7,4 @@ phys2d_dump_SOURCES = \
 	src/dump/main.c \
 	src/dump/sweep_logs.c src/dump/sweep_logs.h
 phys2d_dump_LDADD = $(CLI_LDADD)
+dist_man_MANS += man/phys2d-dump.1 man/phys2d-log.5

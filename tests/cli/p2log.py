@@ -1,0 +1,192 @@
+"""A reader of logs that follows phys2d-log(5) and shares nothing with the library.
+
+It takes the columns of the tables from that page itself, so the page cannot drift.
+"""
+
+import io
+import pathlib
+import re
+import struct
+import zlib
+
+MAGIC = bytes.fromhex("89 50 32 4c 4f 47 0d 0a")
+PAGE = pathlib.Path(__file__).resolve().parents[2] / "man/phys2d-log.5"
+LAYOUTS = {"i32": "<i", "u32": "<I", "i64": "<q", "u64": "<Q", "f32": "<f", "f64": "<d"}
+LASTING = (0, 1, 2, 5, 8, 9)
+RECORDS = 11
+
+
+def read_page():
+    """For each table its name, and its columns as (name, type, prediction, labels)."""
+    tables = []
+    for part in re.split(r"^\.It \d+, ", PAGE.read_text().split(".Sh TABLES")[1], flags=re.M)[1:]:
+        columns = []
+        for entry in part.split(".El")[0].split(".It\n")[1:]:
+            names, rest = entry.split(": ")
+            kind, prediction, *labels = re.findall(r"[\w~]+", rest) + [None]
+            columns += [(name, kind, prediction, labels) for name in names.split()]
+        tables.append((part.split()[0], columns))
+    return tables
+
+
+TABLES = read_page()
+
+
+class Bytes(io.BytesIO):
+    def numbers(self, layout):
+        return struct.unpack("<" + layout, self.read(struct.calcsize("<" + layout)))
+
+    def number(self, layout):
+        return self.numbers(layout)[0]
+
+    def text(self):
+        return self.read(self.number("Q"))
+
+    def list(self, item):
+        return [item() for _ in range(self.number("Q"))]
+
+
+def read_chunks(data):
+    """(kind, offset, first frame, count of frames, contents) of each chunk."""
+    source = Bytes(data)
+    assert source.read(8) == MAGIC and source.number("I") == 1
+    kind = None
+    while kind != b"DONE":
+        offset = source.tell()
+        kind, count, first, stored, size, checksum, own = source.numbers("4sIQQQII")
+        stream = source.read(stored)
+        assert zlib.crc32(data[offset:][:36]) == own and zlib.crc32(stream) == checksum
+        contents = zlib.decompress(stream)
+        assert len(contents) == size
+        yield kind, offset, first, count, Bytes(contents)
+    assert source.number("Q") == offset and source.read() == MAGIC
+
+
+def read_header(source):
+    def pair():
+        return source.text().decode(), source.text()
+
+    header = {
+        "revision": source.number("I"),
+        "dt": source.number("d"),
+        "name": source.text().decode(),
+        "sources": source.list(pair),
+        "options": source.list(pair),
+        "probes": [name.decode() for name in source.list(source.text)],
+        "every": source.number("Q"),
+        "tables": source.number("I"),
+        "precision": source.number("d"),
+        "patterns": source.list(source.text),
+        "view": (*source.numbers("BB4fI"), source.text()),
+    }
+    assert not source.read()
+    return header
+
+
+def from_bits(code, kind):
+    return struct.unpack(LAYOUTS[kind], code.to_bytes(int(kind[1:]) // 8, "little"))[0]
+
+
+def from_steps(code, precision):
+    def bits(value):
+        return struct.unpack("<I", struct.pack("<f", value))[0]
+
+    steps = from_bits(code, "i32")
+    beyond = abs(steps) - 2**22
+    magnitude = bits(abs(steps) * precision) if beyond < 0 else beyond + bits(2**22 * precision)
+    return from_bits(magnitude, "f32") * (-1 if steps < 0 else 1)
+
+
+class Table:
+    def __init__(self, columns, precision):
+        self.columns, self.precision = columns, precision
+        self.previous = {}
+
+    def start_chunk(self, source, is_key):
+        self.residuals, self.blobs = {}, {}
+        self.previous = {} if is_key else self.previous
+        count = source.number("Q")
+        for name, kind, _, _ in self.columns if count else ():
+            planes = [source.read(count) for _ in range(source.number("B"))] or [bytes(count)]
+            self.residuals[name] = (int.from_bytes(row, "little") for row in zip(*planes))
+            if kind == "string":
+                self.blobs[name] = iter(source.text().split(b"\0"))
+            elif kind == "points":
+                self.blobs[name] = Bytes(source.text())
+
+    def value(self, column, code):
+        name, kind, _, labels = column
+        if kind == "string":
+            return next(self.blobs[name]).decode()
+        if kind == "points":
+            return [list(self.blobs[name].numbers("ff")) for _ in range(code)]
+        if kind == "label":
+            return labels[code]
+        if kind == "flag":
+            return bool(code)
+        if kind == "f32~" and self.precision:
+            return from_steps(code, self.precision)
+        return from_bits(code, kind.rstrip("~"))
+
+    def read_batch(self, count):
+        """Its rows by their keys."""
+        rows, batch, above = {}, {}, {}
+        for place in range(count):
+            key, codes, row = place, {}, {}
+            for column in sorted(self.columns, key=lambda column: column[2] != "key"):
+                name, kind, prediction, _ = column
+                last, slope = self.previous.get(key, {}).get(name, (0, 0))
+                guess = {
+                    "above": above.get(name, 0),
+                    "key": above.get(name, -1) + 1,
+                    "last": last,
+                    "linear": last + slope,
+                }.get(prediction, 0)
+                residual = next(self.residuals[name])
+                difference = -(residual + 1) // 2 if residual % 2 else residual // 2
+                code = above[name] = (guess + difference) % 2 ** (64 if "64" in kind else 32)
+                codes[name] = code, code - last if key in self.previous else 0
+                key = code if prediction == "key" else key
+                row[name] = self.value(column, code)
+            rows[key], batch[key] = row, codes
+        self.previous = batch or self.previous
+        return rows
+
+
+def apply_record(tables, standing):
+    """A frame: its record, and for each table the rows that hold, by their keys."""
+    record = tables[RECORDS].read_batch(1)[0]
+    batches = [tables[index].read_batch(record[f"rows{index}"]) for index in range(RECORDS)]
+    for index in LASTING:
+        standing[index].update(batches[index])
+    frame = {**record, "changed": {TABLES[index][0]: batches[index] for index in LASTING}}
+    frame["known"] = {TABLES[index][0]: dict(standing[index]) for index in (1, 2, 8, 9)}
+    for removal in batches[10].values():
+        del standing[removal["table"]][removal["serial"]]
+        standing.get({1: 0, 8: 5}.get(removal["table"]), {}).pop(removal["serial"], None)
+    for index, batch in enumerate(batches):
+        frame[TABLES[index][0]] = dict(sorted(standing.get(index, batch).items()))
+    return frame
+
+
+class Log:
+    """`frames` are dictionaries; each also has what `changed` in it, and what it may name."""
+
+    def __init__(self, path):
+        head, *self.chunks, done = read_chunks(pathlib.Path(path).read_bytes())
+        assert head[0] == b"HEAD"
+        self.header = read_header(head[4])
+        self.stop_reason = done[4].text().decode()
+        self.index = done[4].list(lambda: done[4].numbers("QQ"))
+        self.frames = []
+        tables = [Table(columns, self.header["precision"]) for _, columns in TABLES]
+        for kind, _, first, count, contents in self.chunks:
+            for table in tables:
+                table.start_chunk(contents, kind == b"KEYF")
+            assert not contents.read()
+            if kind == b"KEYF":
+                standing = {index: {} for index in LASTING}
+                apply_record(tables, standing)
+            for number in range(first, first + count):
+                self.frames.append({"frame": number, **apply_record(tables, standing)})
+        assert done[2] == self.frames[-1]["frame"] + 1

@@ -1,0 +1,129 @@
+/* Reads any bytes as a log, and exports, resamples and compares what it finds.
+ *
+ * A changed byte would hardly ever pass a checksum, so a custom mutator changes one chunk's
+ * inflated contents or head, and then packs it again. */
+#include "log/bytes.h"
+#include "log/chunk.h"
+#include "log/compare.h"
+#include "log/deflater.h"
+#include "log/output.h"
+#include "log/resampler.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MOST_CHUNKS = 16,
+    MOST_RAW_BYTES = 1 << 18,
+    MOST_STATES = 100
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+
+/* The offset of one of the whole chunks, or 0. */
+static size_t pick_chunk(const uint8_t *data, size_t size, unsigned seed) {
+    size_t offsets[MOST_CHUNKS];
+    size_t count = 0;
+    p2_chunk chunk;
+    for (size_t at = P2_PREAMBLE_SIZE;
+         count < MOST_CHUNKS && at + P2_CHUNK_HEAD_SIZE <= size &&
+         p2_chunk_unpack(data + at, &chunk) && chunk.stored_size <= size - at - P2_CHUNK_HEAD_SIZE;
+         at += P2_CHUNK_HEAD_SIZE + chunk.stored_size) {
+        offsets[count++] = at;
+    }
+    return count > 0 ? offsets[seed % count] : 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static uint8_t raw[MOST_RAW_BYTES];
+    static uint8_t stored[2 * MOST_RAW_BYTES];
+    size_t offset = pick_chunk(data, size, seed / 16);
+    uint8_t *contents = data + offset + (offset ? P2_CHUNK_HEAD_SIZE : 0);
+    uLongf raw_size = sizeof raw;
+    uLongf stored_size = sizeof stored;
+    p2_chunk chunk;
+    if (seed % 16 == 0 || !offset || !p2_chunk_unpack(data + offset, &chunk) ||
+        uncompress(raw, &raw_size, contents, chunk.stored_size) != Z_OK || raw_size == 0) {
+        return LLVMFuzzerMutate(data, size, most);
+    }
+    if (seed % 16 == 1) {
+        LLVMFuzzerMutate((uint8_t *)&chunk.frame_count, sizeof chunk.frame_count,
+                         sizeof chunk.frame_count);
+    } else if (seed % 16 == 2) {
+        LLVMFuzzerMutate((uint8_t *)&chunk.first_frame, sizeof chunk.first_frame,
+                         sizeof chunk.first_frame);
+    } else { /* a short piece, in place, since most changes of length are refused at once */
+        size_t start = seed / 256 % raw_size;
+        size_t length = raw_size - start < 8 ? raw_size - start : 8;
+        LLVMFuzzerMutate(raw + start, length, length);
+    }
+    size_t rest = size - (size_t)(contents - data) - chunk.stored_size;
+    if (compress2(stored, &stored_size, raw, raw_size, 1) != Z_OK ||
+        size - chunk.stored_size + stored_size > most) {
+        return size;
+    }
+    memmove(contents + stored_size, contents + chunk.stored_size, rest);
+    memcpy(contents, stored, stored_size);
+    chunk.stored_size = stored_size;
+    chunk.checksum = p2_crc32(0, stored, stored_size);
+    p2_chunk_pack(&chunk, data + offset);
+    return (size_t)(contents - data) + stored_size + rest;
+}
+
+static void export(const char *path, p2_format format, p2_table table, double fps) {
+    p2_error error;
+    p2_output_options options = {
+        .path = "/dev/null", .format = format, .single_thread = true, .table = table};
+    p2_log_reader *reader = p2_log_open(path, &error);
+    p2_sink *sink = reader ? p2_sink_open(&options, &error) : NULL;
+    p2_display_times times = {3, INT64_MAX, fps, NULL, 0};
+    p2_resampler *resampler = sink && fps > 0 ? p2_resampler_create(reader, &times, &error) : NULL;
+    if (sink && fps == 0) {
+        p2_log_feed(reader, sink, &error);
+    }
+    const p2_log_state *state = NULL;
+    bool good = resampler && sink->begin(sink, p2_log_get_header(reader), &error);
+    for (int i = 0; good && i < MOST_STATES; i++) {
+        good = p2_resampler_next(resampler, &state, &error) && state &&
+               sink->write(sink, state, &error);
+    }
+    p2_resampler_destroy(resampler);
+    p2_sink_destroy(sink);
+    p2_log_close(reader);
+}
+
+static void compare(const char *a, const char *b, double tolerance) {
+    p2_error error;
+    p2_text report = {0};
+    p2_comparison *comparison =
+        p2_comparison_open(a, &(p2_compare_options){.absolute = tolerance}, &error);
+    if (comparison && p2_comparison_read(comparison, b, &error)) {
+        p2_comparison_report(comparison, &report);
+        p2_comparison_report_json(comparison, &report);
+    }
+    p2_comparison_destroy(comparison);
+    p2_text_free(&report);
+}
+
+/* Each input is compared with the one before it. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static int files[2];
+    static char paths[2][32];
+    static size_t turn;
+    turn = !turn;
+    if (!*paths[turn]) {
+        files[turn] = memfd_create("log", 0);
+        (void)snprintf(paths[turn], sizeof paths[turn], "/dev/fd/%d", files[turn]);
+    }
+    if (ftruncate(files[turn], 0) != 0 || pwrite(files[turn], data, size, 0) != (ssize_t)size) {
+        abort();
+    }
+    export(paths[turn], P2_FORMAT_NPZ, P2_TABLE_BODIES, 0);
+    export(paths[turn], size % 2 ? P2_FORMAT_CSV : P2_FORMAT_JSONL,
+           (p2_table)(size / 2 % P2_PUBLIC_TABLE_COUNT), 50);
+    compare(paths[turn], paths[!turn], size % 3 ? 0 : 0.001);
+    return 0;
+}

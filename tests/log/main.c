@@ -1,0 +1,7 @@
+#include "tests/log/suites.h"
+
+int main(void) {
+    int failed = p2_test_log_parts() + p2_test_log_round_trip() + p2_test_log_compare() +
+                 p2_test_log_damage() + p2_test_log_resume();
+    return failed > 0;
+}
