@@ -165,8 +165,7 @@ static void archive_emitter(p2_archive *archive, p2_emitter *emitter, size_t gro
                                     emitter->running_sizes.count == emitter->patches.count);
 }
 
-static void archive_movers(p2_archive *archive, p2_particles *particles) {
-    p2_surroundings *around = &particles->surroundings;
+static void archive_movers(p2_archive *archive, const p2_world *world, p2_surroundings *around) {
     ARCHIVE_SIZE(archive, &around->movers);
     for (size_t i = 0; i < around->movers.count; i++) {
         p2_mover *mover = &around->movers.items[i];
@@ -174,7 +173,7 @@ static void archive_movers(p2_archive *archive, p2_particles *particles) {
         P2_ARCHIVE_LONGS(archive, mover->serial);
         int32_t body = mover->memory.body;
         if (p2_archive_require(archive, body >= 0) && archive->loading &&
-            p2_body_exists(particles->world, body)) {
+            p2_body_exists(world, body)) {
             p2_archive_require(archive, p2_surroundings_index(around, body, i));
         }
     }
@@ -222,6 +221,7 @@ void p2_particles_archive(p2_particles *particles, p2_archive *archive) {
     ARCHIVE_SIZE(archive, &particles->systems);
     for (size_t i = 0; i < particles->systems.count; i++) {
         archive_system(archive, &particles->systems.items[i]);
+        archive_movers(archive, particles->world, &particles->systems.items[i].surroundings);
     }
     ARCHIVE_SIZE(archive, &particles->groups);
     for (size_t i = 0; i < particles->groups.count; i++) {
@@ -231,7 +231,7 @@ void p2_particles_archive(p2_particles *particles, p2_archive *archive) {
     for (size_t i = 0; i < particles->emitters.count; i++) {
         archive_emitter(archive, &particles->emitters.items[i], particles->groups.count);
     }
-    archive_movers(archive, particles);
+
     for (size_t i = 0; i < particles->systems.count && archive->loading && !archive->failed; i++) {
         p2_archive_require(archive, is_sound_system(particles, i));
     }

@@ -12,6 +12,8 @@ enum {
  * little nearer still, so that it ends. Being thick, the test cannot slip between two segments. */
 static const float LEAST_GAP = 0.5F;
 static const float AIMED_GAP = 0.47F;
+/* How far a crushed particle moves aside in a particle step, in diameters. */
+static const float CREEP = 0.25F;
 
 /* A particle's way through one particle step. */
 typedef struct way {
@@ -19,6 +21,7 @@ typedef struct way {
     const p2_chunk *chunk;
     int32_t particle, first_approach;
     p2_vec2 start, end;
+    const p2_mover *ignored;
 } way;
 
 typedef struct stop {
@@ -31,7 +34,7 @@ typedef struct stop {
 /* Advances along the way as far as the plane at the nearest point allows, again and again. */
 static void sweep(const way *path, const p2_obstacle *obstacle, float distance, p2_vec2 normal,
                   stop *earliest) {
-    const p2_mover *mover = &path->step->particles->surroundings.movers.items[obstacle->mover];
+    const p2_mover *mover = &path->step->system->surroundings.movers.items[obstacle->mover];
     float skin = p2_obstacle_skin(path->step, obstacle);
     p2_vec2 start = p2_to_local(mover->from, path->start);
     p2_vec2 move = p2_sub(p2_to_local(mover->to, path->end), start);
@@ -39,7 +42,7 @@ static void sweep(const way *path, const p2_obstacle *obstacle, float distance, 
     float shortfall = p2_max(-distance, 0);
     float fraction = 0;
     normal = p2_unrotate(mover->from.rotation, normal);
-    for (int i = 0; fraction < earliest->fraction; i++) {
+    for (int i = 0; mover != path->ignored && fraction < earliest->fraction; i++) {
         float closing = -p2_dot(normal, move);
         float final_gap = distance + shortfall - closing * (1 - fraction);
         if (!(final_gap < LEAST_GAP * skin)) {
@@ -59,10 +62,8 @@ static void sweep(const way *path, const p2_obstacle *obstacle, float distance, 
 
 /* A fast wall can carry a particle further than its approaches foresaw. */
 static void sweep_all(const way *path, stop *earliest) {
-    const p2_particles *particles = path->step->particles;
-    const p2_surroundings *around = &particles->surroundings;
-    p2_filter filter =
-        particles->groups.items[path->step->system->now.group[path->particle]].filter;
+    const p2_surroundings *around = &path->step->system->surroundings;
+    p2_filter filter = p2_group_at(path->step, path->particle)->filter;
     p2_bounds box = p2_bounds_widen(
         p2_bounds_union((p2_bounds){path->start, path->start}, (p2_bounds){path->end, path->end}),
         path->step->system->diameter);
@@ -84,10 +85,9 @@ static void sweep_all(const way *path, stop *earliest) {
 }
 
 static inline bool may_stop(const p2_substep *step, const p2_approach *approach, p2_vec2 move) {
-    const p2_obstacle *obstacle =
-        &step->particles->surroundings.obstacles.items[approach->obstacle];
+    const p2_obstacle *obstacle = &step->system->surroundings.obstacles.items[approach->obstacle];
     return approach->distance + p2_dot(approach->normal, move) <
-           p2_obstacle_skin(step, obstacle) + 2 * obstacle->travel / (float)step->iterations;
+           p2_obstacle_skin(step, obstacle) + 2 * obstacle->travel;
 }
 
 static stop find_stop(const way *path) {
@@ -102,7 +102,7 @@ static stop find_stop(const way *path) {
     }
     for (int32_t i = path->first_approach; i != P2_NONE; i = approaches[i].next) {
         if (may_stop(step, &approaches[i], move)) {
-            sweep(path, &step->particles->surroundings.obstacles.items[approaches[i].obstacle],
+            sweep(path, &step->system->surroundings.obstacles.items[approaches[i].obstacle],
                   approaches[i].distance, approaches[i].normal, &earliest);
         }
     }
@@ -121,7 +121,7 @@ static p2_push absorb(const p2_system *system, const p2_mover *mover, int32_t pa
 }
 
 static void take_hit(const way *path, p2_chunk *chunk, stop hit) {
-    const p2_mover *movers = path->step->particles->surroundings.movers.items;
+    const p2_mover *movers = path->step->system->surroundings.movers.items;
     if (!p2_mover_yields(hit.mover)) {
         (void)absorb(path->step->system, hit.mover, path->particle, hit.normal);
     } else if (!p2_array_push(
@@ -137,27 +137,49 @@ static p2_vec2 carried_by(const p2_mover *mover, p2_vec2 point) {
 
 /* Of two bodies that crush a particle, the one that it must not pass: a tank before a paddle, and
  * a paddle before a float. */
-static const p2_mover *firmer(const p2_mover *a, const p2_mover *b) {
-    if (a->inverse_mass != b->inverse_mass) {
-        return a->inverse_mass < b->inverse_mass ? a : b;
+static bool is_firmer(const p2_mover *a, const p2_mover *b) {
+    return a->inverse_mass != b->inverse_mass ? a->inverse_mass < b->inverse_mass
+                                              : !a->moves && b->moves;
+}
+
+/* Lets a particle creep out of a body along a floor or a seam, unless another is in the way. */
+static void squeeze_out(way *path, const p2_mover *body, p2_vec2 along) {
+    float creep = CREEP * path->step->system->diameter;
+    way out = *path;
+    out.ignored = body;
+    out.end = p2_add_scaled(
+        path->end, p2_dot(along, p2_sub(path->start, body->center)) < 0 ? -creep : creep, along);
+    stop hit = find_stop(&out);
+    if (hit.mover) {
+        out.end = p2_add_scaled(out.end, hit.depth, hit.normal);
     }
-    return a->moves ? b : a;
+    if (!hit.mover || !find_stop(&out).mover) {
+        path->end = out.end;
+    }
 }
 
 static void collide_particle(way *path, p2_chunk *chunk) {
-    const p2_mover *firmest = NULL;
-    for (int i = 0;; i++) {
+    stop firm = {0};
+    const p2_mover *other = NULL;
+    for (int i = 0; i <= MAX_SLIDES; i++) {
         stop hit = find_stop(path);
         if (!hit.mover) {
             return;
         }
-        firmest = firmest ? firmer(firmest, hit.mover) : hit.mover;
-        if (i == MAX_SLIDES) {
-            path->end = carried_by(firmest, path->start);
-            return;
+        if (!firm.mover || is_firmer(hit.mover, firm.mover)) {
+            other = firm.mover;
+            firm = hit;
+        } else if (hit.mover != firm.mover) {
+            other = hit.mover;
         }
         path->end = p2_add_scaled(path->end, hit.depth, hit.normal);
         take_hit(path, chunk, hit);
+    }
+    /* There is no room: it is wedged, crushed, or buried between two parts of one body. */
+    path->end = carried_by(firm.mover, path->start);
+    if (other ? p2_mover_yields(other)
+              : path->chunk->approaches.items[path->first_approach].distance < 0) {
+        squeeze_out(path, other ? other : firm.mover, p2_left(firm.normal));
     }
 }
 
@@ -169,10 +191,10 @@ void p2_collide_chunk(const p2_substep *step, p2_chunk *chunk) {
         p2_vec2 start = p2_position_at(system, particle);
         p2_vec2 end = {system->next.x[particle], system->next.y[particle]};
         if ((nearest->next == P2_NONE && !may_stop(step, nearest, p2_sub(end, start))) ||
-            (system->now.flags[particle] & (P2_PARTICLE_WALL | P2_PARTICLE_RIGID))) {
+            (system->now.flags[particle] & P2_PARTICLE_UNYIELDING)) {
             continue;
         }
-        way path = {step, chunk, particle, chunk->nearest.items[i], start, end};
+        way path = {step, chunk, particle, chunk->nearest.items[i], start, end, NULL};
         collide_particle(&path, chunk);
         system->next.x[particle] = path.end.x;
         system->next.y[particle] = path.end.y;
@@ -180,7 +202,7 @@ void p2_collide_chunk(const p2_substep *step, p2_chunk *chunk) {
 }
 
 void p2_resolve_impacts(const p2_substep *step) {
-    p2_mover *movers = step->particles->surroundings.movers.items;
+    p2_mover *movers = step->system->surroundings.movers.items;
     for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
         const p2_chunk *chunk = &step->system->chunks.items[i];
         for (size_t k = 0; k < chunk->impacts.count; k++) {

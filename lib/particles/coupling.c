@@ -33,7 +33,7 @@ static bool link_approaches(p2_chunk *chunk) {
 }
 
 static bool lies_on(const p2_substep *step, int32_t obstacle_number, p2_vec2 point) {
-    const p2_surroundings *around = &step->particles->surroundings;
+    const p2_surroundings *around = &step->system->surroundings;
     const p2_obstacle *obstacle = &around->obstacles.items[obstacle_number];
     float tolerance = p2_obstacle_skin(step, obstacle);
     p2_vec2 local = p2_to_local(around->movers.items[obstacle->mover].from, point);
@@ -95,7 +95,8 @@ void p2_couple_weights(const p2_substep *step, p2_chunk *chunk) {
 typedef struct contact {
     const p2_mover *mover;
     p2_vec2 arm;
-    /* The reduced mass over the particle's. */
+    /* The reduced mass over the particle's. It is less if the particles that touch the body far
+     * outweigh it, since their pushes together would fling it away. */
     float share;
     /* The same with the body divided among its contacts, which act at once: all of them together
      * cannot then give it more than the speed that they are damping. */
@@ -103,13 +104,13 @@ typedef struct contact {
 } contact;
 
 static inline contact contact_of(const p2_substep *step, const p2_approach *approach) {
-    const p2_surroundings *around = &step->particles->surroundings;
+    const p2_surroundings *around = &step->system->surroundings;
     const p2_mover *mover =
         &around->movers.items[around->obstacles.items[approach->obstacle].mover];
     p2_vec2 arm = p2_sub(p2_position_at(step->system, approach->particle), mover->center);
     float lightness = step->system->mass * p2_mover_mobility(mover, arm, approach->normal);
-    return (contact){mover, arm, 1 / (1 + lightness),
-                     1 / (1 + lightness * p2_max(0.5F * mover->contact_count, 1))};
+    float crowding = lightness * p2_max(0.5F * mover->contact_count, 1);
+    return (contact){mover, arm, 1 / p2_max(1 + lightness, crowding), 1 / (1 + crowding)};
 }
 
 /* Changes the particle's velocity, and gives the body the opposite momentum. */
@@ -166,7 +167,7 @@ void p2_couple_damping(const p2_substep *step, p2_chunk *chunk) {
 }
 
 void p2_collect_reactions(const p2_substep *step) {
-    p2_mover *movers = step->particles->surroundings.movers.items;
+    p2_mover *movers = step->system->surroundings.movers.items;
     for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
         const p2_chunk *chunk = &step->system->chunks.items[i];
         for (size_t k = 0; k < chunk->reactions.count; k++) {

@@ -153,12 +153,15 @@ p2_particle_totals p2_particles_sum(p2_particles *particles) {
 static void hash_chunk(const p2_substep *step, p2_chunk *chunk) {
     const p2_columns *now = &step->system->now;
     const p2_particle_record *records = step->system->records.items;
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t sum = 0;
     for (int32_t i = chunk->begin; i < chunk->end; i++) {
-        uint64_t identity = (uint64_t)records[now->slot[i]].id * UINT64_C(0x9e3779b97f4a7c15) +
-                            ((uint64_t)now->group[i] << 32 | color_at(step, i));
+        uint64_t identity =
+            (uint64_t)now->slot[i] * odd + ((uint64_t)now->group[i] << 32 | color_at(step, i));
         sum += p2_hash_add(p2_hash_add(identity, p2_float_pair_bits(now->x[i], now->y[i])),
                            p2_float_pair_bits(now->vx[i], now->vy[i]));
+        /* Tying ids to slots apart from that reads the records in order. */
+        sum += (uint64_t)records[i].id * (2 * (uint64_t)i + 1) * odd;
     }
     chunk->hash = sum;
 }

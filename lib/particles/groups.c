@@ -71,9 +71,10 @@ static uint64_t buried_in(const p2_world *world, const p2_part_view *part, const
 
 static bool find_buried(p2_particles *particles, const p2_group *group, const p2_vec2 *points,
                         size_t count, uint64_t *buried) {
-    p2_part_view_array *found = &particles->surroundings.found;
+    p2_system *system = &particles->systems.items[group->system];
+    p2_part_view_array *found = &system->surroundings.found;
     p2_bounds box = p2_points_bounds(points, count, (p2_transform){.rotation.cosine = 1});
-    float diameter = particles->systems.items[group->system].diameter;
+    float diameter = system->diameter;
     float extent = p2_max(p2_max(box.high.x, -box.low.x), p2_max(box.high.y, -box.low.y));
     float margin = BURIAL_MARGIN * diameter + p2_min(2 * FLT_EPSILON * extent, 0.1F * diameter);
     if (!p2_world_find_parts(particles->world, p2_bounds_widen(box, margin), found)) {

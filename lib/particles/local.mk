@@ -22,6 +22,8 @@ libphys2d_a_SOURCES += \
 	lib/particles/measures.c \
 	lib/particles/mesh.c \
 	lib/particles/mesh.h \
+	lib/particles/nearby_parts.c \
+	lib/particles/nearby_parts.h \
 	lib/particles/particles.c \
 	lib/particles/particles.h \
 	lib/particles/removal.c \

@@ -226,9 +226,39 @@ P2_INLINE p2_points surface_direction(const p2_system *system, const p2_block *b
     return p2_points_scale(p2_splat(1 / (system->diameter * system->diameter)), sum);
 }
 
+P2_INLINE unsigned hard_lanes(const p2_system *system, const p2_block *block, ptrdiff_t diagonal) {
+    const p2_columns *now = &system->now;
+    ptrdiff_t partner = p2_partner(block, diagonal);
+    return p2_mask_bits(
+        p2_has_flag(p2_load_ints(now->flags + block->first), P2_PARTICLE_UNYIELDING) &
+        p2_has_flag(p2_load_ints(now->flags + partner), P2_PARTICLE_UNYIELDING) &
+        (p2_load_ints(now->group + block->first) != p2_load_ints(now->group + partner)) &
+        (p2_distances(block, diagonal) < system->diameter));
+}
+
+/* Lists each pair once, in order of its first particle and then of its second. */
+static void list_hard_pairs(const p2_system *system, p2_chunk *chunk, const p2_block *block) {
+    unsigned lanes = 0;
+    for (ptrdiff_t k = 0; k < block->count; k++) {
+        lanes |= block->offsets[k] > 0 ? hard_lanes(system, block, k) : 0;
+    }
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        for (ptrdiff_t k = 0; k < block->count; k++) {
+            p2_hard_pair pair = {(int32_t)block->first + lane,
+                                 (int32_t)p2_partner(block, k) + lane};
+            if (pair.b > pair.a && (hard_lanes(system, block, k) >> lane & 1) &&
+                !p2_array_push(&chunk->hard_pairs, pair)) {
+                chunk->fault = P2_CHUNK_NO_MEMORY;
+            }
+        }
+    }
+}
+
 static void weigh_chunk(const p2_substep *step, p2_chunk *chunk) {
     const p2_system *system = step->system;
     chunk->flags = 0;
+    chunk->hard_pairs.count = 0;
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
         p2_block block = p2_block_at(chunk, i);
         float *distances = chunk->distances.items + (block.distances - chunk->distances.items);
@@ -239,6 +269,9 @@ static void weigh_chunk(const p2_substep *step, p2_chunk *chunk) {
         flags |= weigh(system, chunk, &block, distances);
         chunk->block_flags[(i - chunk->begin) / P2_LANES] = (uint16_t)flags;
         chunk->flags |= flags;
+        if (system->flags & P2_PARTICLE_RIGID && flags & P2_PARTICLE_UNYIELDING) {
+            list_hard_pairs(system, chunk, &block);
+        }
         if (flags & P2_PARTICLE_TENSILE) {
             p2_store_points(system->derived.surface_x, system->derived.surface_y, i,
                             surface_direction(system, &block));

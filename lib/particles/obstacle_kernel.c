@@ -125,7 +125,7 @@ P2_INLINE uint64_t strips_in_box(const strip_boxes *strips, p2_cell_box box) {
 
 static bool visit_obstacle(const p2_substep *step, p2_chunk *chunk, const strip_boxes *strips,
                            int32_t number) {
-    const p2_surroundings *around = &step->particles->surroundings;
+    const p2_surroundings *around = &step->system->surroundings;
     uint64_t near = strips_in_box(strips, around->boxes.items[number]);
     if (!near) {
         return true;
@@ -138,7 +138,7 @@ static bool visit_obstacle(const p2_substep *step, p2_chunk *chunk, const strip_
                   mover,
                   number,
                   p2_mover_yields(mover) ? (int32_t)chunk->reactions.count : P2_NONE,
-                  p2_obstacle_reach(step, obstacle) + obstacle->travel / (float)step->iterations};
+                  p2_obstacle_reach(step, obstacle) + obstacle->travel};
     size_t before = chunk->approaches.count;
     for (; near; near &= near - 1) {
         if (!p2_array_reserve(&chunk->approaches, chunk->approaches.count + STRIP)) {
@@ -153,7 +153,7 @@ static bool visit_obstacle(const p2_substep *step, p2_chunk *chunk, const strip_
 }
 
 static void find_approaches(const p2_substep *step, p2_chunk *chunk) {
-    const p2_surroundings *around = &step->particles->surroundings;
+    const p2_surroundings *around = &step->system->surroundings;
     const p2_derived *cells = &step->system->derived;
     strip_boxes strips;
     strips.count = 0;

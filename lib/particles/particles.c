@@ -25,6 +25,7 @@ void p2_particles_destroy(p2_particles *particles) {
         return;
     }
     for (size_t i = 0; i < particles->systems.count; i++) {
+        p2_surroundings_free(&particles->systems.items[i].surroundings);
         p2_system_free(&particles->systems.items[i]);
     }
     for (size_t i = 0; i < particles->emitters.count; i++) {
@@ -37,7 +38,7 @@ void p2_particles_destroy(p2_particles *particles) {
         p2_array_free(&scratch->digits);
         p2_array_free(&scratch->counts);
     }
-    p2_surroundings_free(&particles->surroundings);
+
     p2_array_free(&particles->systems);
     p2_array_free(&particles->groups);
     p2_array_free(&particles->emitters);
@@ -84,16 +85,6 @@ int32_t p2_particles_nonfinite_group(const p2_particles *particles) {
 
 /* ---- Stepping ---- */
 
-static bool find_obstacles(p2_particles *particles) {
-    float stride = 0;
-    for (size_t i = 0; i < particles->systems.count; i++) {
-        p2_substep step = p2_substep_make(particles, &particles->systems.items[i]);
-        p2_substep_locate(&step);
-        stride = p2_max(stride, ((float)step.iterations + 1.1F) * step.system->diameter);
-    }
-    return p2_surroundings_gather(particles, stride);
-}
-
 static int32_t first_nonfinite_group(const p2_system *system) {
     int32_t first = INT32_MAX;
     for (int32_t i = 0; i < system->count; i++) {
@@ -107,7 +98,8 @@ static int32_t first_nonfinite_group(const p2_system *system) {
 
 static bool step_system(p2_particles *particles, p2_system *system, p2_error *error) {
     p2_substep step = p2_substep_make(particles, system);
-    p2_chunk_fault fault = p2_surroundings_prepare(&step) ? P2_CHUNK_FINE : P2_CHUNK_NO_MEMORY;
+    p2_substep_locate(&step);
+    p2_chunk_fault fault = p2_surroundings_gather(&step) ? P2_CHUNK_FINE : P2_CHUNK_NO_MEMORY;
     for (int32_t i = 0; i < step.iterations && system->count > 0 && fault == P2_CHUNK_FINE; i++) {
         fault = p2_substep_take(&step, i);
     }
@@ -124,6 +116,7 @@ static bool step_system(p2_particles *particles, p2_system *system, p2_error *er
         particles->nonfinite_group = first_nonfinite_group(system);
         return true;
     default:
+        p2_surroundings_finish(&step);
         p2_remove_spent(system, particles->steps);
         return true;
     }
@@ -138,9 +131,7 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) 
         return false;
     }
     p2_profile_mark(profile, "particle groups", false);
-    if (!find_obstacles(particles)) {
-        return p2_fail_memory(error);
-    }
+
     particles->steps++;
     particles->revision++;
     for (size_t i = 0; i < particles->systems.count; i++) {
@@ -152,7 +143,6 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) 
             return true;
         }
     }
-    p2_surroundings_finish(particles);
-    p2_profile_mark(profile, "particle coupling", false);
+
     return true;
 }

@@ -121,47 +121,126 @@ void p2_apply_group_forces(const p2_substep *step) {
 
 /* ---- Rigid groups ---- */
 
-/* Keeps one particle from coming nearer than the skin, by an impulse on its whole group. */
-static void solve_contact(const p2_substep *step, p2_approach *approach) {
-    const p2_surroundings *around = &step->particles->surroundings;
-    const p2_obstacle *obstacle = &around->obstacles.items[approach->obstacle];
-    p2_mover *mover = &around->movers.items[obstacle->mover];
-    p2_group_motion *motion = &p2_group_at(step, approach->particle)->motion;
-    p2_vec2 point = p2_position_at(step->system, approach->particle);
-    p2_vec2 arm = arm_to(motion, point);
-    p2_vec2 body_arm = p2_sub(point, mover->center);
-    p2_vec2 normal = approach->normal;
-    float skin = p2_obstacle_skin(step, obstacle);
-    /* The skin is a dead band, which only an overlap pushes back into. */
-    float room =
-        p2_max(approach->distance - skin, p2_clamp(approach->distance - 0.5F * skin, -skin, 0));
-    float closing =
-        p2_dot(normal, p2_sub(p2_mover_velocity_at(mover, body_arm), velocity_at(motion, arm)));
-    float lever = p2_cross(arm, normal);
-    double mobility =
-        (1 / motion->count + (motion->spread > 0 ? lever * lever / motion->spread : 0)) /
-            step->system->mass +
-        p2_mover_mobility(mover, body_arm, normal);
-    float impulse = p2_max((float)((closing - room / step->h) / mobility), -approach->impulse);
-    approach->impulse += impulse;
-    push_motion(motion, step->system->mass, p2_push_at(arm, p2_scale(impulse, normal)));
-    if (p2_mover_yields(mover)) {
-        p2_mover_push(mover, p2_push_at(body_arm, p2_scale(-impulse, normal)));
+/* A rigid or wall particle, as a point of its whole group. */
+typedef struct grip {
+    p2_group_motion *motion; /* NULL for a wall */
+    p2_vec2 point, arm, velocity;
+} grip;
+
+static grip grip_at(const p2_substep *step, int32_t index) {
+    p2_group *group = p2_group_at(step, index);
+    grip hold = {.point = p2_position_at(step->system, index)};
+    if (is_free_and_rigid(group->flags)) {
+        hold.motion = &group->motion;
+        hold.arm = arm_to(hold.motion, hold.point);
+        hold.velocity = velocity_at(hold.motion, hold.arm);
+    }
+    return hold;
+}
+
+/* The change of its velocity along a unit direction, for a unit impulse there. */
+static double grip_mobility(const p2_substep *step, grip hold, p2_vec2 direction) {
+    if (!hold.motion) {
+        return 0;
+    }
+    double lever = p2_cross(hold.arm, direction);
+    double turning = hold.motion->spread > 0 ? lever * lever / hold.motion->spread : 0;
+    return (1 / hold.motion->count + turning) / step->system->mass;
+}
+
+static void push_grip(const p2_substep *step, grip hold, p2_vec2 impulse) {
+    if (hold.motion) {
+        push_motion(hold.motion, step->system->mass, p2_push_at(hold.arm, impulse));
     }
 }
 
-static void sweep_contacts(const p2_substep *step) {
+/* The share of an approach that one of so many contacts damps. Damping between single particles
+ * does next to nothing for a whole group, which would bounce for ever. */
+static float damping_share(const p2_substep *step, float weight, float contact_count) {
+    return p2_min(step->system->def.damping_strength * weight, 1) / p2_max(0.5F * contact_count, 1);
+}
+
+static float contacts_of(grip hold) {
+    return hold.motion ? (float)hold.motion->contact_count : 0;
+}
+
+static void count_contacts(const p2_substep *step, const p2_chunk *chunk) {
+    for (size_t k = 0; k < chunk->hard_pairs.count; k++) {
+        p2_group_at(step, chunk->hard_pairs.items[k].a)->motion.contact_count++;
+        p2_group_at(step, chunk->hard_pairs.items[k].b)->motion.contact_count++;
+    }
+    for (size_t k = 0; k < chunk->approaches.count && (chunk->flags & P2_PARTICLE_RIGID); k++) {
+        const p2_approach *approach = &chunk->approaches.items[k];
+        p2_group_at(step, approach->particle)->motion.contact_count += approach->weight > 0;
+    }
+}
+
+static void damp_pair(const p2_substep *step, p2_hard_pair pair) {
+    grip a = grip_at(step, pair.a);
+    grip b = grip_at(step, pair.b);
+    p2_vec2 way = p2_sub(b.point, a.point);
+    p2_vec2 normal = p2_normalize(way);
+    float closing = p2_dot(normal, p2_sub(a.velocity, b.velocity));
+    if (closing > 0) {
+        float share = damping_share(step, 1 - p2_length(way) / step->system->diameter,
+                                    p2_max(contacts_of(a), contacts_of(b)));
+        float impulse = (float)(share * closing /
+                                (grip_mobility(step, a, normal) + grip_mobility(step, b, normal)));
+        push_grip(step, a, p2_scale(-impulse, normal));
+        push_grip(step, b, p2_scale(impulse, normal));
+    }
+}
+
+/* Keeps the particle from coming nearer than the skin, by an impulse between its group and the
+ * body. The first sweep also damps. Returns whether anything changed. */
+static bool solve_contact(const p2_substep *step, p2_approach *approach, bool first_sweep) {
+    const p2_surroundings *around = &step->system->surroundings;
+    const p2_obstacle *obstacle = &around->obstacles.items[approach->obstacle];
+    p2_mover *mover = &around->movers.items[obstacle->mover];
+    grip hold = grip_at(step, approach->particle);
+    p2_vec2 arm = p2_sub(hold.point, mover->center);
+    p2_vec2 normal = approach->normal;
+    double mobility = p2_mover_mobility(mover, arm, normal) + grip_mobility(step, hold, normal);
+    if (mobility == 0) {
+        return false;
+    }
+    float skin = p2_obstacle_skin(step, obstacle);
+    /* The outer half of the skin is a dead band, which only an overlap pushes back to. */
+    float room =
+        p2_max(approach->distance - skin, p2_clamp(approach->distance - 0.5F * skin, -skin, 0));
+    float closing = p2_dot(normal, p2_sub(p2_mover_velocity_at(mover, arm), hold.velocity));
+    float contacts = hold.motion ? contacts_of(hold) : mover->contact_count;
+    float damped =
+        first_sweep ? damping_share(step, approach->weight, contacts) * p2_max(closing, 0) : 0;
+    float stopping =
+        p2_max((float)((closing - damped - room / step->h) / mobility), -approach->impulse);
+    float impulse = stopping + (float)(damped / mobility);
+    approach->impulse += stopping;
+    push_grip(step, hold, p2_scale(impulse, normal));
+    if (p2_mover_yields(mover)) {
+        p2_mover_push(mover, p2_push_at(arm, p2_scale(-impulse, normal)));
+    }
+    return stopping != 0;
+}
+
+static bool sweep_contacts(const p2_substep *step, bool first_sweep) {
     const p2_system *system = step->system;
+    bool changed = false;
     for (size_t i = 0; i < p2_chunk_count(system); i++) {
         const p2_chunk *chunk = &system->chunks.items[i];
-        for (size_t k = 0; k < chunk->approaches.count && (chunk->flags & P2_PARTICLE_RIGID); k++) {
+        for (size_t k = 0; k < chunk->hard_pairs.count && first_sweep; k++) {
+            damp_pair(step, chunk->hard_pairs.items[k]);
+        }
+        for (size_t k = 0; k < chunk->approaches.count && (chunk->flags & P2_PARTICLE_UNYIELDING);
+             k++) {
             p2_approach *approach = &chunk->approaches.items[k];
-            if (is_free_and_rigid((uint32_t)system->now.flags[approach->particle]) &&
+            if ((system->now.flags[approach->particle] & P2_PARTICLE_UNYIELDING) &&
                 (approach->weight > 0 || approach->distance >= system->diameter)) {
-                solve_contact(step, approach);
+                changed |= solve_contact(step, approach, first_sweep);
             }
         }
     }
+    return changed;
 }
 
 /* Turns the pose about the mean position, and carries both along. */
@@ -198,8 +277,12 @@ void p2_move_rigid_groups(const p2_substep *step) {
             group->motion = fit_motion(step->system, p2_walk_members(step->particles, i));
         }
     }
-    for (int sweep = 0; sweep < CONTACT_SWEEPS; sweep++) {
-        sweep_contacts(step);
+    for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
+        count_contacts(step, &step->system->chunks.items[i]);
+    }
+    bool changed = true;
+    for (int sweep = 0; sweep < CONTACT_SWEEPS && changed; sweep++) {
+        changed = sweep_contacts(step, sweep == 0);
     }
     for (int32_t i = step->system->first_active; i != P2_NONE; i = groups[i].next_active) {
         p2_group *group = &groups[i];

@@ -11,7 +11,8 @@ void p2_group_activate(p2_particles *particles, int32_t group);
 void p2_retire_groups(const p2_substep *step);
 /* Applies one particle step's share of the forces on the system's active groups. */
 void p2_apply_group_forces(const p2_substep *step);
-/* Sets the velocities in `now` and the positions in `next` of the rigid ones. */
+/* Sets the velocities in `now` and the positions in `next` of the rigid ones, and stops
+ * bodies at wall particles. */
 void p2_move_rigid_groups(const p2_substep *step);
 
 static inline p2_vec2 p2_pose_to_local(const p2_group_pose *pose, p2_vec2 point) {

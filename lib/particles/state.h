@@ -31,8 +31,10 @@ enum {
     P2_PARTICLE_COINCIDENT = 1 << 14 /* of blocks only: two particles share a point */
 };
 
-/* Only a particle with one of these flags can be part of a bond. */
 enum {
+    /* These particles do not give way one by one. */
+    P2_PARTICLE_UNYIELDING = P2_PARTICLE_WALL | P2_PARTICLE_RIGID,
+    /* Only a particle with one of these flags can be part of a bond. */
     P2_PARTICLE_BONDABLE = P2_PARTICLE_SPRING | P2_PARTICLE_ELASTIC | P2_PARTICLE_BARRIER |
                            P2_PARTICLE_WALL | P2_PARTICLE_RIGID | P2_PARTICLE_REACTIVE
 };
@@ -94,26 +96,26 @@ typedef struct p2_push {
 /* What is remembered of a body from one step to the next. */
 typedef struct p2_mover_memory {
     int32_t body;
-    p2_transform end; /* where the particles take it to be at the end of the step */
-    p2_vec2 velocity;
-    float omega;
+    p2_transform end;   /* where the particles take it to be at the end of the step */
+    float speed, spin;  /* the most that they saw in that step */
     p2_push usual_load; /* an impulse a step, averaged while it is awake */
     p2_push unrest;     /* how far the load has departed from that in its sleep */
 } p2_mover_memory;
 
-/* A stand-in for a body during the particle steps: it follows a path fixed beforehand, while its
- * velocity answers to the particles at once. */
+/* A stand-in for a body during the particle steps, which answers to the particles at once. */
 typedef struct p2_mover {
     p2_mover_memory memory;
     int64_t serial;
     bool asleep, moves;
     float inverse_mass, inverse_inertia;
     p2_vec2 local_center;
-    p2_transform start;
-    p2_vec2 shift; /* of the centre of mass over the whole step */
+    p2_vec2 first_velocity;
+    float first_omega;
+    p2_vec2 shift; /* of the centre of mass over the whole step, if those last */
     float turn;
-    p2_transform from, to; /* over the present particle step */
-    p2_vec2 center;        /* at `from` */
+    p2_transform from, to;       /* over the present particle step */
+    p2_vec2 center;              /* at `from` */
+    float step_shift, step_turn; /* how far that moves and turns it */
     p2_vec2 velocity;
     float omega;
     float extent;
@@ -127,9 +129,10 @@ typedef struct p2_obstacle {
     p2_filter filter;
     int32_t mover;
     bool one_sided;
-    p2_bounds swept;
-    float travel;   /* the furthest that any of its points moves in the whole step */
-    float rounding; /* a bound on the error of a distance to it */
+    float extent;    /* from the body's centre of mass */
+    p2_bounds swept; /* in the present particle step */
+    float travel;    /* the furthest that any of its points moves in it */
+    float rounding;  /* a bound on the error of a distance to it */
 } p2_obstacle;
 
 typedef P2_ARRAY(p2_mover) p2_mover_array;
@@ -138,7 +141,7 @@ typedef struct p2_surroundings {
     p2_mover_array movers, previous;
     p2_int_array mover_of_body; /* stale entries are told by the mover's own body */
     P2_ARRAY(p2_obstacle) obstacles;
-    /* For the system that is stepping: the cells from which each obstacle can be reached. */
+    /* The cells from which each obstacle can be reached. */
     p2_int_array low_rows, high_rows;
     P2_ARRAY(p2_cell_box) boxes;
     p2_part_view_array found, parts;
@@ -169,6 +172,11 @@ typedef struct p2_impact {
     p2_vec2 normal;
 } p2_impact;
 
+/* Neighbours in different groups, both rigid or walls. */
+typedef struct p2_hard_pair {
+    int32_t a, b;
+} p2_hard_pair;
+
 /* ---- Chunks ---- */
 
 typedef enum p2_chunk_fault {
@@ -195,6 +203,7 @@ typedef struct p2_chunk {
     p2_int_array nearest; /* the first approach of each particle that has any */
     P2_ARRAY(p2_reaction) reactions;
     P2_ARRAY(p2_impact) impacts;
+    P2_ARRAY(p2_hard_pair) hard_pairs;
 
     uint64_t hash;
     p2_particle_totals totals;
@@ -272,6 +281,7 @@ typedef struct p2_system {
 
     p2_bond_array bonds[P2_BOND_KINDS];
     p2_bond_schedule schedule;
+    p2_surroundings surroundings;
     P2_ARRAY(p2_drain) drains;
     int32_t first_active; /* a list of the groups that are rigid or being pushed */
     uint64_t measured_revision;
@@ -316,6 +326,7 @@ typedef struct p2_group_motion {
     double vx, vy, omega;
     double count;
     double spread; /* the sum of squared distances from the mean */
+    uint32_t contact_count;
 } p2_group_motion;
 
 typedef struct p2_group {
@@ -350,7 +361,7 @@ struct p2_particles {
     P2_ARRAY(p2_system) systems;
     P2_ARRAY(p2_group) groups;
     P2_ARRAY(p2_emitter) emitters;
-    p2_surroundings surroundings;
+
     P2_ARRAY(p2_sort_scratch) scratch;
     p2_point_array new_points;
     P2_ARRAY(int64_t) frame_ids;

@@ -43,6 +43,7 @@ static void free_chunk(p2_chunk *chunk) {
     p2_array_free(&chunk->nearest);
     p2_array_free(&chunk->reactions);
     p2_array_free(&chunk->impacts);
+    p2_array_free(&chunk->hard_pairs);
 }
 
 void p2_system_free(p2_system *system) {

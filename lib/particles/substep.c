@@ -159,7 +159,7 @@ static void apply_forces(const p2_substep *step) {
 /* Passes are joined unless bonds, barriers or rigid groups must act between them. */
 static void move(const p2_substep *step) {
     const p2_system *system = step->system;
-    bool constrained = system->flags & (P2_PARTICLE_RIGID | P2_PARTICLE_BARRIER);
+    bool constrained = system->flags & (P2_PARTICLE_UNYIELDING | P2_PARTICLE_BARRIER);
     if (!constrained && !p2_has_elastic_bonds(system)) {
         run_coupled_pass(step, damp_and_move, "particle motion");
         return;

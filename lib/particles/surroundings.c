@@ -3,10 +3,8 @@
 #include "base/maths.h"
 #include "geometry/convex.h"
 #include "particles/cells.h"
+#include "particles/nearby_parts.h"
 
-/* Particles with more room each than a square of this many diameters are searched for by tiles. */
-static const double SPARSE_SPACING = 16;
-static const float TILE_DIAMETERS = 256;
 /* How fast a solver may move a body without giving it velocity, in m/s. */
 static const float CORRECTION_SPEED = 4;
 /* The seconds over which a load is averaged, and over which unrest fades. */
@@ -14,142 +12,6 @@ static const float LOAD_MEMORY = 0.25F;
 static const float UNREST_MEMORY = 1;
 /* A sleeping body wakes when its unrest would give it this speed, in m/s. */
 static const float WAKING_SPEED = 0.02F;
-
-/* ---- Finding parts ---- */
-
-static bool add_parts_in(p2_particles *particles, p2_bounds box) {
-    p2_surroundings *around = &particles->surroundings;
-    if (!p2_world_find_parts(particles->world, box, &around->found)) {
-        return false;
-    }
-    for (size_t i = 0; i < around->found.count; i++) {
-        if (!around->found.items[i].material->sensor &&
-            !p2_array_push(&around->parts, around->found.items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static float cell_edge(int32_t cell, double cells_per_length) {
-    return (float)((cell - P2_CELL_OF_ORIGIN) / cells_per_length);
-}
-
-static p2_bounds system_bounds(const p2_system *system) {
-    p2_cell_box box = p2_no_cells();
-    for (size_t i = 0; i < p2_chunk_count(system); i++) {
-        box = p2_cells_union(box, system->chunks.items[i].cells);
-    }
-    double rows = p2_rows_per_length(system->diameter);
-    double columns = rows * P2_CELLS_PER_DIAMETER;
-    return (p2_bounds){
-        {cell_edge(box.low_column, columns), cell_edge(box.low_row, rows)},
-        {cell_edge(box.high_column + 1, columns), cell_edge(box.high_row + 1, rows)}};
-}
-
-static int compare_tiles(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first;
-    uint64_t b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
-/* Lists the squares of 2^shift rows that hold particles, in order and perhaps with repeats. */
-static bool list_tiles(p2_surroundings *around, const p2_system *system, int shift) {
-    enum {
-        REMEMBERED = 64
-    };
-    uint64_t recent[REMEMBERED] = {0};
-    around->tiles.count = 0;
-    for (int32_t i = 0; i < system->count; i++) {
-        uint32_t row = (uint32_t)system->derived.unsorted_row[i] >> shift;
-        uint32_t column =
-            (uint32_t)system->derived.unsorted_column[i] / P2_CELLS_PER_DIAMETER >> shift;
-        uint64_t tile = (uint64_t)row << 32 | column;
-        if (recent[column % REMEMBERED] != tile + 1) {
-            recent[column % REMEMBERED] = tile + 1;
-            if (!p2_array_push(&around->tiles, tile)) {
-                return false;
-            }
-        }
-    }
-    qsort(around->tiles.items, around->tiles.count, sizeof(uint64_t), compare_tiles);
-    return true;
-}
-
-/* One box around strays and all would bring in every part between them. */
-static bool add_parts_by_tiles(p2_particles *particles, const p2_system *system, float margin) {
-    p2_surroundings *around = &particles->surroundings;
-    int shift = 0;
-    while (shift < 26 &&
-           (float)(1 << shift) < p2_max(TILE_DIAMETERS, 2 * margin / system->diameter)) {
-        shift++;
-    }
-    if (!list_tiles(around, system, shift)) {
-        return false;
-    }
-    double rows = p2_rows_per_length(system->diameter);
-    double size = (1 << shift) / rows;
-    for (size_t i = 0; i < around->tiles.count; i++) {
-        uint64_t tile = around->tiles.items[i];
-        if (i > 0 && tile == around->tiles.items[i - 1]) {
-            continue;
-        }
-        double x =
-            (double)(tile & UINT32_MAX) * size - P2_CELL_OF_ORIGIN / P2_CELLS_PER_DIAMETER / rows;
-        double y = (double)(tile >> 32) * size - P2_CELL_OF_ORIGIN / rows;
-        p2_bounds box = {{(float)x, (float)y}, {(float)(x + size), (float)(y + size)}};
-        if (!add_parts_in(particles, p2_bounds_widen(box, margin))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static int compare_parts(const void *first, const void *second) {
-    const p2_part_view *a = first;
-    const p2_part_view *b = second;
-    return a->fixture != b->fixture ? (a->fixture > b->fixture) - (a->fixture < b->fixture)
-                                    : (a->number > b->number) - (a->number < b->number);
-}
-
-static void drop_repeated_parts(p2_part_view_array *parts) {
-    bool ascending = true;
-    for (size_t i = 1; i < parts->count && ascending; i++) {
-        ascending = compare_parts(&parts->items[i - 1], &parts->items[i]) < 0;
-    }
-    if (ascending) {
-        return;
-    }
-    qsort(parts->items, parts->count, sizeof *parts->items, compare_parts);
-    size_t kept = 1;
-    for (size_t i = 1; i < parts->count; i++) {
-        if (compare_parts(&parts->items[kept - 1], &parts->items[i]) != 0) {
-            parts->items[kept++] = parts->items[i];
-        }
-    }
-    parts->count = kept;
-}
-
-static bool find_parts(p2_particles *particles, float margin) {
-    particles->surroundings.parts.count = 0;
-    for (size_t i = 0; i < particles->systems.count; i++) {
-        const p2_system *system = &particles->systems.items[i];
-        if (system->count == 0) {
-            continue;
-        }
-        p2_bounds box = system_bounds(system);
-        double area =
-            ((double)box.high.x - box.low.x + margin) * ((double)box.high.y - box.low.y + margin);
-        double spacing = SPARSE_SPACING * system->diameter;
-        bool sparse = area > spacing * spacing * system->count + 16.0 * margin * margin;
-        if (!(sparse ? add_parts_by_tiles(particles, system, margin)
-                     : add_parts_in(particles, p2_bounds_widen(box, margin)))) {
-            return false;
-        }
-    }
-    drop_repeated_parts(&particles->surroundings.parts);
-    return true;
-}
 
 /* ---- Paths ---- */
 
@@ -192,17 +54,23 @@ static void resume_path(p2_mover *mover, const p2_body_state *state, const p2_mo
     p2_vec2 error = p2_sub(p2_to_world(state->frame, state->local_center),
                            p2_to_world(seen->end, state->local_center));
     float turn = angle_between(seen->end.rotation, state->frame.rotation);
-    float speeds = p2_length(seen->velocity) + p2_length(state->velocity);
-    float spins = fabsf(seen->omega) + fabsf(state->omega);
+    float speeds = seen->speed + p2_length(state->velocity);
+    float spins = seen->spin + fabsf(state->omega);
     if (p2_length(error) <= speeds * dt + leeway && fabsf(turn) <= spins * dt + 0.25F) {
-        mover->start = seen->end;
+        mover->to = seen->end;
         mover->shift = p2_add(mover->shift, error);
         mover->turn += turn;
     }
 }
 
-static p2_mover make_mover(const p2_particles *particles, int32_t body, float stride) {
-    const p2_surroundings *around = &particles->surroundings;
+/* From how far a particle can come to feel a wall, by its own motion in a whole step. */
+static float stride_of(const p2_substep *step) {
+    return ((float)step->iterations + 1.1F) * step->system->diameter;
+}
+
+static p2_mover make_mover(const p2_substep *step, int32_t body) {
+    const p2_particles *particles = step->particles;
+    const p2_surroundings *around = &step->system->surroundings;
     const p2_settings *settings = p2_world_settings(particles->world);
     float dt = (float)settings->dt;
     p2_body_state state = p2_body_get_state(particles->world, body);
@@ -212,7 +80,7 @@ static p2_mover make_mover(const p2_particles *particles, int32_t body, float st
                       .inverse_mass = state.inverse_mass,
                       .inverse_inertia = state.inverse_inertia,
                       .local_center = state.local_center,
-                      .start = state.frame,
+                      .to = state.frame,
                       .velocity = travels ? state.velocity : (p2_vec2){0, 0},
                       .omega = travels ? state.omega : 0};
     mover.shift = p2_scale(dt, mover.velocity);
@@ -226,13 +94,15 @@ static p2_mover make_mover(const p2_particles *particles, int32_t body, float st
     if (before && before->serial == state.serial) {
         mover.memory = before->memory;
         resume_path(&mover, &state, &before->memory, dt,
-                    p2_max(stride, CORRECTION_SPEED * settings->units_per_meter * dt));
+                    p2_max(stride_of(step), CORRECTION_SPEED * settings->units_per_meter * dt));
     }
     mover.moves = mover.shift.x != 0 || mover.shift.y != 0 || mover.turn != 0;
     mover.memory.body = body;
     mover.memory.end = end;
-    mover.memory.velocity = mover.velocity;
-    mover.memory.omega = mover.omega;
+    mover.memory.speed = p2_length(mover.velocity);
+    mover.memory.spin = fabsf(mover.omega);
+    mover.first_velocity = mover.velocity;
+    mover.first_omega = mover.omega;
     return mover;
 }
 
@@ -245,27 +115,20 @@ static p2_obstacle make_obstacle(const p2_part_view *part, p2_mover *mover, int3
     }
     extent = sqrtf(extent) + convex->radius;
     mover->extent = p2_max(mover->extent, extent);
-    p2_bounds swept = p2_convex_bounds(convex, mover->start);
-    if (mover->moves) {
-        /* An arc leaves its chord by at most a radius times an eighth of its angle squared. */
-        swept = p2_bounds_widen(p2_bounds_union(swept, p2_convex_bounds(convex, mover->memory.end)),
-                                extent * p2_min(mover->turn * mover->turn / 8, 2));
-    }
-    float size = p2_length(mover->start.position) + p2_length(mover->local_center) + extent;
+    float size = p2_length(mover->to.position) + p2_length(mover->local_center) + extent;
     return (p2_obstacle){.convex = convex,
                          .filter = part->material->filter,
                          .mover = mover_index,
                          .one_sided = part->one_sided,
-                         .swept = swept,
-                         .travel = p2_length(mover->shift) + fabsf(mover->turn) * extent,
+                         .extent = extent,
                          .rounding = 4 * FLT_EPSILON * size};
 }
 
-static bool add_obstacle(p2_particles *particles, const p2_part_view *part, float stride) {
-    p2_surroundings *around = &particles->surroundings;
+static bool add_obstacle(const p2_substep *step, const p2_part_view *part) {
+    p2_surroundings *around = &step->system->surroundings;
     p2_mover *mover = find_mover(around, &around->movers, part->body);
     if (!mover) {
-        p2_mover made = make_mover(particles, part->body, stride);
+        p2_mover made = make_mover(step, part->body);
         if (!p2_surroundings_index(around, part->body, around->movers.count) ||
             !p2_array_push(&around->movers, made)) {
             return false;
@@ -285,8 +148,7 @@ static bool is_disturbing(const p2_particles *particles, const p2_mover *mover, 
 }
 
 /* A body that slept on particles which are all gone must not hang in the air. */
-static void wake_the_abandoned(p2_particles *particles) {
-    const p2_surroundings *around = &particles->surroundings;
+static void wake_the_abandoned(p2_particles *particles, const p2_surroundings *around) {
     for (size_t i = 0; i < around->previous.count; i++) {
         const p2_mover *before = &around->previous.items[i];
         int32_t body = before->memory.body;
@@ -324,73 +186,122 @@ static void hand_over_load(p2_particles *particles, p2_mover *mover, float dt) {
 
 /* ---- The step ---- */
 
-bool p2_surroundings_gather(p2_particles *particles, float stride) {
-    p2_surroundings *around = &particles->surroundings;
-    const p2_settings *settings = p2_world_settings(particles->world);
-    p2_mover_array spare = around->previous;
-    around->previous = around->movers;
-    around->movers = spare;
-    around->movers.count = around->obstacles.count = 0;
-    if (!find_parts(particles, stride + settings->max_speed * (float)settings->dt)) {
-        return false;
-    }
-    for (size_t i = 0; i < around->parts.count; i++) {
-        if (!add_obstacle(particles, &around->parts.items[i], stride)) {
-            return false;
-        }
-    }
-    wake_the_abandoned(particles);
-    return true;
-}
-
-bool p2_surroundings_prepare(const p2_substep *step) {
-    p2_surroundings *around = &step->particles->surroundings;
+/* The lists of rows are padded for the widest kernel. */
+static bool make_boxes(p2_surroundings *around) {
     size_t count = around->obstacles.count;
     if (!p2_array_resize(&around->boxes, count) ||
         !p2_array_resize(&around->low_rows, count + P2_MAX_LANES) ||
         !p2_array_resize(&around->high_rows, count + P2_MAX_LANES)) {
         return false;
     }
-    for (size_t i = 0; i < count + P2_MAX_LANES; i++) {
-        p2_cell_box box = p2_no_cells();
-        if (i < count) {
-            const p2_obstacle *obstacle = &around->obstacles.items[i];
-            box = p2_cells_of_bounds(
-                p2_bounds_widen(obstacle->swept, p2_obstacle_reach(step, obstacle)),
-                step->system->diameter);
-            around->boxes.items[i] = box;
-        }
-        around->low_rows.items[i] = box.low_row;
-        around->high_rows.items[i] = box.high_row;
+    for (size_t i = count; i < count + P2_MAX_LANES; i++) {
+        around->low_rows.items[i] = p2_no_cells().low_row;
+        around->high_rows.items[i] = p2_no_cells().high_row;
     }
     return true;
 }
 
-void p2_surroundings_advance(const p2_substep *step, int32_t iteration) {
-    const p2_mover_array *movers = &step->particles->surroundings.movers;
-    float left = (float)(iteration + 1 - step->iterations) / (float)step->iterations;
-    for (size_t i = 0; i < movers->count; i++) {
-        p2_mover *mover = &movers->items[i];
-        p2_transform end = mover->memory.end;
-        mover->from = iteration == 0 ? mover->start : mover->to;
-        mover->to = end;
-        if (mover->moves && left != 0) {
-            p2_vec2 center =
-                p2_add_scaled(p2_to_world(end, mover->local_center), left, mover->shift);
-            mover->to =
-                frame_about(center, turned(end.rotation, left * mover->turn), mover->local_center);
+bool p2_surroundings_gather(const p2_substep *step) {
+    p2_surroundings *around = &step->system->surroundings;
+    p2_world *world = step->particles->world;
+    const p2_settings *settings = p2_world_settings(world);
+    p2_mover_array spare = around->previous;
+    around->previous = around->movers;
+    around->movers = spare;
+    around->movers.count = around->obstacles.count = 0;
+    if (!p2_find_nearby_parts(world, step->system,
+                              stride_of(step) + settings->max_speed * (float)settings->dt)) {
+        return false;
+    }
+    for (size_t i = 0; i < around->parts.count; i++) {
+        if (!add_obstacle(step, &around->parts.items[i])) {
+            return false;
         }
-        mover->center = p2_to_world(mover->from, mover->local_center);
-        mover->contact_count = 0;
+    }
+    wake_the_abandoned(step->particles, around);
+    return make_boxes(around);
+}
+
+/* Bends the path by what the particles have done to the velocity. */
+static void give_way(p2_mover *mover, float h) {
+    p2_vec2 shift = p2_scale(h, p2_sub(mover->velocity, mover->first_velocity));
+    float turn = h * (mover->omega - mover->first_omega);
+    if (mover->asleep || (shift.x == 0 && shift.y == 0 && turn == 0)) {
+        return;
+    }
+    p2_mover_memory *memory = &mover->memory;
+    memory->end = frame_about(p2_add(p2_to_world(memory->end, mover->local_center), shift),
+                              turned(memory->end.rotation, turn), mover->local_center);
+    memory->speed = p2_max(memory->speed, p2_length(mover->velocity));
+    memory->spin = p2_max(memory->spin, fabsf(mover->omega));
+    mover->moves = true;
+    mover->step_turn += turn;
+}
+
+static void advance_mover(const p2_substep *step, p2_mover *mover, int32_t iteration) {
+    float share = 1 / (float)step->iterations;
+    mover->step_turn = share * mover->turn;
+    if (p2_mover_yields(mover)) {
+        give_way(mover, step->h);
+        /* A steady load is balanced by gravity, joints or contacts, which particles do not see. */
+        p2_push usual = mover->memory.usual_load;
+        mover->velocity =
+            p2_add_scaled(mover->velocity, -share * mover->inverse_mass, usual.linear);
+        mover->omega -= share * mover->inverse_inertia * usual.angular;
+    }
+    float left = (float)(iteration + 1 - step->iterations) * share;
+    p2_transform end = mover->memory.end;
+    mover->from = mover->to;
+    mover->to = end;
+    if (mover->moves && left != 0) {
+        p2_vec2 center = p2_add_scaled(p2_to_world(end, mover->local_center), left, mover->shift);
+        mover->to =
+            frame_about(center, turned(end.rotation, left * mover->turn), mover->local_center);
+    }
+    mover->center = p2_to_world(mover->from, mover->local_center);
+    mover->step_shift =
+        p2_length(p2_sub(p2_to_world(mover->to, mover->local_center), mover->center));
+    mover->contact_count = 0;
+}
+
+static void sweep_obstacle(const p2_substep *step, size_t number) {
+    const p2_surroundings *around = &step->system->surroundings;
+    p2_obstacle *obstacle = &around->obstacles.items[number];
+    const p2_mover *mover = &around->movers.items[obstacle->mover];
+    obstacle->swept = p2_convex_bounds(obstacle->convex, mover->from);
+    if (mover->moves) {
+        /* An arc leaves its chord by at most a radius times an eighth of its angle squared. */
+        float bulge = obstacle->extent * p2_min(mover->step_turn * mover->step_turn / 8, 2);
+        obstacle->swept = p2_bounds_widen(
+            p2_bounds_union(obstacle->swept, p2_convex_bounds(obstacle->convex, mover->to)), bulge);
+        obstacle->travel = mover->step_shift + fabsf(mover->step_turn) * obstacle->extent;
+    }
+    p2_cell_box box =
+        p2_cells_of_bounds(p2_bounds_widen(obstacle->swept, p2_obstacle_reach(step, obstacle)),
+                           step->system->diameter);
+    around->boxes.items[number] = box;
+    around->low_rows.items[number] = box.low_row;
+    around->high_rows.items[number] = box.high_row;
+}
+
+void p2_surroundings_advance(const p2_substep *step, int32_t iteration) {
+    const p2_surroundings *around = &step->system->surroundings;
+    for (size_t i = 0; i < around->movers.count; i++) {
+        advance_mover(step, &around->movers.items[i], iteration);
+    }
+    for (size_t i = 0; i < around->obstacles.count; i++) {
+        if (iteration == 0 || around->movers.items[around->obstacles.items[i].mover].moves) {
+            sweep_obstacle(step, i);
+        }
     }
 }
 
-void p2_surroundings_finish(p2_particles *particles) {
-    const p2_mover_array *movers = &particles->surroundings.movers;
-    float dt = (float)p2_world_settings(particles->world)->dt;
+void p2_surroundings_finish(const p2_substep *step) {
+    const p2_mover_array *movers = &step->system->surroundings.movers;
+    float dt = (float)p2_world_settings(step->particles->world)->dt;
     for (size_t i = 0; i < movers->count; i++) {
         if (p2_mover_yields(&movers->items[i])) {
-            hand_over_load(particles, &movers->items[i], dt);
+            hand_over_load(step->particles, &movers->items[i], dt);
         }
     }
 }

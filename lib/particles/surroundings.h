@@ -1,24 +1,21 @@
-/* The rigid world as particles see it during one step.
+/* The rigid world as one system sees it during a step.
  *
- * Particles step first, so each nearby body is given a path: from where the particles last saw it
- * to where its velocity would take it. Any error of that forecast is made up along the next path.
- * A wall therefore never jumps, and cannot pass a particle unseen. */
+ * Particles step first, so each nearby body is given a path: from where they last saw it to where
+ * its velocity would take it. Their pushes bend the path at once, or a light body would plough
+ * through them for a whole step. What the body really does differs a little, and that is made up
+ * along the next path. A wall therefore never jumps, and cannot pass a particle unseen. */
 #ifndef P2_PARTICLES_SURROUNDINGS_H
 #define P2_PARTICLES_SURROUNDINGS_H
 
 #include "particles/state.h"
 
-bool p2_body_exists(const p2_world *world, int32_t body);
-
-/* Finds the obstacles that particles may meet in this step. The particles must have been located.
- * `stride` is the furthest that any of them moves by itself. False when memory ran out. */
-bool p2_surroundings_gather(p2_particles *particles, float stride);
-/* Readies the obstacles for a system's particle steps. False when memory ran out. */
-bool p2_surroundings_prepare(const p2_substep *step);
-/* Sets the bodies on their way for one of those steps. */
+/* Finds the obstacles that the system may meet in this step. Its particles must have been located.
+ * False when memory ran out. */
+bool p2_surroundings_gather(const p2_substep *step);
+/* Sets the bodies on their way for one particle step. */
 void p2_surroundings_advance(const p2_substep *step, int32_t iteration);
 /* Hands the loads to the world's bodies, and wakes those that are disturbed. */
-void p2_surroundings_finish(p2_particles *particles);
+void p2_surroundings_finish(const p2_substep *step);
 /* Notes the body's mover, as a loaded archive needs. False when memory ran out. */
 bool p2_surroundings_index(p2_surroundings *around, int32_t body, size_t mover);
 void p2_surroundings_free(p2_surroundings *around);
