@@ -34,11 +34,12 @@ static void free_all(void *const *blocks, size_t count) {
 #define FREE_ALL(...)                                                                              \
     free_all((void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
 
-static void free_constraints(const p2_constraints *set) {
+static void free_constraints(p2_constraints *set) {
     const p2_contact_set *contacts = &set->contacts;
     FREE_ALL(contacts->links.items, contacts->lane_pairs.items, contacts->lane_slots_a.items,
              contacts->lane_slots_b.items, contacts->rows.items, contacts->extras.items,
              set->joints.joints.items, set->joints.runs.items, set->joints.blocks.items);
+    p2_joint_trees_free(&set->joints.trees);
 }
 
 static void free_bundle(p2_bundle *bundle) {

@@ -19,10 +19,10 @@ P2_INLINE p2_coordinate length_of(const p2_solving *joints) {
 P2_INLINE void look_ahead(p2_solving *joints) {
     p2_coordinate length = length_of(joints);
     p2_vectors direction = length.row.ends[1].linear;
-    p2_floats sideways = p2_crosses(direction, p2_anchor_velocity(joints));
+    p2_floats sideways = p2_vectors_cross(direction, p2_anchor_velocity(joints));
     p2_floats swing = p2_bounded_spin(joints, p2_quotient(sideways, length.position));
     p2_put(joints, P2_DRIFT_X,
-           p2_dots(direction, p2_anchor_drift(joints)) +
+           p2_vectors_dot(direction, p2_anchor_drift(joints)) +
                p2_drift_time(joints) * swing * swing * length.position);
 }
 

@@ -27,7 +27,8 @@ P2_INLINE int field_of(int joint, int field) {
 P2_INLINE void add_joint(const p2_solving *joints, int joint, p2_coordinate *sum) {
     const p2_solving_end *pair = &joints->ends[2 * joint];
     p2_floats weight = p2_get(joints, field_of(joint, HINGE_WEIGHT));
-    p2_vectors axis = p2_rotated(pair[0].rotation, p2_get_vectors(joints, field_of(joint, AXIS)));
+    p2_vectors axis =
+        p2_vectors_rotate(pair[0].rotation, p2_get_vectors(joints, field_of(joint, AXIS)));
     p2_vectors gap = p2_gap_of(pair, p2_get_vectors(joints, field_of(joint, SPAN)));
     p2_coordinate slide = p2_slide(pair, gap, axis);
     slide.row.ends[0].turn -= weight;

@@ -8,7 +8,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/joints/point_rows.h \
 	lib/rigid/joints/rows.h \
 	lib/rigid/joints/solving.h \
-	lib/rigid/joints/tree_parts.h \
+	lib/rigid/joints/tree_system.h \
 	lib/rigid/joints/trees.h \
 	lib/rigid/joints/triples.h \
 	lib/rigid/joints/types.h \

@@ -14,7 +14,7 @@ enum {
 P2_INLINE void look_ahead(p2_solving *joints) {
     if (joints->stage == P2_PREPARE) {
         p2_vectors center = {joints->ends[1].pose.x, joints->ends[1].pose.y};
-        p2_put_vectors(joints, P2_SPAN_X, p2_minus(center, p2_get_vectors(joints, TARGET)));
+        p2_put_vectors(joints, P2_SPAN_X, p2_vectors_sub(center, p2_get_vectors(joints, TARGET)));
     }
 }
 
@@ -32,10 +32,10 @@ P2_INLINE void solve(p2_solving *joints) {
     p2_pin pin = {
         .arm_b = body->arm, .linear = body->inverse_mass, .angular_b = body->inverse_inertia};
     p2_vectors stretch =
-        p2_plus(p2_plus(p2_get_vectors(joints, P2_SPAN_X), body->arm), body->travel);
+        p2_vectors_add(p2_vectors_add(p2_get_vectors(joints, P2_SPAN_X), body->arm), body->travel);
     p2_apply(joints, p2_row_times(p2_splat(-1), held_impulse(joints)));
-    p2_vectors change =
-        p2_minus(p2_times(-p2_get(joints, PULL_RATE), stretch), p2_velocity_at(body, body->arm));
+    p2_vectors change = p2_vectors_sub(p2_vectors_scale(-p2_get(joints, PULL_RATE), stretch),
+                                       p2_velocity_at(body, body->arm));
     p2_put_vectors(joints, P2_HOLD_IMPULSE_X,
                    p2_pin_bounded_impulse(p2_softened(pin, p2_get(joints, GIVE)), change,
                                           p2_get(joints, MOST_IMPULSE)));

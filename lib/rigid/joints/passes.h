@@ -24,7 +24,8 @@ P2_INLINE void load_ends(p2_solving *joints, const p2_solver_bodies *bodies) {
         body->turned = velocity.w;
         body->travel = (p2_vectors){travel.x, travel.y};
         body->rotation = (p2_vectors){travel.z, travel.w};
-        body->arm = p2_rotated(body->rotation, p2_get_vectors(joints, P2_END_FIELD(end, P2_ARM_X)));
+        body->arm =
+            p2_vectors_rotate(body->rotation, p2_get_vectors(joints, P2_END_FIELD(end, P2_ARM_X)));
         body->inverse_mass = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_MASS));
         body->inverse_inertia = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_INERTIA));
         joints->applied.ends[end] =
@@ -110,8 +111,9 @@ P2_INLINE void correct_lanes(p2_solving *joints, const p2_solver_bodies *bodies)
     solve(joints);
     P2_FOR_EACH_END (end) {
         const p2_solving_end *body = &joints->ends[end];
-        p2_vectors travel = p2_plus(body->travel, body->velocity.linear);
-        p2_vectors rotation = p2_rotated(small_rotation(body->velocity.turn), body->rotation);
+        p2_vectors travel = p2_vectors_add(body->travel, body->velocity.linear);
+        p2_vectors rotation =
+            p2_vectors_rotate(small_rotation(body->velocity.turn), body->rotation);
         p2_scatter(
             bodies->travel, sizeof(p2_travel), slots_of(joints, end),
             (p2_quads){travel.x + 0.0F, travel.y + 0.0F, rotation.x + 0.0F, rotation.y + 0.0F});

@@ -17,8 +17,8 @@ typedef struct p2_pin {
 /* `give` is the speed that the point may keep for each unit of impulse. */
 P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
     pin.linear += give;
-    p2_floats swing = pin.angular_a * p2_dots(pin.arm_a, pin.arm_a) +
-                      pin.angular_b * p2_dots(pin.arm_b, pin.arm_b);
+    p2_floats swing = pin.angular_a * p2_vectors_dot(pin.arm_a, pin.arm_a) +
+                      pin.angular_b * p2_vectors_dot(pin.arm_b, pin.arm_b);
     p2_floats determinant = pin.linear * (pin.linear + swing) +
                             (pin.angular_a * pin.cross) * (pin.angular_b * pin.cross);
     pin.inverse_determinant = p2_quotient(p2_splat(1), determinant);
@@ -29,43 +29,45 @@ P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
  * angular momentum. `gap` is closed by moving b's anchor this share of it, and a's the rest. */
 P2_INLINE p2_pin p2_pin_at(const p2_solving *joints, p2_vectors gap, p2_floats share) {
     const p2_solving_end *pair = joints->ends;
-    p2_pin pin = {.arm_a = p2_plus(pair[0].arm, p2_times(1 - share, gap)),
-                  .arm_b = p2_minus(pair[1].arm, p2_times(share, gap)),
+    p2_pin pin = {.arm_a = p2_vectors_add(pair[0].arm, p2_vectors_scale(1 - share, gap)),
+                  .arm_b = p2_vectors_sub(pair[1].arm, p2_vectors_scale(share, gap)),
                   .linear = pair[0].inverse_mass,
                   .angular_a = pair[0].inverse_inertia,
                   .angular_b = pair[1].inverse_inertia};
-    pin.cross = p2_crosses(pin.arm_a, pin.arm_b);
+    pin.cross = p2_vectors_cross(pin.arm_a, pin.arm_b);
     return p2_softened(pin, pair[1].inverse_mass);
 }
 
 P2_INLINE p2_vectors p2_pin_slip(const p2_solving *joints, p2_pin pin) {
-    return p2_minus(p2_velocity_at(&joints->ends[1], pin.arm_b),
-                    p2_velocity_at(&joints->ends[0], pin.arm_a));
+    return p2_vectors_sub(p2_velocity_at(&joints->ends[1], pin.arm_b),
+                          p2_velocity_at(&joints->ends[0], pin.arm_a));
 }
 
 /* The impulse that changes the velocity of b's point, relative to a's, by `change`. */
 P2_INLINE p2_row p2_pin_impulse(p2_pin pin, p2_vectors change) {
-    change = p2_times(pin.inverse_determinant, change);
-    p2_floats along_a = pin.angular_a * p2_dots(pin.arm_a, change);
-    p2_floats along_b = pin.angular_b * p2_dots(pin.arm_b, change);
-    p2_vectors force = p2_plus(p2_times(pin.linear, change),
-                               p2_plus(p2_times(along_a, pin.arm_a), p2_times(along_b, pin.arm_b)));
-    p2_floats turn_a = pin.linear * p2_crosses(change, pin.arm_a) - pin.cross * along_b;
-    p2_floats turn_b = pin.linear * p2_crosses(pin.arm_b, change) - pin.cross * along_a;
-    return (p2_row){.ends = {{p2_opposite(force), turn_a}, {force, turn_b}}};
+    change = p2_vectors_scale(pin.inverse_determinant, change);
+    p2_floats along_a = pin.angular_a * p2_vectors_dot(pin.arm_a, change);
+    p2_floats along_b = pin.angular_b * p2_vectors_dot(pin.arm_b, change);
+    p2_vectors force = p2_vectors_add(
+        p2_vectors_scale(pin.linear, change),
+        p2_vectors_add(p2_vectors_scale(along_a, pin.arm_a), p2_vectors_scale(along_b, pin.arm_b)));
+    p2_floats turn_a = pin.linear * p2_vectors_cross(change, pin.arm_a) - pin.cross * along_b;
+    p2_floats turn_b = pin.linear * p2_vectors_cross(pin.arm_b, change) - pin.cross * along_a;
+    return (p2_row){.ends = {{p2_vectors_negate(force), turn_a}, {force, turn_b}}};
 }
 
 /* A unit couple together with the force that keeps the points from parting under it. */
 P2_INLINE p2_row p2_pin_twist(p2_pin pin) {
     p2_floats scale = pin.linear * pin.inverse_determinant;
-    p2_vectors span = p2_minus(pin.arm_a, pin.arm_b);
-    p2_vectors swing =
-        p2_plus(p2_times(pin.angular_a, pin.arm_a), p2_times(pin.angular_b, pin.arm_b));
+    p2_vectors span = p2_vectors_sub(pin.arm_a, pin.arm_b);
+    p2_vectors swing = p2_vectors_add(p2_vectors_scale(pin.angular_a, pin.arm_a),
+                                      p2_vectors_scale(pin.angular_b, pin.arm_b));
     p2_floats skew = (pin.angular_a * pin.cross) * (pin.angular_b * pin.inverse_determinant);
-    p2_vectors force = p2_minus(p2_times(skew, span), p2_times(scale, p2_lefts(swing)));
-    p2_floats turn_a = scale * (pin.linear - pin.angular_b * p2_dots(pin.arm_b, span));
-    p2_floats turn_b = scale * (pin.linear + pin.angular_a * p2_dots(pin.arm_a, span));
-    return (p2_row){.ends = {{p2_opposite(force), -turn_a}, {force, turn_b}},
+    p2_vectors force = p2_vectors_sub(p2_vectors_scale(skew, span),
+                                      p2_vectors_scale(scale, p2_vectors_left(swing)));
+    p2_floats turn_a = scale * (pin.linear - pin.angular_b * p2_vectors_dot(pin.arm_b, span));
+    p2_floats turn_b = scale * (pin.linear + pin.angular_a * p2_vectors_dot(pin.arm_a, span));
+    return (p2_row){.ends = {{p2_vectors_negate(force), -turn_a}, {force, turn_b}},
                     .couple = p2_splat(1)};
 }
 
@@ -76,7 +78,7 @@ P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
 P2_INLINE void p2_add_to_pin(const p2_solving *joints, p2_vectors impulse) {
     if (joints->stage != P2_CORRECT) {
         p2_vectors held = p2_get_vectors(joints, P2_HOLD_IMPULSE_X);
-        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_plus(held, impulse));
+        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_vectors_add(held, impulse));
     }
 }
 
@@ -86,13 +88,13 @@ P2_INLINE void p2_hold_pin(p2_solving *joints, p2_pin pin) {
     p2_vectors wanted = {p2_mending_speed(joints, gap.x, false),
                          p2_mending_speed(joints, gap.y, false)};
     if (joints->stage == P2_PUSH) {
-        wanted = p2_minus(wanted, p2_get_vectors(joints, P2_DRIFT_X));
+        wanted = p2_vectors_sub(wanted, p2_get_vectors(joints, P2_DRIFT_X));
     } else if (joints->stage == P2_CORRECT) {
         /* However wide, or a chain that has opened could go on opening faster than it is mended. */
-        wanted = p2_opposite(gap);
+        wanted = p2_vectors_negate(gap);
     }
-    p2_vectors change = p2_minus(wanted, p2_pin_slip(joints, pin));
-    p2_row impulse = p2_pin_impulse(pin, p2_times(p2_hold_firmness(joints), change));
+    p2_vectors change = p2_vectors_sub(wanted, p2_pin_slip(joints, pin));
+    p2_row impulse = p2_pin_impulse(pin, p2_vectors_scale(p2_hold_firmness(joints), change));
     if (joints->stage == P2_PUSH) {
         p2_row slack = p2_row_times(p2_hold_firmness(joints) - 1, p2_pin_held(joints, pin));
         impulse = p2_row_plus(impulse, slack);
@@ -108,13 +110,13 @@ P2_INLINE p2_vectors p2_pin_bounded_impulse(p2_pin pin, p2_vectors change, p2_fl
     for (int round = 0; round < 2; round++) {
         p2_floats size = p2_lengths(impulse);
         p2_vectors direction = p2_direction_of(impulse, size);
-        p2_floats mass = p2_dots(direction, p2_pin_impulse(pin, direction).ends[1].linear);
+        p2_floats mass = p2_vectors_dot(direction, p2_pin_impulse(pin, direction).ends[1].linear);
         p2_floats excess = p2_lanes_min(p2_quotient(size - most, most), p2_splat(1e3F));
         pin = p2_softened(pin, p2_keep(size > most, p2_quotient(excess, mass)));
         impulse = p2_pin_impulse(pin, change).ends[1].linear;
     }
     p2_floats size = p2_lengths(impulse);
-    return p2_times(p2_select(size > most, most / size, p2_splat(1)), impulse);
+    return p2_vectors_scale(p2_select(size > most, most / size, p2_splat(1)), impulse);
 }
 
 #endif

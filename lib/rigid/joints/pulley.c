@@ -21,8 +21,8 @@ typedef struct cords {
 
 P2_INLINE p2_coordinate side_of(const p2_solving *joints, int end) {
     const p2_solving_end *body = &joints->ends[end];
-    p2_vectors cord =
-        p2_plus(p2_plus(p2_get_vectors(joints, FROM_GROUNDS + 2 * end), body->arm), body->travel);
+    p2_vectors cord = p2_vectors_add(
+        p2_vectors_add(p2_get_vectors(joints, FROM_GROUNDS + 2 * end), body->arm), body->travel);
     p2_coordinate side = {.position = p2_lengths(cord)};
     side.row.ends[end] = p2_force_at(body->arm, p2_direction_of(cord, side.position));
     return side;
@@ -45,7 +45,7 @@ P2_INLINE void look_ahead(p2_solving *joints) {
     P2_FOR_EACH_END (end) {
         p2_vectors center = {joints->ends[end].pose.x, joints->ends[end].pose.y};
         p2_put_vectors(joints, FROM_GROUNDS + 2 * end,
-                       p2_minus(center, p2_get_vectors(joints, GROUNDS + 2 * end)));
+                       p2_vectors_sub(center, p2_get_vectors(joints, GROUNDS + 2 * end)));
     }
 }
 

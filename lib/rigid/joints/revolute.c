@@ -31,7 +31,7 @@ P2_INLINE void solve(p2_solving *joints) {
     if (p2_active_drives(joints, P2_ALL_DRIVES)) {
         p2_row twist = p2_pin_twist(pin);
         p2_floats couple = p2_drive(joints, P2_ALL_DRIVES, p2_angle(joints), twist);
-        p2_add_to_pin(joints, p2_times(couple, twist.ends[1].linear));
+        p2_add_to_pin(joints, p2_vectors_scale(couple, twist.ends[1].linear));
     }
 }
 

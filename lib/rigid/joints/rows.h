@@ -14,8 +14,8 @@ typedef struct p2_coordinate {
 
 /* From a's anchor to b's. A far anchor on the ground cancels first, which keeps small motions. */
 P2_INLINE p2_vectors p2_gap_of(const p2_solving_end *pair, p2_vectors span) {
-    return p2_plus(p2_plus(p2_minus(span, pair[0].arm), pair[1].arm),
-                   p2_minus(pair[1].travel, pair[0].travel));
+    return p2_vectors_add(p2_vectors_add(p2_vectors_sub(span, pair[0].arm), pair[1].arm),
+                          p2_vectors_sub(pair[1].travel, pair[0].travel));
 }
 
 P2_INLINE p2_vectors p2_anchor_gap(const p2_solving *joints) {
@@ -23,21 +23,24 @@ P2_INLINE p2_vectors p2_anchor_gap(const p2_solving *joints) {
 }
 
 P2_INLINE p2_vectors p2_velocity_at(const p2_solving_end *body, p2_vectors arm) {
-    return p2_plus(body->velocity.linear, p2_times(body->velocity.turn, p2_lefts(arm)));
+    return p2_vectors_add(body->velocity.linear,
+                          p2_vectors_scale(body->velocity.turn, p2_vectors_left(arm)));
 }
 
 P2_INLINE p2_vectors p2_anchor_velocity(const p2_solving *joints) {
     const p2_solving_end *pair = joints->ends;
-    return p2_minus(p2_velocity_at(&pair[1], pair[1].arm), p2_velocity_at(&pair[0], pair[0].arm));
+    return p2_vectors_sub(p2_velocity_at(&pair[1], pair[1].arm),
+                          p2_velocity_at(&pair[0], pair[0].arm));
 }
 
 P2_INLINE p2_screw p2_force_at(p2_vectors arm, p2_vectors force) {
-    return (p2_screw){force, p2_crosses(arm, force)};
+    return (p2_screw){force, p2_vectors_cross(arm, force)};
 }
 
 /* A force on b and its opposite on a. */
 P2_INLINE p2_row p2_force_row(p2_vectors arm_a, p2_vectors arm_b, p2_vectors force) {
-    return (p2_row){.ends = {p2_force_at(arm_a, p2_opposite(force)), p2_force_at(arm_b, force)}};
+    return (p2_row){
+        .ends = {p2_force_at(arm_a, p2_vectors_negate(force)), p2_force_at(arm_b, force)}};
 }
 
 P2_INLINE p2_coordinate p2_angle(const p2_solving *joints) {
@@ -66,8 +69,9 @@ P2_INLINE p2_floats p2_weighted_angles(const p2_solving *joints, const p2_floats
 
 /* Along a direction that turns with a. Both forces act at b's anchor, so they make no couple. */
 P2_INLINE p2_coordinate p2_slide(const p2_solving_end *pair, p2_vectors gap, p2_vectors direction) {
-    return (p2_coordinate){.row = p2_force_row(p2_plus(pair[0].arm, gap), pair[1].arm, direction),
-                           .position = p2_dots(direction, gap)};
+    return (p2_coordinate){
+        .row = p2_force_row(p2_vectors_add(pair[0].arm, gap), pair[1].arm, direction),
+        .position = p2_vectors_dot(direction, gap)};
 }
 
 /* Where there is no length, the direction is down. */
@@ -78,7 +82,7 @@ P2_INLINE p2_vectors p2_direction_of(p2_vectors gap, p2_floats length) {
 }
 
 P2_INLINE p2_floats p2_lengths(p2_vectors v) {
-    return p2_lanes_sqrt(p2_dots(v, v));
+    return p2_lanes_sqrt(p2_vectors_dot(v, v));
 }
 
 /* A row is a tangent, and anchors move on arcs. The drift is half a substep of the acceleration
@@ -98,18 +102,20 @@ P2_INLINE p2_vectors p2_arm_drift(const p2_solving *joints, const p2_solving_end
     p2_floats spin = p2_bounded_spin(joints, body->velocity.turn);
     p2_floats half_angle = p2_drift_time(joints) * spin;
     p2_floats inward = -half_angle * spin;
-    return p2_rotated((p2_vectors){inward, inward * half_angle * (2.0F / 3)}, body->arm);
+    return p2_vectors_rotate((p2_vectors){inward, inward * half_angle * (2.0F / 3)}, body->arm);
 }
 
 P2_INLINE p2_vectors p2_anchor_drift(const p2_solving *joints) {
-    return p2_minus(p2_arm_drift(joints, &joints->ends[1]), p2_arm_drift(joints, &joints->ends[0]));
+    return p2_vectors_sub(p2_arm_drift(joints, &joints->ends[1]),
+                          p2_arm_drift(joints, &joints->ends[0]));
 }
 
 P2_INLINE p2_floats p2_slide_drift(const p2_solving *joints, p2_vectors direction) {
     p2_floats spin = p2_bounded_spin(joints, joints->ends[0].velocity.turn);
-    p2_floats sweep = 2 * p2_crosses(direction, p2_anchor_velocity(joints)) -
-                      spin * p2_dots(direction, p2_anchor_gap(joints));
-    return p2_dots(direction, p2_anchor_drift(joints)) + p2_drift_time(joints) * spin * sweep;
+    p2_floats sweep = 2 * p2_vectors_cross(direction, p2_anchor_velocity(joints)) -
+                      spin * p2_vectors_dot(direction, p2_anchor_gap(joints));
+    return p2_vectors_dot(direction, p2_anchor_drift(joints)) +
+           p2_drift_time(joints) * spin * sweep;
 }
 
 /* The two directions of a slider: its axis, and that turned to the left. */
@@ -118,14 +124,14 @@ typedef struct p2_track {
 } p2_track;
 
 P2_INLINE p2_vectors p2_axis(const p2_solving *joints, int axis_field) {
-    return p2_rotated(joints->ends[0].rotation, p2_get_vectors(joints, axis_field));
+    return p2_vectors_rotate(joints->ends[0].rotation, p2_get_vectors(joints, axis_field));
 }
 
 P2_INLINE p2_track p2_track_of(const p2_solving *joints, int axis_field) {
     p2_vectors axis = p2_axis(joints, axis_field);
     p2_vectors gap = p2_anchor_gap(joints);
     p2_track track = {p2_slide(joints->ends, gap, axis),
-                      p2_slide(joints->ends, gap, p2_lefts(axis))};
+                      p2_slide(joints->ends, gap, p2_vectors_left(axis))};
     track.along.drift = p2_get(joints, P2_DRIFT_X);
     track.aside.drift = p2_get(joints, P2_DRIFT_Y);
     return track;
@@ -134,7 +140,7 @@ P2_INLINE p2_track p2_track_of(const p2_solving *joints, int axis_field) {
 P2_INLINE void p2_put_track_drift(const p2_solving *joints, int axis_field) {
     p2_vectors axis = p2_axis(joints, axis_field);
     p2_put(joints, P2_DRIFT_X, p2_slide_drift(joints, axis));
-    p2_put(joints, P2_DRIFT_Y, p2_slide_drift(joints, p2_lefts(axis)));
+    p2_put(joints, P2_DRIFT_Y, p2_slide_drift(joints, p2_vectors_left(axis)));
 }
 
 #endif

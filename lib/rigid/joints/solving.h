@@ -7,16 +7,13 @@
 #define P2_RIGID_JOINTS_SOLVING_H
 
 #include "rigid/joints/types.h"
+#include "rigid/lane_vectors.h"
 
 #ifndef P2_ENDS
 #define P2_ENDS 2
 #endif
 
 #define P2_FOR_EACH_END(end) _Pragma("GCC unroll 4") for (int end = 0; (end) < P2_ENDS; (end)++)
-
-typedef struct p2_vectors {
-    p2_floats x, y;
-} p2_vectors;
 
 /* A velocity and a spin, or an impulse and its torque about the centre of mass. */
 typedef struct p2_screw {
@@ -58,37 +55,8 @@ typedef struct p2_solving {
     p2_ints unsettled;
 } p2_solving;
 
-P2_INLINE p2_vectors p2_plus(p2_vectors a, p2_vectors b) {
-    return (p2_vectors){a.x + b.x, a.y + b.y};
-}
-
-P2_INLINE p2_vectors p2_minus(p2_vectors a, p2_vectors b) {
-    return (p2_vectors){a.x - b.x, a.y - b.y};
-}
-
-P2_INLINE p2_vectors p2_times(p2_floats factor, p2_vectors v) {
-    return (p2_vectors){factor * v.x, factor * v.y};
-}
-
-P2_INLINE p2_vectors p2_opposite(p2_vectors v) {
+P2_INLINE p2_vectors p2_vectors_negate(p2_vectors v) {
     return (p2_vectors){-v.x, -v.y};
-}
-
-P2_INLINE p2_vectors p2_lefts(p2_vectors v) {
-    return (p2_vectors){-v.y, v.x};
-}
-
-P2_INLINE p2_floats p2_dots(p2_vectors a, p2_vectors b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-P2_INLINE p2_floats p2_crosses(p2_vectors a, p2_vectors b) {
-    return a.x * b.y - a.y * b.x;
-}
-
-/* A rotation is its cosine and sine. */
-P2_INLINE p2_vectors p2_rotated(p2_vectors rotation, p2_vectors v) {
-    return (p2_vectors){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
 }
 
 /* Zero where there is nothing to divide by: a row that can move nothing gets no impulse. */
@@ -127,11 +95,11 @@ P2_INLINE p2_floats p2_set_impulse(const p2_solving *joints, int field, p2_float
 }
 
 P2_INLINE p2_screw p2_screw_times(p2_floats factor, p2_screw screw) {
-    return (p2_screw){p2_times(factor, screw.linear), factor * screw.turn};
+    return (p2_screw){p2_vectors_scale(factor, screw.linear), factor * screw.turn};
 }
 
 P2_INLINE p2_screw p2_screw_plus(p2_screw a, p2_screw b) {
-    return (p2_screw){p2_plus(a.linear, b.linear), a.turn + b.turn};
+    return (p2_screw){p2_vectors_add(a.linear, b.linear), a.turn + b.turn};
 }
 
 P2_INLINE p2_row p2_row_times(p2_floats factor, p2_row row) {
@@ -154,8 +122,8 @@ P2_INLINE p2_floats p2_row_speed(const p2_solving *joints, p2_row row) {
     p2_floats speed = p2_splat(0);
     P2_FOR_EACH_END (end) {
         p2_screw velocity = joints->ends[end].velocity;
-        speed +=
-            p2_dots(row.ends[end].linear, velocity.linear) + row.ends[end].turn * velocity.turn;
+        speed += p2_vectors_dot(row.ends[end].linear, velocity.linear) +
+                 row.ends[end].turn * velocity.turn;
     }
     return speed;
 }
@@ -165,7 +133,7 @@ P2_INLINE p2_floats p2_row_response(const p2_solving *joints, p2_row a, p2_row b
     p2_floats response = p2_splat(0);
     P2_FOR_EACH_END (end) {
         const p2_solving_end *body = &joints->ends[end];
-        response += body->inverse_mass * p2_dots(a.ends[end].linear, b.ends[end].linear) +
+        response += body->inverse_mass * p2_vectors_dot(a.ends[end].linear, b.ends[end].linear) +
                     body->inverse_inertia * a.ends[end].turn * b.ends[end].turn;
     }
     return response;
@@ -182,7 +150,7 @@ P2_INLINE p2_row p2_row_beside(const p2_solving *joints, p2_row row, p2_row rigi
 P2_INLINE void p2_apply(p2_solving *joints, p2_row impulse) {
     P2_FOR_EACH_END (end) {
         p2_solving_end *body = &joints->ends[end];
-        p2_screw gain = {p2_times(body->inverse_mass, impulse.ends[end].linear),
+        p2_screw gain = {p2_vectors_scale(body->inverse_mass, impulse.ends[end].linear),
                          body->inverse_inertia * impulse.ends[end].turn};
         body->velocity = p2_screw_plus(body->velocity, gain);
     }

@@ -218,7 +218,7 @@ static bool make_room(p2_joint_trees *trees) {
         if (bodies[i].leader == i && is_worth_solving(&bodies[i])) {
             bodies[i].tree = (int32_t)trees->trees.count;
             node_count += count_nodes(&bodies[i]);
-            if (!p2_array_push(&trees->trees, (p2_tree_parts){0})) {
+            if (!p2_array_push(&trees->trees, (p2_joint_tree){0})) {
                 return false;
             }
         }
@@ -239,7 +239,7 @@ static bool make_room(p2_joint_trees *trees) {
     return true;
 }
 
-static void add_branch(p2_tree_parts *tree, surveyed_body *bodies, const surveyed_joint *joint) {
+static void add_branch(p2_joint_tree *tree, surveyed_body *bodies, const surveyed_joint *joint) {
     p2_tree_branch *branch = &tree->branches[tree->branch_count++];
     *branch = (p2_tree_branch){.block = joint->block,
                                .lane = joint->lane,
@@ -252,7 +252,7 @@ static void add_branch(p2_tree_parts *tree, surveyed_body *bodies, const surveye
         if (*node == P2_NONE) {
             *node = (int32_t)tree->node_count++;
             double linear = end_field(joint, end, P2_INVERSE_MASS);
-            tree->nodes[*node] = (p2_tree_node){
+            tree->nodes[*node] = (p2_tree_body){
                 .slot = joint->block->slots[end][joint->lane],
                 .inverse_mass = {linear, linear, end_field(joint, end, P2_INVERSE_INERTIA)}};
         }
@@ -260,8 +260,12 @@ static void add_branch(p2_tree_parts *tree, surveyed_body *bodies, const surveye
     }
 }
 
-bool p2_joint_trees_plan(p2_joint_trees *trees, const p2_joint_run *runs, size_t run_count) {
+void p2_joint_trees_clear(p2_joint_trees *trees) {
     trees->trees.count = trees->nodes.count = trees->branches.count = trees->order.count = 0;
+}
+
+bool p2_joint_trees_plan(p2_joint_trees *trees, const p2_joint_run *runs, size_t run_count) {
+    p2_joint_trees_clear(trees);
     if (!list_joints(trees, runs, run_count)) {
         return false;
     }

@@ -1,6 +1,6 @@
 /* Eliminating a branch makes its parent respond to an impulse as it would with the child's whole
  * subtree attached. The way back from the root then gives each joint its impulse. */
-#include "rigid/joints/tree_parts.h"
+#include "rigid/joints/tree_system.h"
 
 /* Adds how a body's anchor moves under an impulse there. `gains` gets how the body does. */
 static inline void add_anchor(p2_response *sum, const p2_response *body, p2_triple arm,
@@ -46,7 +46,7 @@ static p2_response mass_of(const p2_tree_branch *branch, const p2_response *mobi
     return mass;
 }
 
-static void eliminate(p2_tree_branch *branch, p2_tree_node *nodes) {
+static void eliminate(p2_tree_branch *branch, p2_tree_body *nodes) {
     int child = branch->child_end;
     p2_response *parent = &nodes[branch->nodes[!child]].mobility;
     p2_response mobility = {.xx = branch->give.x, .yy = branch->give.y, .tt = branch->give.turn};
@@ -69,8 +69,8 @@ static void eliminate(p2_tree_branch *branch, p2_tree_node *nodes) {
     parent->tt -= p2_triple_dot(p2_respond(&branch->mass, of_turn), of_turn);
 }
 
-void p2_tree_factor(const p2_tree_parts *tree) {
-    for (p2_tree_node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
+void p2_joint_tree_factor(const p2_joint_tree *tree) {
+    for (p2_tree_body *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
         p2_triple own = node->lent_inverse_mass;
         node->mobility = (p2_response){.xx = own.x, .yy = own.y, .tt = own.turn};
     }
@@ -80,7 +80,7 @@ void p2_tree_factor(const p2_tree_parts *tree) {
 }
 
 /* The impulse that the branch would need if nothing nearer the root acted. */
-static void solve_inward(p2_tree_branch *branch, p2_tree_node *nodes) {
+static void solve_inward(p2_tree_branch *branch, p2_tree_body *nodes) {
     p2_triple change = p2_triple_add(branch->wanted, -1, branch->drift);
     change =
         p2_triple_add(change, 1, p2_motion_at(nodes[branch->nodes[0]].motion, branch->arms[0]));
@@ -97,7 +97,7 @@ static void solve_inward(p2_tree_branch *branch, p2_tree_node *nodes) {
 }
 
 /* And what it needs besides, to follow what those have done to its parent. */
-static void solve_outward(p2_tree_branch *branch, p2_tree_node *nodes) {
+static void solve_outward(p2_tree_branch *branch, p2_tree_body *nodes) {
     const p2_triple *gains = branch->parent_gains;
     p2_triple on_parent = nodes[branch->nodes[!branch->child_end]].impulse;
     p2_triple moved = {p2_triple_dot(gains[0], on_parent), p2_triple_dot(gains[1], on_parent),
@@ -111,9 +111,9 @@ static void solve_outward(p2_tree_branch *branch, p2_tree_node *nodes) {
     *on_b = p2_triple_add(*on_b, 1, p2_impulse_from(impulse, branch->arms[1]));
 }
 
-void p2_tree_solve(const p2_tree_parts *tree) {
-    p2_tree_node *end = tree->nodes + tree->node_count;
-    for (p2_tree_node *node = tree->nodes; node < end; node++) {
+void p2_joint_tree_solve(const p2_joint_tree *tree) {
+    p2_tree_body *end = tree->nodes + tree->node_count;
+    for (p2_tree_body *node = tree->nodes; node < end; node++) {
         node->motion = node->free_motion;
         node->impulse = (p2_triple){0};
     }
@@ -123,7 +123,7 @@ void p2_tree_solve(const p2_tree_parts *tree) {
     for (size_t i = tree->branch_count; i > 0; i--) {
         solve_outward(&tree->branches[i - 1], tree->nodes);
     }
-    for (p2_tree_node *node = tree->nodes; node < end; node++) {
+    for (p2_tree_body *node = tree->nodes; node < end; node++) {
         node->motion = p2_triple_add(node->free_motion, 1,
                                      p2_triple_product(node->lent_inverse_mass, node->impulse));
     }

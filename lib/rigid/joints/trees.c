@@ -60,7 +60,7 @@ static p2_triple held_by(const p2_tree_branch *branch) {
 }
 
 /* Sets the arms and the direction as the kernels do, and returns the error. */
-static p2_triple place(p2_tree_branch *branch, const p2_tree_node *nodes,
+static p2_triple place(p2_tree_branch *branch, const p2_tree_body *nodes,
                        const p2_solver_bodies *bodies) {
     p2_triple gap = vector_of(branch, P2_SPAN_X);
     gap.turn = *field_of(branch, P2_START_ANGLE);
@@ -88,7 +88,7 @@ static p2_triple place(p2_tree_branch *branch, const p2_tree_node *nodes,
     return gap;
 }
 
-static void aim(p2_tree_branch *branch, const p2_tree_node *nodes, p2_triple error,
+static void aim(p2_tree_branch *branch, const p2_tree_body *nodes, p2_triple error,
                 const p2_step_terms *terms) {
     double slop = terms->slop;
     double share = least_give * (1 + length_of(error) / (forced_gap_in_slops * slop));
@@ -104,7 +104,7 @@ static void aim(p2_tree_branch *branch, const p2_tree_node *nodes, p2_triple err
 }
 
 /* The rate at which a rod turns. */
-static double swing_of(const p2_tree_branch *rod, const p2_tree_node *nodes) {
+static double swing_of(const p2_tree_branch *rod, const p2_tree_body *nodes) {
     p2_triple slip = p2_triple_add(p2_motion_at(nodes[rod->nodes[1]].motion, rod->arms[1]), -1,
                                    p2_motion_at(nodes[rod->nodes[0]].motion, rod->arms[0]));
     return p2_triple_dot(p2_triple_left(rod->direction), slip) / rod->length;
@@ -114,10 +114,10 @@ static double kept_spin(double spin, double h) {
     return bounded(kept_share * spin, most_kept_angle / h);
 }
 
-static void add_tension(p2_tree_branch *branch, p2_tree_node *nodes, double h) {
+static void add_tension(p2_tree_branch *branch, p2_tree_body *nodes, double h) {
     double pull = mass_per_stiffness * h * length_of(held_by(branch));
     for (int end = 0; end < 2; end++) {
-        p2_tree_node *node = &nodes[branch->nodes[end]];
+        p2_tree_body *node = &nodes[branch->nodes[end]];
         node->pull += pull;
         node->pulled_arm = p2_triple_add(node->pulled_arm, pull, branch->arms[end]);
         node->needed_inertia += pull * length_of(branch->arms[end]);
@@ -133,7 +133,7 @@ static void add_tension(p2_tree_branch *branch, p2_tree_node *nodes, double h) {
     }
 }
 
-static void lend_inertia(p2_tree_node *node, p2_velocity velocity, double h) {
+static void lend_inertia(p2_tree_body *node, p2_velocity velocity, double h) {
     /* The solver has repeated what was withheld, as it does all that constraints did. */
     node->free_motion = p2_triple_add(motion_of(velocity), -1, node->withheld);
     node->lent_inverse_mass = node->inverse_mass;
@@ -154,7 +154,7 @@ static void lend_inertia(p2_tree_node *node, p2_velocity velocity, double h) {
 }
 
 /* See p2_anchor_drift in rows.h. */
-static p2_triple drift_of(const p2_tree_branch *branch, const p2_tree_node *nodes,
+static p2_triple drift_of(const p2_tree_branch *branch, const p2_tree_body *nodes,
                           const p2_step_terms *terms) {
     double time = terms->h / 2;
     p2_triple drift = {0};
@@ -172,7 +172,7 @@ static p2_triple drift_of(const p2_tree_branch *branch, const p2_tree_node *node
 }
 
 /* From the nodes' motions. Returns the most that this changed any by. */
-static double guess_drift(const p2_tree_parts *tree, const p2_step_terms *terms) {
+static double guess_drift(const p2_joint_tree *tree, const p2_step_terms *terms) {
     double most = 0;
     for (size_t i = 0; i < tree->branch_count; i++) {
         p2_tree_branch *branch = &tree->branches[i];
@@ -186,12 +186,12 @@ static double guess_drift(const p2_tree_parts *tree, const p2_step_terms *terms)
 
 /* The drift depends on the motion that results, so each solution gives a better guess. Where a whip
  * cracks, the guesses may get worse instead; then going without loses energy, and gains none. */
-static void solve_with_drift(const p2_tree_parts *tree, const p2_step_terms *terms) {
+static void solve_with_drift(const p2_joint_tree *tree, const p2_step_terms *terms) {
     double tolerance = drift_tolerance_in_slops * (double)(terms->slop * terms->inverse_h);
     double last_change = INFINITY;
     guess_drift(tree, terms);
     for (int round = 0; round < MOST_DRIFT_ROUNDS; round++) {
-        p2_tree_solve(tree);
+        p2_joint_tree_solve(tree);
         double change = guess_drift(tree, terms);
         if (change <= tolerance) {
             return;
@@ -200,21 +200,21 @@ static void solve_with_drift(const p2_tree_parts *tree, const p2_step_terms *ter
             for (size_t i = 0; i < tree->branch_count; i++) {
                 tree->branches[i].drift = (p2_triple){0};
             }
-            p2_tree_solve(tree);
+            p2_joint_tree_solve(tree);
             return;
         }
         last_change = change;
     }
 }
 
-static void hand_back_impulse(const p2_tree_branch *branch, p2_tree_node *nodes) {
+static void hand_back_impulse(const p2_tree_branch *branch, p2_tree_body *nodes) {
     double along = p2_triple_dot(branch->impulse, branch->direction);
     p2_triple impulse =
         branch->is_rod ? p2_triple_scale(along, branch->direction) : branch->impulse;
     for (int end = 0; end < 2; end++) {
         p2_triple share =
             p2_impulse_from(p2_triple_scale(p2_sign_of_end(end), impulse), branch->arms[end]);
-        p2_tree_node *node = &nodes[branch->nodes[end]];
+        p2_tree_body *node = &nodes[branch->nodes[end]];
         node->unlent = p2_triple_add(node->unlent, 1, p2_triple_product(node->inverse_mass, share));
         add_to_vector(branch, P2_END_FIELD(end, P2_APPLIED_X), share);
         *field_of(branch, P2_END_FIELD(end, P2_APPLIED_TURN)) += (float)share.turn;
@@ -228,16 +228,16 @@ static void hand_back_impulse(const p2_tree_branch *branch, p2_tree_node *nodes)
     }
 }
 
-static void hand_back_motion(p2_tree_node *node, p2_velocity *velocity) {
+static void hand_back_motion(p2_tree_body *node, p2_velocity *velocity) {
     node->withheld = p2_triple_add(node->motion, -1, node->unlent);
     velocity->x = (float)node->motion.x;
     velocity->y = (float)node->motion.y;
     velocity->omega = (float)node->motion.turn;
 }
 
-static void push_tree(const p2_tree_parts *tree, const p2_solver_bodies *bodies,
+static void push_tree(const p2_joint_tree *tree, const p2_solver_bodies *bodies,
                       const p2_step_terms *terms) {
-    p2_tree_node *nodes = tree->nodes;
+    p2_tree_body *nodes = tree->nodes;
     for (size_t i = 0; i < tree->branch_count; i++) {
         p2_tree_branch *branch = &tree->branches[i];
         aim(branch, nodes, place(branch, nodes, bodies), terms);
@@ -246,7 +246,7 @@ static void push_tree(const p2_tree_parts *tree, const p2_solver_bodies *bodies,
     for (size_t i = 0; i < tree->node_count; i++) {
         lend_inertia(&nodes[i], bodies->velocity[nodes[i].slot], terms->h);
     }
-    p2_tree_factor(tree);
+    p2_joint_tree_factor(tree);
     solve_with_drift(tree, terms);
     for (size_t i = 0; i < tree->branch_count; i++) {
         hand_back_impulse(&tree->branches[i], nodes);
@@ -263,7 +263,7 @@ void p2_joint_trees_prepare(p2_joint_trees *trees, const p2_solver_bodies *bodie
         *field_of(branch, P2_HOLD_FIRMNESS) = 1;
     }
     for (size_t i = 0; i < trees->nodes.count; i++) {
-        p2_tree_node *node = &trees->nodes.items[i];
+        p2_tree_body *node = &trees->nodes.items[i];
         node->withheld = (p2_triple){0};
         node->motion = motion_of(bodies->velocity[node->slot]);
     }

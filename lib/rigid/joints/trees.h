@@ -9,12 +9,12 @@
 #define P2_RIGID_JOINTS_TREES_H
 
 #include "base/array.h"
-#include "rigid/joints/tree_parts.h"
+#include "rigid/joints/tree_system.h"
 
 /* A zeroed one has no trees. It holds nothing that outlasts a step but what the blocks imply. */
 typedef struct p2_joint_trees {
-    P2_ARRAY(p2_tree_parts) trees;
-    P2_ARRAY(p2_tree_node) nodes;
+    P2_ARRAY(p2_joint_tree) trees;
+    P2_ARRAY(p2_tree_body) nodes;
     P2_ARRAY(p2_tree_branch) branches;
     /* Room for planning. */
     P2_ARRAY(struct p2_surveyed_body) surveyed_bodies;
@@ -25,11 +25,12 @@ typedef struct p2_joint_trees {
 /* Finds the trees among packed joints, from their types and masses alone. Its memory follows the
  * span of the dynamic bodies' slots. False when there is not enough. */
 bool p2_joint_trees_plan(p2_joint_trees *trees, const p2_joint_run *runs, size_t run_count);
+void p2_joint_trees_clear(p2_joint_trees *trees);
 void p2_joint_trees_free(p2_joint_trees *trees);
 
 /* As a step begins, before the first `push` of any block. */
 void p2_joint_trees_prepare(p2_joint_trees *trees, const p2_solver_bodies *bodies);
-/* Once in each substep, after the last `push` of these blocks. */
+/* Once in each substep, after the first `push` of these blocks. */
 void p2_joint_trees_push(p2_joint_trees *trees, const p2_solver_bodies *bodies,
                          const p2_step_terms *terms);
 

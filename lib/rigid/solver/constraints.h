@@ -5,6 +5,7 @@
 
 #include "rigid/contacts/pair.h"
 #include "rigid/joints/joints.h"
+#include "rigid/joints/trees.h"
 
 typedef struct p2_link {
     int32_t pair;
@@ -50,6 +51,7 @@ typedef struct p2_joint_set {
     P2_ARRAY(p2_scheduled_joint) joints;
     P2_ARRAY(p2_joint_run) runs;
     p2_byte_array blocks;
+    p2_joint_trees trees; /* only in a bundle, and only for the soft solver */
 } p2_joint_set;
 
 typedef struct p2_constraints {

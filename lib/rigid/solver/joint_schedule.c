@@ -179,7 +179,11 @@ static void pack_bundle(void *context, size_t index, int worker) {
     (void)worker;
     p2_world *world = context;
     p2_bundle *bundle = &world->bundles.items[index];
-    p2_bundle_check(bundle, pack_set(world, &bundle->constraints, world->slots.colours));
+    p2_joint_set *set = &bundle->constraints.joints;
+    p2_bundle_check(bundle,
+                    pack_set(world, &bundle->constraints, world->slots.colours) &&
+                        (world->terms.classic ||
+                         p2_joint_trees_plan(&set->trees, set->runs.items, set->runs.count)));
 }
 
 bool p2_joint_schedule_build(p2_world *world) {
@@ -188,6 +192,7 @@ bool p2_joint_schedule_build(p2_world *world) {
     for (size_t i = 0; i <= world->bundle_count; i++) {
         p2_joint_set *set = &p2_constraints_at(world, i)->joints;
         set->joints.count = set->runs.count = 0;
+        p2_joint_trees_clear(&set->trees);
     }
     for (int32_t id = 0; id < (int32_t)world->joints.count; id++) {
         if (p2_joint_at(world, id)->serial != P2_NONE && !enlist(world, id)) {

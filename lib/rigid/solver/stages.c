@@ -45,6 +45,7 @@ static bool prepare(const p2_world *world, p2_constraints *set, uint64_t *colour
         world->joint_kernels->prepare(&set->joints.runs.items[i], &world->slots.solver,
                                       &world->terms);
     }
+    p2_joint_trees_prepare(&set->joints.trees, &world->slots.solver);
     run_contacts(world, set, world->contact_kernels->prepare);
     return true;
 }
@@ -94,6 +95,9 @@ static void run_on_constraints(const p2_world *world, p2_constraints *set, p2_so
     case P2_STAGE_FIRST_PUSH:
     case P2_STAGE_PUSH:
         run_joints(world, set, world->joint_kernels->push, stage == P2_STAGE_FIRST_PUSH);
+        if (stage == P2_STAGE_FIRST_PUSH && set->joints.trees.trees.count > 0) {
+            p2_joint_trees_push(&set->joints.trees, &world->slots.solver, &world->terms);
+        }
         run_contacts(world, set, world->terms.classic ? kernels->grip : kernels->push);
         break;
     case P2_STAGE_FIRST_RELAX:

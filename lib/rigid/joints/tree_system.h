@@ -1,11 +1,11 @@
 /* The bodies and joints of a tree, and the linear system that they make. */
-#ifndef P2_RIGID_JOINTS_TREE_PARTS_H
-#define P2_RIGID_JOINTS_TREE_PARTS_H
+#ifndef P2_RIGID_JOINTS_TREE_SYSTEM_H
+#define P2_RIGID_JOINTS_TREE_SYSTEM_H
 
 #include "rigid/joints/block.h"
 #include "rigid/joints/triples.h"
 
-typedef struct p2_tree_node {
+typedef struct p2_tree_body {
     int32_t slot;
     p2_triple inverse_mass;
     /* Sums over its joints of their pull: alone, times the arm, and times the arm's length, which
@@ -21,7 +21,7 @@ typedef struct p2_tree_node {
     p2_triple motion;      /* after; the last one found is the guess at the next */
     p2_response mobility;  /* with the branches eliminated so far */
     p2_triple impulse;
-} p2_tree_node;
+} p2_tree_body;
 
 /* Velocities are those of b's anchor relative to a's, and impulses those on b. */
 typedef struct p2_tree_branch {
@@ -44,19 +44,19 @@ typedef struct p2_tree_branch {
     p2_triple impulse;
 } p2_tree_branch;
 
-typedef struct p2_tree_parts {
-    p2_tree_node *nodes;
+typedef struct p2_joint_tree {
+    p2_tree_body *nodes;
     p2_tree_branch *branches; /* each before any that is nearer the root */
     size_t node_count, branch_count;
-} p2_tree_parts;
+} p2_joint_tree;
 
 static inline double p2_sign_of_end(int end) {
     return end == 1 ? 1 : -1;
 }
 
 /* From the nodes' masses and the branches' arms, directions and give. */
-void p2_tree_factor(const p2_tree_parts *tree);
+void p2_joint_tree_factor(const p2_joint_tree *tree);
 /* Finds the impulses and motions that give each branch its wanted velocity less its drift. */
-void p2_tree_solve(const p2_tree_parts *tree);
+void p2_joint_tree_solve(const p2_joint_tree *tree);
 
 #endif
