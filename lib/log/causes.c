@@ -44,8 +44,10 @@ static bool same_line(cursor a, cursor b) {
 
 /* Moves both to the nearest lines that agree, or else to their ends. */
 static void realign(cursor *a, cursor *b) {
-    cursor lines_a[LOOKAHEAD_LINES] = {*a};
-    cursor lines_b[LOOKAHEAD_LINES] = {*b};
+    cursor lines_a[LOOKAHEAD_LINES];
+    cursor lines_b[LOOKAHEAD_LINES];
+    lines_a[0] = *a;
+    lines_b[0] = *b;
     for (size_t skipped = 1; skipped < LOOKAHEAD_LINES; skipped++) {
         lines_a[skipped] = next_line(lines_a[skipped - 1]);
         lines_b[skipped] = next_line(lines_b[skipped - 1]);

@@ -1,4 +1,4 @@
-/* The inside of a p2_comparison, which compare.c fills and compare_report.c tells. */
+/* The inside of a p2_comparison, which comparison.c fills and compare_report.c tells. */
 #ifndef P2_LOG_COMPARISON_H
 #define P2_LOG_COMPARISON_H
 

@@ -5,9 +5,9 @@ libphys2d_a_SOURCES += \
 	lib/log/cell_text.c lib/log/cell_text.h \
 	lib/log/chunk.c lib/log/chunk.h \
 	lib/log/columns.c lib/log/columns.h \
-	lib/log/compare.c lib/log/compare.h \
+	lib/log/compare.h \
 	lib/log/compare_report.c \
-	lib/log/comparison.h \
+	lib/log/comparison.c lib/log/comparison.h \
 	lib/log/decoder.c lib/log/decoder.h \
 	lib/log/deflater.c lib/log/deflater.h \
 	lib/log/encoder.c lib/log/encoder.h \

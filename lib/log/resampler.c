@@ -105,7 +105,7 @@ static bool blend(p2_resampler *resampler, double position) {
                                       .all = earlier->all};
     resampler->state.all.contacts.count = resampler->state.all.removals.count = 0;
     double leftover = position - (double)earlier->frame;
-    for (p2_table table = 0; leftover > 0 && table < P2_TABLE_COUNT; table++) {
+    for (p2_table table = 0; leftover > 0 && resampler->later && table < P2_TABLE_COUNT; table++) {
         p2_table_kind kind = p2_table_specs[table].kind;
         if ((kind == P2_KIND_TRACKED || kind == P2_KIND_WHOLE) &&
             !blend_table(resampler, table,

@@ -1,7 +1,6 @@
-#include "log/compare.h"
+#include "log/comparison.h"
 
 #include "log/causes.h"
-#include "log/comparison.h"
 #include "log/precision.h"
 
 #include <inttypes.h>
