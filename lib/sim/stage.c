@@ -65,9 +65,9 @@ static bool engine_holds(const p2_stage *stage, p2_object_kind kind, p2_handle h
     int32_t id = handle.id;
     switch (kind) {
     case P2_OBJECT_BODY:
-        return p2_body_get_state(world, id).serial == handle.serial;
+        return p2_body_exists(world, id) && p2_body_get_state(world, id).serial == handle.serial;
     case P2_OBJECT_FIXTURE:
-        return p2_fixture_serial(world, id) == handle.serial;
+        return p2_fixture_exists(world, id) && p2_fixture_serial(world, id) == handle.serial;
     case P2_OBJECT_JOINT:
         return p2_joint_exists(world, id) && p2_joint_get_state(world, id).serial == handle.serial;
     default:
