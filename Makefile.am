@@ -32,6 +32,7 @@ include lib/scene/local.mk
 include lib/scene/import/local.mk
 include lib/log/local.mk
 include lib/sim/local.mk
+include lib/sweep/local.mk
 include lib/render/local.mk
 include src/local.mk
 include tests/local.mk

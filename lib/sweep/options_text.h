@@ -4,7 +4,8 @@
 
 #include "scene/instance.h"
 
-/* Appends the options that give these overrides, each after a space, quoted for a shell. */
+/* Appends the options that give these overrides, each after a space, quoted for a shell, on one
+ * line. */
 void p2_add_run_options(p2_text *words, const p2_overrides *overrides, double limit_scale);
 
 #endif

@@ -38,11 +38,7 @@ static bool claim_folder(const sweep *work) {
     p2_text text = {0};
     describe_scene(work->scene, &text);
     p2_text_format(&text, "physics revision: %d\noptions:", P2_PHYSICS_REVISION);
-    p2_text words = {0};
-    p2_add_run_options(&words, &options->design.overrides, 0);
-    p2_text_add_printable(&text, p2_text_string(&words));
-    text.failed |= words.failed;
-    p2_text_free(&words);
+    p2_add_run_options(&text, &options->design.overrides, 0);
     const p2_output_options *output = options->output;
     p2_text_format(&text, "\nformat: %s", output ? p2_format_name(output->format) : "none");
     if (output && output->format != P2_FORMAT_P2LOG && output->format != P2_FORMAT_NPZ) {

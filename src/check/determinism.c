@@ -39,11 +39,14 @@ static uint64_t fingerprint(p2_run *run) {
 static bool follow(p2_run *run, int64_t last, history *seen) {
     for (bool going = true;; going = p2_run_advance(run, p2_run_frame(run) + 1)) {
         int64_t frame = p2_run_frame(run);
-        if (!p2_array_resize(&seen->frames, (size_t)frame + 1)) {
+        /* A frame comes twice at a stop or a checkpoint. */
+        if ((size_t)frame < seen->frames.count) {
+            seen->frames.items[frame] = fingerprint(run);
+        } else if (!p2_array_push(&seen->frames, fingerprint(run))) {
             seen->status = P2_RUN_FAILED;
             return false;
         }
-        seen->frames.items[frame] = fingerprint(run);
+
         if (!going || frame == last) {
             return going;
         }

@@ -50,7 +50,8 @@ static p2_scene *load(const char *text) {
 static void copy_log(p2_log_reader *reader, const p2_log_header *header, const char *path) {
     p2_error error;
     p2_sink *sink = p2_sink_open(&(p2_output_options){.path = path}, &error);
-    assert_true(sink && sink->begin(sink, header, &error));
+    assert_non_null(sink);
+    assert_true(sink->begin(sink, header, &error));
     for (const p2_log_state *state = NULL; p2_log_next(reader, &state, &error) && state;) {
         assert_true(sink->write(sink, state, &error));
     }
