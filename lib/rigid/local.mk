@@ -70,6 +70,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/solver/solver.h \
 	lib/rigid/solver/stages.c \
 	lib/rigid/solver/stages.h \
+	lib/rigid/solver/terms.c \
+	lib/rigid/solver/terms.h \
 	lib/rigid/solver_bodies.h \
 	lib/rigid/sorting.c \
 	lib/rigid/sorting.h \

@@ -5,7 +5,7 @@
 #include "rigid/parts.h"
 #include "rigid/solver/body_kernels.h"
 #include "rigid/solver/bounce_kernels.h"
-#include "rigid/solver/solver.h"
+#include "rigid/solver/terms.h"
 
 p2_world *p2_world_create(const p2_settings *settings, p2_simd simd, p2_pool *pool,
                           p2_profile *profile) {

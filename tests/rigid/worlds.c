@@ -107,8 +107,9 @@ bool fill_busy_world(p2_world *world, int count) {
     int32_t previous = P2_NONE;
     for (int i = 0; i < count; i++) {
         int row = i / columns;
-        p2_body_def def = body_at(P2_BODY_DYNAMIC, pitch * (float)(i % columns - columns / 2),
-                                  1.5F + pitch * (float)row);
+        p2_body_def def =
+            body_at(P2_BODY_DYNAMIC, pitch * ((float)(i % columns) - (float)columns / 2),
+                    1.5F + pitch * (float)row);
         def.linear_velocity = p2_test_point(&random, i % 29 == 0 ? 60 : 2);
         def.bullet = i % 58 == 0;
         def.awake = i % 13 != 5;

@@ -6,7 +6,7 @@
 #include "rigid/contacts/proxy_table.h"
 #include "rigid/layout.h"
 #include "rigid/presence.h"
-#include "rigid/solver/solver.h"
+#include "rigid/solver/terms.h"
 #include "rigid/touches.h"
 
 static void enter(p2_world *world, int32_t body, bool awake) {

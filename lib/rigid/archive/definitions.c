@@ -13,7 +13,7 @@
 
 void p2_archive_finite(p2_archive *archive, void *floats, size_t size) {
     p2_archive_words(archive, floats, size);
-    for (size_t offset = 0; archive->loading && offset < size; offset += sizeof(float)) {
+    for (size_t offset = 0; archive->loading && floats && offset < size; offset += sizeof(float)) {
         float value = 0;
         memcpy(&value, (char *)floats + offset, sizeof value);
         p2_archive_require(archive, isfinite(value));

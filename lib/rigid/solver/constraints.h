@@ -15,7 +15,7 @@ typedef struct p2_link {
 
 typedef P2_ARRAY(p2_link) p2_link_array;
 
-/* The constants of a step. See p2_allowance in contact_rows.h for the soft solver's. */
+/* The constants of a step. See terms.c. */
 typedef struct p2_contact_terms {
     float dt, h, inverse_h, slop;
     float mending_rate, most_mending_speed, give, tilt_give, over_relaxation;

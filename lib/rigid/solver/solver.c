@@ -20,54 +20,6 @@ typedef struct plan {
     p2_solver_stage queue[LONGEST_QUEUE];
 } plan;
 
-static float tune(const char *name, float value) {           // TUNE
-    return getenv(name) ? (float)atof(getenv(name)) : value; // TUNE
-} // TUNE
-
-void p2_solver_set_terms(p2_world *world) {
-    /* The soft solver mends this share of an overlap in a substep, at up to this speed in m/s. A
-     * contact gives way by this share of the speed that its load would impart. */
-    const float mending_share = tune("BETA", 0.05F);
-    const float most_mending_speed = tune("PUSH", 3);
-    const float give = tune("GIVE", 0.018F);
-    const float most_correction = 0.2F; /* metres, in a position iteration */
-
-    const p2_settings *settings = &world->settings;
-    bool classic = settings->solver == P2_SOLVER_CLASSIC;
-    float metre = settings->units_per_meter;
-    float h = (float)(settings->dt / settings->substeps);
-    float inverse_h = (float)(settings->substeps / settings->dt);
-    /* Slower than this, a body would hop for ever on what gravity gives it in a substep. */
-    float fall = p2_length(settings->gravity) * h;
-    float threshold = p2_max(settings->restitution_threshold, 2 * fall);
-    world->terms = (p2_step_terms){.dt = (float)settings->dt,
-                                   .h = h,
-                                   .inverse_h = inverse_h,
-                                   .substeps = settings->substeps,
-                                   .gravity = settings->gravity,
-                                   .units_per_meter = metre,
-                                   .slop = P2_SLOP * metre,
-                                   .restitution_threshold = threshold,
-                                   .max_speed = settings->max_speed,
-                                   .classic = classic,
-                                   .warm_starting = settings->warm_starting,
-                                   .allow_sleep = settings->allow_sleep};
-    world->contact_terms =
-        (p2_contact_terms){.dt = world->terms.dt,
-                           .h = h,
-                           .inverse_h = inverse_h,
-                           .slop = world->terms.slop,
-                           .mending_rate = classic ? 0 : mending_share * inverse_h,
-                           .most_mending_speed = most_mending_speed * metre,
-                           .give = classic ? 0 : give,
-                           .tilt_give = classic ? 0 : tune("ROT", 0.006F),
-                           .over_relaxation = classic ? tune("CSOR", 1.4F) : tune("SOR", 1.3F),
-                           .most_correction = most_correction * metre,
-                           .restitution_threshold = threshold,
-                           .least_bounce_speed = threshold - 1.5F * fall,
-                           .warm_starting = settings->warm_starting};
-}
-
 static void run_queue(void *context, size_t index, int worker) {
     (void)worker;
     const plan *work = context;

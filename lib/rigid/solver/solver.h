@@ -4,8 +4,6 @@
 
 #include "rigid/state.h"
 
-/* The constants of a step, from the world's settings. */
-void p2_solver_set_terms(p2_world *world);
 /* Needs the narrow phase's links. False without memory. */
 bool p2_solve(p2_world *world);
 
