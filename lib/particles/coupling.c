@@ -166,15 +166,12 @@ void p2_couple_damping(const p2_substep *step, p2_chunk *chunk) {
     }
 }
 
-void p2_collect_reactions(const p2_substep *step) {
+void p2_collect_reactions(const p2_substep *step, const p2_chunk *chunk) {
     p2_mover *movers = step->system->surroundings.movers.items;
-    for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
-        const p2_chunk *chunk = &step->system->chunks.items[i];
-        for (size_t k = 0; k < chunk->reactions.count; k++) {
-            p2_reaction *reaction = &chunk->reactions.items[k];
-            movers[reaction->mover].contact_count += (float)reaction->contact_count;
-            p2_mover_push(&movers[reaction->mover], reaction->push);
-            *reaction = (p2_reaction){.mover = reaction->mover};
-        }
+    for (size_t k = 0; k < chunk->reactions.count; k++) {
+        p2_reaction *reaction = &chunk->reactions.items[k];
+        movers[reaction->mover].contact_count += (float)reaction->contact_count;
+        p2_mover_push(&movers[reaction->mover], reaction->push);
+        *reaction = (p2_reaction){.mover = reaction->mover};
     }
 }

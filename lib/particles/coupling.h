@@ -11,7 +11,7 @@ void p2_couple_weights(const p2_substep *step, p2_chunk *chunk);
 /* Viscosity and pressure, on the velocities in `next`. */
 void p2_couple_pressure(const p2_substep *step, p2_chunk *chunk);
 void p2_couple_damping(const p2_substep *step, p2_chunk *chunk);
-/* Moves the counts and pushes of the last pass from the chunks to the bodies. */
-void p2_collect_reactions(const p2_substep *step);
+/* Moves the counts and pushes of the last pass from the chunk to the bodies. */
+void p2_collect_reactions(const p2_substep *step, const p2_chunk *chunk);
 
 #endif

@@ -42,6 +42,7 @@ P2_INLINE ptrdiff_t p2_partner(const p2_block *block, ptrdiff_t diagonal) {
 }
 
 P2_INLINE p2_floats p2_distances(const p2_block *block, ptrdiff_t diagonal) {
+
     return p2_load(block->distances + diagonal * P2_LANES);
 }
 

@@ -26,6 +26,8 @@ libphys2d_a_SOURCES += \
 	lib/particles/nearby_parts.h \
 	lib/particles/particles.c \
 	lib/particles/particles.h \
+	lib/particles/pipeline.c \
+	lib/particles/pipeline.h \
 	lib/particles/removal.c \
 	lib/particles/removal.h \
 	lib/particles/rigid_groups.c \

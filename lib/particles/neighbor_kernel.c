@@ -6,6 +6,8 @@ enum {
     /* Diagonals tested between looks at the cells. A longer run wastes tests, but the loop's
      * length then varies less, and is mispredicted less often. */
     RUN = 4,
+    /* In floats. A large system's lists have left the cache by the time they are written anew. */
+    PREFETCH_AHEAD = 512,
     /* A block with more diagonals than this has a particle with too many neighbours. */
     MAX_DIAGONALS = P2_MAX_NEIGHBORS * P2_LANES
 };
@@ -106,13 +108,21 @@ P2_INLINE bool make_room(searcher *search) {
     return true;
 }
 
-/* Writes the diagonal down in any case, and keeps it if it holds a pair: there is no branch. */
-P2_INLINE void test_diagonal(searcher *search, ptrdiff_t offset) {
-    p2_points apart = p2_from_partner(search->own, search->x, search->y, search->first + offset);
-    p2_floats squared = p2_points_dot(apart, apart);
-    search->offsets[search->count] = (int32_t)offset;
-    p2_store(search->distances + search->count * P2_LANES, squared);
-    search->count += (size_t)(p2_any(squared < search->range_squared) & (offset != 0));
+/* Writes each diagonal down in any case, and keeps it if it holds a pair: there is no branch. */
+P2_INLINE void test_run(searcher *search, ptrdiff_t offset) {
+    p2_floats squared[RUN];
+#pragma GCC unroll 4
+    for (int i = 0; i < RUN; i++) {
+        p2_points apart =
+            p2_from_partner(search->own, search->x, search->y, search->first + offset + i);
+        squared[i] = p2_points_dot(apart, apart);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < RUN; i++) {
+        search->offsets[search->count] = (int32_t)offset + i;
+        p2_store(search->distances + search->count * P2_LANES, squared[i]);
+        search->count += (size_t)(p2_any(squared[i] < search->range_squared) & (offset != -i));
+    }
 }
 
 /* The lanes whose partner's cell comes after the given one. */
@@ -139,10 +149,11 @@ P2_INLINE bool search_row(searcher *search, int32_t side, ptrdiff_t *guess) {
         if (!make_room(search)) {
             return false;
         }
-#pragma GCC unroll 4
-        for (int i = 0; i < RUN; i++) {
-            test_diagonal(search, offset++);
-        }
+        const float *ahead = search->distances + search->count * P2_LANES + PREFETCH_AHEAD;
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + 2 * P2_LANES);
+        test_run(search, offset);
+        offset += RUN;
     }
     *guess = search->count > start ? search->offsets[start] - 2 : offset - RUN;
     search->untested = offset;

@@ -95,6 +95,9 @@ P2_INLINE void list_approaches(const visit *here, int32_t first) {
                                   (p2_points){turn.cosine * relative.x + turn.sine * relative.y,
                                               turn.cosine * relative.y - turn.sine * relative.x});
     p2_ints near = (gaps.distance < here->reach) & (p2_lane_numbers() < chunk->end - first);
+    p2_cell_box box = here->step->system->surroundings.boxes.items[here->number];
+    p2_ints row = p2_load_ints(here->step->system->derived.row + first);
+    near &= (row >= box.low_row) & (row <= box.high_row);
     if (here->obstacle->one_sided) {
         near &= gaps.front >= 0;
     }

@@ -85,15 +85,14 @@ int32_t p2_particles_nonfinite_group(const p2_particles *particles) {
 
 /* ---- Stepping ---- */
 
+/* The step stopped short, and the positions at fault are still in `next`. */
 static int32_t first_nonfinite_group(const p2_system *system) {
-    int32_t first = INT32_MAX;
-    for (int32_t i = 0; i < system->count; i++) {
-        if (!(isfinite(system->now.x[i]) && isfinite(system->now.y[i])) &&
-            system->now.group[i] < first) {
-            first = system->now.group[i];
-        }
+    int32_t i = 0;
+    while (system->chunks.items[i / P2_CHUNK_SIZE].fault != P2_CHUNK_NOT_FINITE ||
+           (isfinite(system->next.x[i]) && isfinite(system->next.y[i]))) {
+        i++;
     }
-    return first;
+    return system->now.group[i];
 }
 
 static bool step_system(p2_particles *particles, p2_system *system, p2_error *error) {

@@ -50,7 +50,9 @@ static bool color_bonds(palette *colors, const p2_system *system, const p2_bond_
         !p2_array_resize(&colors->bond_colors, bonds->count)) {
         return false;
     }
-    memset(colors->nodes.items, 0, colors->nodes.count * sizeof(node_colors));
+    for (size_t i = 0; i < colors->nodes.count; i++) {
+        colors->nodes.items[i] = (node_colors){0, 0};
+    }
     colors->cursors.count = 0;
     for (size_t i = 0; i < bonds->count; i++) {
         int32_t color = pick_color(colors->nodes.items, system->derived.node, &bonds->items[i]);

@@ -119,6 +119,7 @@ typedef struct p2_mover {
     p2_vec2 velocity;
     float omega;
     float extent;
+    p2_cell_box cells; /* from which it can be reached */
     float contact_count;
     p2_push load; /* from the particles, so far in this step */
 } p2_mover;
@@ -144,6 +145,7 @@ typedef struct p2_surroundings {
     /* The cells from which each obstacle can be reached. */
     p2_int_array low_rows, high_rows;
     P2_ARRAY(p2_cell_box) boxes;
+    int32_t tallest; /* the most rows between two particles that one dynamic body reaches */
     p2_part_view_array found, parts;
     P2_ARRAY(uint64_t) tiles;
 } p2_surroundings;

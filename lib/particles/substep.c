@@ -5,6 +5,7 @@
 #include "particles/collision.h"
 #include "particles/coupling.h"
 #include "particles/kernels.h"
+#include "particles/pipeline.h"
 #include "particles/removal.h"
 #include "particles/rigid_groups.h"
 #include "particles/schedule.h"
@@ -17,6 +18,11 @@ enum {
     /* What looks particles up by slot in every particle step. */
     PLACE_USERS = P2_PARTICLE_RIGID | P2_PARTICLE_BARRIER | P2_PARTICLE_REACTIVE
 };
+
+static const char SORT[] = "particle sort";
+static const char FORCES[] = "particle forces";
+static const char MOTION[] = "particle motion";
+static const char GROUPS[] = "particle groups";
 
 /* The most pressure, in critical pressures. */
 static const float MAX_PRESSURE = 0.25F;
@@ -105,108 +111,93 @@ static void mark(const p2_substep *step, const char *phase, bool parallel) {
     p2_profile_mark(step->particles->options.profile, phase, parallel);
 }
 
-static void run_pass(const p2_substep *step, p2_chunk_pass *pass, const char *phase) {
-    p2_run_pass(step, pass);
-    mark(step, phase, true);
-}
-
-/* For a pass that acts on bodies too. */
-static void run_coupled_pass(const p2_substep *step, p2_chunk_pass *pass, const char *phase) {
-    run_pass(step, pass, phase);
-    p2_collect_reactions(step);
-    mark(step, "particle coupling", false);
-}
-
-static p2_chunk_fault first_fault(const p2_system *system) {
-    for (size_t i = 0; i < p2_chunk_count(system); i++) {
-        if (system->chunks.items[i].fault != P2_CHUNK_FINE) {
-            return system->chunks.items[i].fault;
-        }
-    }
-    return P2_CHUNK_FINE;
-}
-
-static bool prepare_groups(const p2_substep *step, int32_t iteration) {
+/* What needs all neighbours to be known before any force can act. */
+static p2_chunk_fault survey(const p2_substep *step, p2_pipeline *passes, int32_t iteration) {
     p2_system *system = step->system;
-    if ((system->flags & P2_PARTICLE_SOLID) && !system->depths_current) {
-        P2_KERNELS(step, neighbors)->measure_depths(system);
-        system->depths_current = true;
-    }
-    p2_apply_group_forces(step);
+    bool measures = (system->flags & P2_PARTICLE_SOLID) && !system->depths_current;
     bool reacts = (system->flags & P2_PARTICLE_REACTIVE) && iteration == 0;
-    bool ok = (!reacts || p2_bond_reactive(step)) && p2_schedule_update(system);
-    mark(step, "particle groups", false);
-    return ok;
-}
-
-static void apply_forces(const p2_substep *step) {
-    p2_system *system = step->system;
-    if (system->flags & P2_PARTICLE_STATIC_PRESSURE) {
+    bool relaxes = system->flags & P2_PARTICLE_STATIC_PRESSURE;
+    p2_chunk_fault fault =
+        measures || reacts || relaxes ? p2_pipeline_flush(passes) : P2_CHUNK_FINE;
+    if (fault != P2_CHUNK_FINE) {
+        return fault;
+    }
+    if (relaxes) {
         for (int32_t i = 0; i < system->def.static_pressure_iterations; i++) {
             p2_run_pass(step, P2_KERNELS(step, forces)->relax_static_pressure);
             p2_swap_floats(&system->now.static_pressure, &system->next.static_pressure);
         }
         p2_run_pass(step, P2_KERNELS(step, forces)->add_static_pressure);
+        mark(step, FORCES, true);
     }
-    run_coupled_pass(step, accelerate, "particle forces");
-    if (system->flags & P2_PARTICLE_COLOR_MIXING) {
-        int32_t *mixed = system->next.color;
-        system->next.color = system->now.color;
-        system->now.color = mixed;
+    if (measures) {
+        P2_KERNELS(step, neighbors)->measure_depths(system);
+        system->depths_current = true;
     }
+    bool ok = (!reacts || p2_bond_reactive(step)) && p2_schedule_update(system);
+    mark(step, GROUPS, false);
+    return ok ? P2_CHUNK_FINE : P2_CHUNK_NO_MEMORY;
 }
 
-/* Passes are joined unless bonds, barriers or rigid groups must act between them. */
-static void move(const p2_substep *step) {
-    const p2_system *system = step->system;
+/* Passes are joined unless bonds, barriers or unyielding groups must act between them. */
+static p2_chunk_fault move(const p2_substep *step, p2_pipeline *passes) {
+    p2_system *system = step->system;
     bool constrained = system->flags & (P2_PARTICLE_UNYIELDING | P2_PARTICLE_BARRIER);
-    if (!constrained && !p2_has_elastic_bonds(system)) {
-        run_coupled_pass(step, damp_and_move, "particle motion");
-        return;
+    bool bonded = p2_has_elastic_bonds(system);
+    p2_pipeline_add(passes, accelerate, FORCES);
+    p2_pipeline_add(passes, constrained || bonded ? damp : damp_and_move, MOTION);
+    p2_chunk_fault fault = p2_pipeline_flush(passes);
+    system->places_known = system->flags & PLACE_USERS;
+    if (fault != P2_CHUNK_FINE || !(constrained || bonded)) {
+        return fault;
     }
-    run_coupled_pass(step, damp, "particle motion");
-    if (p2_has_elastic_bonds(system)) {
+    if (bonded) {
         p2_schedule_solve(step);
         mark(step, "particle bonds", true);
     }
-    if (!constrained) {
-        run_pass(step, advance_and_arrive, "particle motion");
-        return;
+    if (constrained) {
+        p2_run_pass(step, advance);
+        mark(step, MOTION, true);
+        p2_enforce_barriers(step);
+        p2_move_rigid_groups(step);
+        mark(step, GROUPS, false);
     }
-    run_pass(step, advance, "particle motion");
-    p2_enforce_barriers(step);
-    p2_move_rigid_groups(step);
-    mark(step, "particle groups", false);
-    run_pass(step, arrive, "particle motion");
+    p2_run_pass(step, constrained ? arrive : advance_and_arrive);
+    mark(step, MOTION, true);
+    return p2_system_fault(system);
 }
 
 void p2_substep_locate(const p2_substep *step) {
     if (!step->system->located) {
-        run_pass(step, locate, "particle sort");
+        p2_run_pass(step, locate);
         step->system->located = true;
+        mark(step, SORT, true);
     }
 }
 
 p2_chunk_fault p2_substep_take(const p2_substep *step, int32_t iteration) {
     p2_system *system = step->system;
     p2_surroundings_advance(step, iteration);
+    p2_apply_group_forces(step);
     mark(step, "particle coupling", false);
     if (!p2_system_sort(step->particles, system)) {
         return P2_CHUNK_NO_MEMORY;
     }
-    mark(step, "particle sort", true);
-    run_coupled_pass(step, weigh, "particle neighbours");
-    system->places_known = system->flags & PLACE_USERS;
-    if (first_fault(system) != P2_CHUNK_FINE) {
-        return first_fault(system);
+    mark(step, SORT, true);
+    p2_pipeline passes = {.step = step};
+    p2_pipeline_add(&passes, weigh, "particle neighbours");
+    p2_chunk_fault fault = survey(step, &passes, iteration);
+    fault = fault == P2_CHUNK_FINE ? move(step, &passes) : fault;
+    if (fault != P2_CHUNK_FINE) {
+        return fault;
     }
-    if (!prepare_groups(step, iteration)) {
-        return P2_CHUNK_NO_MEMORY;
-    }
-    apply_forces(step);
-    move(step);
     p2_resolve_impacts(step);
     p2_swap_floats(&system->now.x, &system->next.x);
     p2_swap_floats(&system->now.y, &system->next.y);
-    return first_fault(system);
+    if (system->flags & P2_PARTICLE_COLOR_MIXING) {
+        int32_t *mixed = system->next.color;
+        system->next.color = system->now.color;
+        system->now.color = mixed;
+    }
+    return P2_CHUNK_FINE;
 }

@@ -262,6 +262,7 @@ static void advance_mover(const p2_substep *step, p2_mover *mover, int32_t itera
     mover->step_shift =
         p2_length(p2_sub(p2_to_world(mover->to, mover->local_center), mover->center));
     mover->contact_count = 0;
+    mover->cells = p2_no_cells();
 }
 
 static void sweep_obstacle(const p2_substep *step, size_t number) {
@@ -285,13 +286,20 @@ static void sweep_obstacle(const p2_substep *step, size_t number) {
 }
 
 void p2_surroundings_advance(const p2_substep *step, int32_t iteration) {
-    const p2_surroundings *around = &step->system->surroundings;
+    p2_surroundings *around = &step->system->surroundings;
+    around->tallest = 0;
     for (size_t i = 0; i < around->movers.count; i++) {
         advance_mover(step, &around->movers.items[i], iteration);
     }
     for (size_t i = 0; i < around->obstacles.count; i++) {
-        if (iteration == 0 || around->movers.items[around->obstacles.items[i].mover].moves) {
+        p2_mover *mover = &around->movers.items[around->obstacles.items[i].mover];
+        if (iteration == 0 || mover->moves) {
             sweep_obstacle(step, i);
+        }
+        if (p2_mover_yields(mover)) {
+            mover->cells = p2_cells_union(mover->cells, around->boxes.items[i]);
+            around->tallest =
+                p2_greater(around->tallest, mover->cells.high_row - mover->cells.low_row);
         }
     }
 }

@@ -65,6 +65,29 @@ static void levels_and_threads_give_the_same_bits(void **state) {
     }
 }
 
+/* Passes overlap only in a system of many rows, and by less with more threads. */
+static void a_tall_system_gives_the_same_bits_on_many_threads(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int i = 0; i < 2; i++) {
+        p2_pool *pool = p2_pool_create(i ? 4 : 1);
+        rig scene = rig_open_empty(10, (p2_particle_options){.simd = p2_simd_best(), .pool = pool});
+        p2_system_def system = system_with(2);
+        p2_error error;
+        assert_int_equal(p2_particles_add_system(scene.particles, &system, &error), 0);
+        for (int k = 0; k < 24; k++) {
+            p2_body_def def = dynamic_at(0.5F + (float)(k % 6), 0.7F * (float)k);
+            def.angular_velocity = 5;
+            add_body(&scene, def, BOX(-0.1F, -0.6F, 0.1F, 0.6F), 0.5F);
+        }
+        add_group(&scene,
+                  group_of(BOX(0, 0, 6, 17), P2_PARTICLE_VISCOUS | P2_PARTICLE_COLOR_MIXING));
+        hashes[i] = run_and_close(&scene, 8);
+        p2_pool_destroy(pool);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static rig load(p2_archive *archive) {
     rig scene = rig_open_empty(10, (p2_particle_options){.simd = p2_simd_best()});
     *archive = (p2_archive){.bytes = archive->bytes, .loading = true};
@@ -158,6 +181,7 @@ static void a_crowd_is_an_error(void **state) {
 int run_state_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_and_threads_give_the_same_bits),
+        cmocka_unit_test(a_tall_system_gives_the_same_bits_on_many_threads),
         cmocka_unit_test(a_checkpoint_resumes_to_the_bit),
         cmocka_unit_test(a_cut_checkpoint_is_refused),
         cmocka_unit_test(any_failed_allocation_is_reported),

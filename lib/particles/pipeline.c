@@ -1,0 +1,62 @@
+#include "particles/pipeline.h"
+
+#include "particles/coupling.h"
+#include "particles/store.h"
+
+enum {
+    SLAB_CHUNKS_PER_THREAD = 8
+};
+
+/* Moves `end` past the chunks that lie more than `rows` below all those from `unfinished` on. */
+static size_t catch_up(const p2_system *system, size_t end, size_t unfinished, int32_t rows) {
+    if (unfinished == p2_chunk_count(system)) {
+        return unfinished;
+    }
+    const p2_chunk *chunks = system->chunks.items;
+    int32_t limit = system->derived.row[chunks[unfinished].begin] - rows;
+    while (end < unfinished && system->derived.row[chunks[end].end - 1] < limit) {
+        end++;
+    }
+    return end;
+}
+
+/* A body must look the same to all chunks that touch it, so it gets a pass's reactions only when
+ * the pass has left it behind. */
+static p2_chunk_fault run_stage(const p2_substep *step, p2_stage *stage, size_t end) {
+    const p2_system *system = step->system;
+    p2_run_pass_on(step, stage->pass, stage->done, end);
+    p2_profile_mark(step->particles->options.profile, stage->phase, true);
+    for (; stage->done < end; stage->done++) {
+        if (system->chunks.items[stage->done].fault != P2_CHUNK_FINE) {
+            return system->chunks.items[stage->done].fault;
+        }
+    }
+    size_t passed = catch_up(system, stage->collected, end, system->surroundings.tallest);
+    for (; stage->collected < passed; stage->collected++) {
+        p2_collect_reactions(step, &system->chunks.items[stage->collected]);
+    }
+    p2_profile_mark(step->particles->options.profile, "particle coupling", false);
+    return P2_CHUNK_FINE;
+}
+
+p2_chunk_fault p2_pipeline_flush(p2_pipeline *pipeline) {
+    const p2_system *system = pipeline->step->system;
+    size_t slab =
+        SLAB_CHUNKS_PER_THREAD * (size_t)p2_pool_size(pipeline->step->particles->options.pool);
+    size_t stage_count = pipeline->count;
+    pipeline->count = 0;
+    for (size_t left = p2_chunk_count(system); left > 0;) {
+        left = left < 2 * slab ? 0 : left - slab;
+        for (size_t i = 0; i < stage_count; i++) {
+            p2_stage *stage = &pipeline->stages[i];
+            size_t end = i == 0 ? p2_chunk_count(system) - left
+                                : catch_up(system, stage->done, stage[-1].collected,
+                                           system->surroundings.tallest + 1);
+            p2_chunk_fault fault = run_stage(pipeline->step, stage, end);
+            if (fault != P2_CHUNK_FINE) {
+                return fault;
+            }
+        }
+    }
+    return P2_CHUNK_FINE;
+}
