@@ -240,10 +240,7 @@ bool p2_rows_equal(const p2_table_spec *spec, const void *a, const void *b,
     return true;
 }
 
-size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t guess) {
-    if (guess < rows.count && p2_row_key(p2_row_at(spec, rows, guess)) == key) {
-        return guess;
-    }
+size_t p2_rows_bisect(const p2_table_spec *spec, p2_rows rows, int64_t key) {
     if (rows.count == 0 || p2_row_key(p2_row_at(spec, rows, rows.count - 1)) < key) {
         return rows.count;
     }
@@ -253,14 +250,6 @@ size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key, size
         low = p2_row_key(p2_row_at(spec, rows, middle - 1)) < key ? middle : low;
     }
     return low;
-}
-
-const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t *guess) {
-    *guess = p2_rows_search(spec, rows, key, *guess);
-    if (*guess == rows.count || p2_row_key(p2_row_at(spec, rows, *guess)) != key) {
-        return NULL;
-    }
-    return p2_row_at(spec, rows, (*guess)++);
 }
 
 const void *p2_log_find(const p2_log_state *state, p2_table table, int64_t serial) {

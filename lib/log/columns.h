@@ -127,10 +127,26 @@ static inline uint64_t p2_cell_bits(const p2_column *column, const void *row) {
 bool p2_cells_equal(const p2_column *column, const void *a, const void *b);
 bool p2_rows_equal(const p2_table_spec *spec, const void *a, const void *b, unsigned skipped_flags);
 
-/* The place of the first row whose key is not below `key`. It is quick if that is `guess`. */
-size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t guess);
+/* The place of the first row whose key is not below `key`. */
+size_t p2_rows_bisect(const p2_table_spec *spec, p2_rows rows, int64_t key);
+
+/* Likewise, and quick if that place is `guess`. */
+static inline size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key,
+                                    size_t guess) {
+    return guess < rows.count && p2_row_key(p2_row_at(spec, rows, guess)) == key
+               ? guess
+               : p2_rows_bisect(spec, rows, key);
+}
+
 /* The row with that key, or NULL. `guess` moves past it, ready for the next higher key. */
-const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, int64_t key, size_t *guess);
+static inline const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, int64_t key,
+                                       size_t *guess) {
+    *guess = p2_rows_search(spec, rows, key, *guess);
+    if (*guess == rows.count || p2_row_key(p2_row_at(spec, rows, *guess)) != key) {
+        return NULL;
+    }
+    return p2_row_at(spec, rows, (*guess)++);
+}
 
 /* The name of a definition; empty if the log does not know it. */
 const char *p2_log_name(const p2_log_state *state, p2_table table, int64_t serial);

@@ -1,5 +1,8 @@
 #include "log/deflater.h"
 
+#include "log/bytes.h"
+#include "log/plane_blocks.h"
+
 enum {
     LARGEST_PIECE = 1 << 30, /* zlib counts in 32 bits */
     OUTPUT_ROOM = 1 << 14,
@@ -8,14 +11,13 @@ enum {
     MEMORY_LEVEL = 8,
     /* A shorter piece joins the block before it, since a block's own code table has a cost. */
     LEAST_BLOCK = 1024,
-    NOISE_SAMPLE = 1024
+    LEAST_QUICK_PLANE = 2048,
+    ZLIB_HEADER = 0x0178
 };
 
 static const struct {
     int level, strategy;
-} methods[] = {[P2_CONTENT_TEXT] = {2, Z_DEFAULT_STRATEGY},
-               [P2_CONTENT_PLANE] = {1, Z_RLE},
-               [P2_CONTENT_NOISE] = {0, Z_DEFAULT_STRATEGY}};
+} methods[] = {[P2_CONTENT_TEXT] = {2, Z_DEFAULT_STRATEGY}, [P2_CONTENT_PLANE] = {1, Z_RLE}};
 
 static uInt piece_of(size_t size) {
     return size < LARGEST_PIECE ? (uInt)size : LARGEST_PIECE;
@@ -53,8 +55,9 @@ static bool pump(p2_deflater *deflater, int flush) {
     return true;
 }
 
+/* A zlib stream is wrapped here, since blocks of our own go between those of the library. */
 static bool start(p2_deflater *deflater) {
-    int bits = WINDOW_BITS + (deflater->gzip ? GZIP_WRAPPER : 0);
+    int bits = deflater->gzip ? WINDOW_BITS + GZIP_WRAPPER : -WINDOW_BITS;
     if (deflater->created) {
         deflateReset(&deflater->stream);
     } else if (deflateInit2(&deflater->stream, methods[deflater->content].level, Z_DEFLATED, bits,
@@ -63,7 +66,9 @@ static bool start(p2_deflater *deflater) {
     }
     deflater->created = deflater->started = true;
     deflater->input_size = 0;
-    return true;
+    deflater->adler = 1;
+    deflater->holds_input = false;
+    return deflater->gzip || p2_bytes_append_le(&deflater->output, ZLIB_HEADER, 2);
 }
 
 static bool start_block(p2_deflater *deflater, p2_content content) {
@@ -76,28 +81,27 @@ static bool start_block(p2_deflater *deflater, p2_content content) {
     return true;
 }
 
-/* Whether two bytes of a sample are equal hardly more often than random ones would be. */
-static bool looks_like_noise(const uint8_t *bytes, size_t size) {
-    const size_t random_pairs = NOISE_SAMPLE * (NOISE_SAMPLE - 1) / 2 / (UINT8_MAX + 1);
-    size_t seen[UINT8_MAX + 1] = {0};
-    size_t equal_pairs = 0;
-    for (uint64_t i = 0; i < NOISE_SAMPLE; i++) {
-        equal_pairs += seen[bytes[i * size / NOISE_SAMPLE]]++;
-    }
-    return equal_pairs < random_pairs * 3 / 2;
+static bool add_plane(p2_deflater *deflater, const uint8_t *bytes, size_t size) {
+    bool flushed = !deflater->holds_input || pump(deflater, Z_FULL_FLUSH);
+    deflater->holds_input = false;
+    return flushed && p2_deflate_plane(bytes, size, &deflater->output);
 }
 
 bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_content content) {
     if (!deflater->started && !start(deflater)) {
         return false;
     }
-    if (size >= LEAST_BLOCK && !deflater->gzip) {
-        bool noise = content == P2_CONTENT_PLANE && looks_like_noise(data, size);
-        if (!start_block(deflater, noise ? P2_CONTENT_NOISE : content)) {
+    deflater->input_size += size;
+    if (size > 0 && !deflater->gzip) {
+        deflater->adler = adler32_z(deflater->adler, data, size);
+        if (content == P2_CONTENT_PLANE && size >= LEAST_QUICK_PLANE) {
+            return add_plane(deflater, data, size);
+        }
+        deflater->holds_input = true;
+        if (size >= LEAST_BLOCK && !start_block(deflater, content)) {
             return false;
         }
     }
-    deflater->input_size += size;
     deflater->stream.next_in = data;
     for (size_t left = size; left > 0; left -= piece_of(left)) {
         deflater->stream.avail_in = piece_of(left);
@@ -105,13 +109,15 @@ bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_co
             return false;
         }
     }
-    return deflater->content != P2_CONTENT_NOISE || start_block(deflater, P2_CONTENT_PLANE);
+    return true;
 }
 
 bool p2_deflater_finish(p2_deflater *deflater) {
     bool good = (deflater->started || start(deflater)) && pump(deflater, Z_FINISH);
     deflater->started = false;
-    return good;
+    return good &&
+           (deflater->gzip ||
+            p2_bytes_append_le(&deflater->output, __builtin_bswap32((uint32_t)deflater->adler), 4));
 }
 
 int p2_inflate(const p2_byte_array *input, p2_byte_array *output) {
@@ -120,6 +126,7 @@ int p2_inflate(const p2_byte_array *input, p2_byte_array *output) {
     if (status != Z_OK) {
         return status;
     }
+    inflateValidate(&stream, 0);
     size_t input_left = input->count;
     size_t output_left = output->count;
     while (status == Z_OK) {

@@ -8,9 +8,8 @@
 #include <zlib.h>
 
 typedef enum p2_content {
-    P2_CONTENT_TEXT,  /* has strings that repeat */
-    P2_CONTENT_PLANE, /* has at most runs, and some bytes more often than others */
-    P2_CONTENT_NOISE  /* not worth the time; a plane is checked for being this */
+    P2_CONTENT_TEXT, /* has strings that repeat */
+    P2_CONTENT_PLANE /* has at most runs, and some bytes more often than others */
 } p2_content;
 
 /* Zeroed, it is ready for a zlib stream. Its user may empty `output` at any time. */
@@ -19,7 +18,9 @@ typedef struct p2_deflater {
     p2_byte_array output;
     uint64_t input_size; /* of this stream */
     z_stream stream;
+    uLong adler;
     bool created, started;
+    bool holds_input; /* zlib has had some since it last forgot its past */
     p2_content content;
 } p2_deflater;
 
@@ -28,7 +29,8 @@ void p2_deflater_free(p2_deflater *deflater);
 bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_content content);
 bool p2_deflater_finish(p2_deflater *deflater);
 
-/* Z_OK if the zlib stream gives exactly `output->count` bytes; else Z_MEM_ERROR or another code. */
+/* Z_OK if the zlib stream gives exactly `output->count` bytes; else Z_MEM_ERROR or another code.
+ * Its own checksum is passed over, as a chunk has a better one. */
 int p2_inflate(const p2_byte_array *input, p2_byte_array *output);
 
 static inline uint32_t p2_crc32(uint32_t crc, const void *data, size_t size) {

@@ -1,4 +1,5 @@
 #include "log/chunk.h"
+#include "log/deflater.h"
 #include "log/findings.h"
 #include "log/precision.h"
 #include "log/rows.h"
@@ -55,6 +56,47 @@ static void sorting_keeps_the_last_row_of_each_key(void **unused) {
     p2_array_free(&scratch);
 }
 
+/* From noise to long runs, with odds so uneven that codes reach their longest. */
+static void fill_piece(p2_test_random *random, uint8_t *bytes, size_t size) {
+    int kind = p2_test_below(random, 3);
+    int longest_run = 1 + p2_test_below(random, 1 << p2_test_below(random, 11));
+    for (size_t i = 0; i < size;) {
+        uint64_t bits = p2_test_bits(random);
+        uint64_t value = kind == 0   ? bits
+                         : kind == 1 ? bits % 3
+                                     : (uint64_t)__builtin_ctzll(bits | 1 << 30);
+        for (int left = 1 + p2_test_below(random, longest_run); left > 0 && i < size; left--) {
+            bytes[i++] = (uint8_t)value;
+        }
+    }
+}
+
+static void zlib_inflates_any_mixture_of_pieces(void **unused) {
+    (void)unused;
+    static uint8_t input[6 << 18];
+    static uint8_t output[sizeof input];
+    p2_test_random random = {3};
+    p2_deflater deflater = {0};
+    for (int turn = 0; turn < 60; turn++) {
+        size_t total = 0;
+        for (int piece = 0; piece < 6; piece++) {
+            size_t size = (size_t)p2_test_below(&random, 1 << 3 * (1 + p2_test_below(&random, 6)));
+            fill_piece(&random, input + total, size);
+            p2_content content = p2_test_below(&random, 5) ? P2_CONTENT_PLANE : P2_CONTENT_TEXT;
+            assert_true(p2_deflater_add(&deflater, input + total, size, content));
+            total += size;
+        }
+        assert_true(p2_deflater_finish(&deflater));
+        uLongf size = sizeof output;
+        assert_int_equal(uncompress(output, &size, deflater.output.items, deflater.output.count),
+                         Z_OK);
+        assert_int_equal(size, total);
+        assert_memory_equal(output, input, total);
+        deflater.output.count = 0;
+    }
+    p2_deflater_free(&deflater);
+}
+
 static void a_long_index_stays_small_and_even(void **unused) {
     (void)unused;
     p2_index index = {0};
@@ -98,6 +140,7 @@ int p2_test_log_parts(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rounding_is_within_half_a_step_and_settles),
         cmocka_unit_test(sorting_keeps_the_last_row_of_each_key),
+        cmocka_unit_test(zlib_inflates_any_mixture_of_pieces),
         cmocka_unit_test(a_long_index_stays_small_and_even),
         cmocka_unit_test(a_shortlist_keeps_the_worst_of_each_thing),
         cmocka_unit_test(growth_is_kept_at_doubling_distances),
