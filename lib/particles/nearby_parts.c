@@ -124,7 +124,7 @@ bool p2_find_nearby_parts(p2_world *world, p2_system *system, float margin) {
     if (system->count == 0) {
         return true;
     }
-    p2_bounds box = system_bounds(system);
+    p2_bounds box = around->bounds = system_bounds(system);
     double area =
         ((double)box.high.x - box.low.x + margin) * ((double)box.high.y - box.low.y + margin);
     double spacing = SPARSE_SPACING * system->diameter;

@@ -107,6 +107,7 @@ typedef struct p2_mover {
     p2_mover_memory memory;
     int64_t serial;
     bool asleep, moves;
+    bool near; /* its path may come within reach of a particle */
     float inverse_mass, inverse_inertia;
     p2_vec2 local_center;
     p2_vec2 first_velocity;
@@ -139,6 +140,7 @@ typedef struct p2_obstacle {
 typedef P2_ARRAY(p2_mover) p2_mover_array;
 
 typedef struct p2_surroundings {
+    p2_bounds bounds; /* of the particles, as the step begins */
     p2_mover_array movers, previous;
     p2_int_array mover_of_body; /* stale entries are told by the mover's own body */
     P2_ARRAY(p2_obstacle) obstacles;

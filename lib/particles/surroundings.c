@@ -124,6 +124,45 @@ static p2_obstacle make_obstacle(const p2_part_view *part, p2_mover *mover, int3
                          .rounding = 4 * FLT_EPSILON * size};
 }
 
+/* What a part covers as its body goes from one frame to another, turning by `turn` on the way. */
+static p2_bounds swept_bounds(const p2_obstacle *obstacle, p2_transform from, p2_transform to,
+                              float turn) {
+    /* An arc leaves its chord by at most a radius times an eighth of its angle squared. */
+    float bulge = obstacle->extent * p2_min(turn * turn / 8, 2);
+    return p2_bounds_widen(p2_bounds_union(p2_convex_bounds(obstacle->convex, from),
+                                           p2_convex_bounds(obstacle->convex, to)),
+                           bulge);
+}
+
+/* The search allowed for bodies at the greatest speed, and most are far slower. */
+static void drop_distant_obstacles(const p2_substep *step) {
+    p2_surroundings *around = &step->system->surroundings;
+    p2_bounds reach = p2_bounds_widen(around->bounds, stride_of(step));
+    float fastest = 0;
+    for (size_t i = 0; i < around->obstacles.count; i++) {
+        const p2_obstacle *obstacle = &around->obstacles.items[i];
+        p2_mover *mover = &around->movers.items[obstacle->mover];
+        if (p2_bounds_overlap(reach,
+                              swept_bounds(obstacle, mover->to, mover->memory.end, mover->turn))) {
+            mover->near = true;
+            fastest =
+                p2_max(fastest, p2_length(mover->shift) + fabsf(mover->turn) * obstacle->extent);
+        }
+    }
+    /* A wall that outruns the particles may carry them to any of the others. */
+    for (size_t i = 0;
+         i < around->movers.count && fastest > stride_of(step) - step->system->diameter; i++) {
+        around->movers.items[i].near = true;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < around->obstacles.count; i++) {
+        if (around->movers.items[around->obstacles.items[i].mover].near) {
+            around->obstacles.items[kept++] = around->obstacles.items[i];
+        }
+    }
+    around->obstacles.count = kept;
+}
+
 static bool add_obstacle(const p2_substep *step, const p2_part_view *part) {
     p2_surroundings *around = &step->system->surroundings;
     p2_mover *mover = find_mover(around, &around->movers, part->body);
@@ -219,6 +258,7 @@ bool p2_surroundings_gather(const p2_substep *step) {
         }
     }
     wake_the_abandoned(step->particles, around);
+    drop_distant_obstacles(step);
     return make_boxes(around);
 }
 
@@ -269,14 +309,8 @@ static void sweep_obstacle(const p2_substep *step, size_t number) {
     const p2_surroundings *around = &step->system->surroundings;
     p2_obstacle *obstacle = &around->obstacles.items[number];
     const p2_mover *mover = &around->movers.items[obstacle->mover];
-    obstacle->swept = p2_convex_bounds(obstacle->convex, mover->from);
-    if (mover->moves) {
-        /* An arc leaves its chord by at most a radius times an eighth of its angle squared. */
-        float bulge = obstacle->extent * p2_min(mover->step_turn * mover->step_turn / 8, 2);
-        obstacle->swept = p2_bounds_widen(
-            p2_bounds_union(obstacle->swept, p2_convex_bounds(obstacle->convex, mover->to)), bulge);
-        obstacle->travel = mover->step_shift + fabsf(mover->step_turn) * obstacle->extent;
-    }
+    obstacle->swept = swept_bounds(obstacle, mover->from, mover->to, mover->step_turn);
+    obstacle->travel = mover->step_shift + fabsf(mover->step_turn) * obstacle->extent;
     p2_cell_box box =
         p2_cells_of_bounds(p2_bounds_widen(obstacle->swept, p2_obstacle_reach(step, obstacle)),
                            step->system->diameter);
@@ -289,7 +323,9 @@ void p2_surroundings_advance(const p2_substep *step, int32_t iteration) {
     p2_surroundings *around = &step->system->surroundings;
     around->tallest = 0;
     for (size_t i = 0; i < around->movers.count; i++) {
-        advance_mover(step, &around->movers.items[i], iteration);
+        if (around->movers.items[i].near) {
+            advance_mover(step, &around->movers.items[i], iteration);
+        }
     }
     for (size_t i = 0; i < around->obstacles.count; i++) {
         p2_mover *mover = &around->movers.items[around->obstacles.items[i].mover];

@@ -6,8 +6,10 @@
 static bool add_everything(rig *scene, int rows, p2_error *error) {
     p2_system_def system = system_with(2);
     system.max_count = 100 * rows;
-    bool ok = p2_particles_add_system(scene->particles, &system, error) == 0 &&
-              p2_particles_add_system(scene->particles, &system, error) == 1;
+    bool ok = true;
+    for (int i = 0; ok && i < 2; i++) {
+        ok = p2_particles_add_system(scene->particles, &system, error) == i;
+    }
     for (int i = 0; ok && i < 14; i++) {
         p2_group_def def =
             group_of(BOX(0, 0, 6 * STRIDE, (float)(rows - 1) * STRIDE), i < 11 ? 1U << i : 0);
