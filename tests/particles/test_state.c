@@ -1,4 +1,5 @@
 /* One result at every SIMD level and thread count and across a checkpoint, and clean failures. */
+#include "particles/state.h"
 #include "tests/particles/rig.h"
 #include "tests/support/failing_allocator.h"
 
@@ -88,6 +89,42 @@ static void a_tall_system_gives_the_same_bits_on_many_threads(void **state) {
         p2_pool_destroy(pool);
     }
     assert_int_equal(hashes[0], hashes[1]);
+}
+
+/* After one particle step, `next` holds the positions from which the weights were found. */
+static void assert_weights_match_all_pairs(const p2_system *system) {
+    for (int32_t a = 0; a < system->count; a++) {
+        double weight = 0;
+        for (int32_t b = 0; b < system->count; b++) {
+            float distance = p2_length((p2_vec2){system->next.x[a] - system->next.x[b],
+                                                 system->next.y[a] - system->next.y[b]});
+            weight += b != a && distance < DIAMETER ? 1 - distance / DIAMETER : 0;
+        }
+        assert_near(system->derived.weight[a], weight, 1e-4 * (1 + weight));
+    }
+}
+
+static void the_search_finds_every_neighbor_in_ragged_clouds(void **state) {
+    (void)state;
+    p2_test_random random = {17};
+    for (int i = 0; i < 60; i++) {
+        p2_simd level = (p2_simd)(i % P2_SIMD_COUNT);
+        rig scene = rig_open_empty(
+            0, (p2_particle_options){.simd = p2_simd_supported(level) ? level : p2_simd_best()});
+        p2_system_def system = system_with(1);
+        p2_error error;
+        assert_int_equal(p2_particles_add_system(scene.particles, &system, &error), 0);
+        for (int cloud = p2_test_below(&random, 6); cloud >= 0; cloud--) {
+            p2_group_def def = group_of(
+                BOX(0, 0, p2_test_uniform(&random, 0.01F, 3), 0.02F + 0.2F * (float)cloud), 0);
+            def.position = p2_test_point(&random, i % 3 ? 1 : 3000);
+            def.angle = p2_test_uniform(&random, 0, 7);
+            add_emitter(&scene, def, (1 + p2_test_below(&random, 300)) / DT, 0);
+        }
+        rig_run(&scene, 1);
+        assert_weights_match_all_pairs(&scene.particles->systems.items[0]);
+        rig_close(&scene);
+    }
 }
 
 static rig load(p2_archive *archive) {
@@ -184,6 +221,7 @@ int run_state_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_and_threads_give_the_same_bits),
         cmocka_unit_test(a_tall_system_gives_the_same_bits_on_many_threads),
+        cmocka_unit_test(the_search_finds_every_neighbor_in_ragged_clouds),
         cmocka_unit_test(a_checkpoint_resumes_to_the_bit),
         cmocka_unit_test(a_cut_checkpoint_is_refused),
         cmocka_unit_test(any_failed_allocation_is_reported),
