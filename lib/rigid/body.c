@@ -221,6 +221,7 @@ void p2_body_apply_impulse(p2_world *world, int32_t body, p2_vec2 impulse, float
     if (record->slot != P2_NONE) {
         p2_heft heft = world->slots.solver.heft[record->slot];
         p2_velocity *velocity = &world->slots.solver.velocity[record->slot];
+        world->keeping.kept = false;
         velocity->x += heft.inverse_mass * impulse.x;
         velocity->y += heft.inverse_mass * impulse.y;
         velocity->omega += heft.inverse_inertia * angular;

@@ -4,6 +4,7 @@
 #ifndef P2_RIGID_BUNDLE_H
 #define P2_RIGID_BUNDLE_H
 
+#include "rigid/slots.h"
 #include "rigid/solver/constraints.h"
 
 /* Parts found in a tree. A key is a part's serial number above its id, which gives an order that
@@ -35,8 +36,9 @@ typedef struct p2_bundle {
 
     p2_int_array near_leaves, candidates, fast_slots;
     p2_found_parts found;
-    int32_t status; /* of any of its bodies */
-    bool outgrown;  /* a proxy has left its box */
+    p2_commit_summary summary;
+    bool near_sleeper;
+    bool outgrown; /* a proxy has left its box */
     bool failed;
 } p2_bundle;
 

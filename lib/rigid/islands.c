@@ -87,7 +87,7 @@ static bool is_check_due(p2_world *world) {
     const size_t most_steps_skipped = 15;
     int32_t status = 0;
     for (size_t i = 0; i < world->bundle_count; i++) {
-        status |= world->bundles.items[i].status;
+        status |= world->bundles.items[i].summary.status;
     }
     if (world->steps_to_sleep_check > 0) {
         world->steps_to_sleep_check--;

@@ -79,6 +79,15 @@ P2_INLINE p2_ints p2_select_ints(p2_ints mask, p2_ints if_set, p2_ints if_clear)
     return (p2_ints)p2_select(mask, (p2_floats)if_set, (p2_floats)if_clear);
 }
 
+/* Unlike a sum, it does not depend on how values were dealt to lanes. */
+P2_INLINE float p2_greatest_lane(p2_floats values) {
+    float greatest = values[0];
+    for (int lane = 1; lane < P2_LANES; lane++) {
+        greatest = p2_max(values[lane], greatest);
+    }
+    return greatest;
+}
+
 /* The records of `base` at indices that are themselves in lanes. */
 P2_INLINE p2_quads p2_gather_at(const void *base, size_t stride, p2_ints index) {
     int32_t indices[P2_LANES];

@@ -17,7 +17,7 @@ enum {
 
 void p2_layout_discard(p2_world *world) {
     if (world->laid_out) {
-        world->laid_out = world->paired = false;
+        world->laid_out = world->paired = world->keeping.kept = false;
         p2_proxies_release(world);
         p2_joint_schedule_release(world);
     }

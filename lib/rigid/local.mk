@@ -10,6 +10,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/contacts/broad_phase.h \
 	lib/rigid/contacts/ghosts.c \
 	lib/rigid/contacts/ghosts.h \
+	lib/rigid/contacts/keeping.c \
+	lib/rigid/contacts/keeping.h \
 	lib/rigid/contacts/manifold_kernels.h \
 	lib/rigid/contacts/narrow_phase.c \
 	lib/rigid/contacts/narrow_phase.h \

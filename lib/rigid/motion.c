@@ -66,6 +66,7 @@ p2_motion p2_body_open(p2_world *world, int32_t body) {
 void p2_body_close(p2_world *world, int32_t body, const p2_motion *motion) {
     p2_body *record = p2_body_at(world, body);
     if (record->slot != P2_NONE) {
+        world->keeping.kept = false;
         write_slot(world, record, motion);
         return;
     }

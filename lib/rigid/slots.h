@@ -48,6 +48,13 @@ enum {
     P2_STATUS_NONFINITE = 4
 };
 
+/* Over a run of slots. */
+typedef struct p2_commit_summary {
+    int32_t status;  /* of any */
+    float most_move; /* of an outline, as a share of the contact margin */
+    float most_turn;
+} p2_commit_summary;
+
 typedef struct p2_slots {
     size_t count, capacity;
     p2_solver_bodies solver;

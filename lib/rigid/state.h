@@ -46,6 +46,14 @@ typedef struct p2_sorting {
     bool due;
 } p2_sorting;
 
+/* See keeping.h. */
+typedef struct p2_keeping {
+    bool kept;    /* the manifolds will do for the next step */
+    bool in_rows; /* and so will the solver's rows */
+    bool quiet;   /* the last step moved so little that the next may keep its contacts */
+    float wear;   /* the share of the tolerances that has been used up */
+} p2_keeping;
+
 struct p2_world {
     p2_settings settings;
     p2_step_terms terms;
@@ -89,6 +97,7 @@ struct p2_world {
     p2_constraints seam;
     p2_pair_array seam_pairs;
     p2_manifold_array seam_manifolds;
+    p2_keeping keeping;
     int64_t step_count;
     int32_t steps_to_sleep_check;
 

@@ -1,5 +1,6 @@
 /* One step of a world, from finding contacts to putting islands to sleep. */
 #include "rigid/contacts/broad_phase.h"
+#include "rigid/contacts/keeping.h"
 #include "rigid/contacts/narrow_phase.h"
 #include "rigid/continuous/continuous.h"
 #include "rigid/flight.h"
@@ -31,6 +32,10 @@ static void lay_out(p2_world *world) {
 
 /* Waking discards the layout, and then all is done again with the woken bodies in it. */
 static bool find_contacts(p2_world *world) {
+    world->contact_terms.age = p2_age_of_contacts(world);
+    if (world->contact_terms.age != P2_CONTACTS_NEW) {
+        return world->contact_terms.age == P2_CONTACTS_IN_ROWS || p2_narrow_phase_update(world);
+    }
     do {
         lay_out(world);
         if (world->failed || !p2_broad_phase_update(world) || !p2_narrow_phase_update(world)) {
@@ -55,7 +60,7 @@ static void commit_bundle(void *context, size_t index, int worker) {
         p2_find_meetings(world, bundle);
     }
     p2_slot_run run = p2_slots_of_bundle(world, bundle);
-    bundle->status = world->body_kernels->commit(&run);
+    bundle->summary = world->body_kernels->commit(&run);
 }
 
 static int32_t earliest_with(const p2_world *world, int32_t status) {
@@ -64,7 +69,8 @@ static int32_t earliest_with(const p2_world *world, int32_t status) {
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
         for (size_t slot = bundle->first_slot;
-             (bundle->status & status) && slot < bundle->end_slot && slot < slots->count; slot++) {
+             (bundle->summary.status & status) && slot < bundle->end_slot && slot < slots->count;
+             slot++) {
             if ((slots->status[slot] & status) &&
                 (earliest == P2_NONE ||
                  slots->identity[slot].serial < p2_body_at(world, earliest)->serial)) {
@@ -97,6 +103,7 @@ static void find_broken_joints(p2_world *world) {
 static void move_bodies(p2_world *world, p2_step_report *report) {
     bool awaits_touch = p2_flight_apply_drag(world);
     world->contact_terms.watched = world->reports_contacts || awaits_touch;
+    world->contact_terms.keeping = world->keeping.quiet;
     for (size_t i = 0; i < world->bundle_count; i++) {
         world->bundles.items[i].impacts.count = world->bundles.items[i].meetings.count = 0;
     }
@@ -117,6 +124,7 @@ static void move_bodies(p2_world *world, p2_step_report *report) {
 }
 
 static void draw_conclusions(p2_world *world) {
+    p2_judge_keeping(world);
     p2_flight_align(world);
     find_broken_joints(world);
     if (world->reports_contacts) {

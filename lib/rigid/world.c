@@ -105,5 +105,6 @@ void p2_world_set_gravity(p2_world *world, p2_vec2 gravity) {
 }
 
 void p2_world_report_contacts(p2_world *world, bool wanted) {
+    world->keeping.in_rows &= wanted == world->reports_contacts;
     world->reports_contacts = wanted;
 }

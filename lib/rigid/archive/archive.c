@@ -133,6 +133,38 @@ static void archive_layout(p2_archive *archive, p2_world *world) {
     p2_archive_bool(archive, &world->sorting.due);
 }
 
+static void archive_manifold(p2_archive *archive, p2_manifold *manifold) {
+    bool live = !archive->loading && p2_manifold_is_live(manifold);
+    p2_archive_bool(archive, &live);
+    if (live) {
+        p2_archive_words(archive, manifold, offsetof(p2_manifold, outcome));
+    } else {
+        p2_manifold_drop(manifold);
+    }
+}
+
+static void archive_keeping(p2_archive *archive, p2_world *world) {
+    p2_keeping *keeping = &world->keeping;
+    p2_archive_bool(archive, &keeping->kept);
+    p2_archive_bool(archive, &keeping->quiet);
+    P2_ARCHIVE_WORDS(archive, keeping->wear);
+    size_t pair_count = 0;
+    for (size_t i = 0; world->paired && i < world->bundle_count; i++) {
+        pair_count += world->bundles.items[i].pairs.count;
+    }
+    size_t left = p2_archive_count(archive, keeping->kept ? pair_count : 0, 1);
+    keeping->kept &= world->paired && left == pair_count;
+    for (size_t i = 0; keeping->kept && i < world->bundle_count; i++) {
+        const p2_bundle *bundle = &world->bundles.items[i];
+        for (size_t k = 0; k < bundle->pairs.count; k++, left--) {
+            archive_manifold(archive, &bundle->manifolds.items[k]);
+        }
+    }
+    for (; left > 0; left--) {
+        archive_manifold(archive, &(p2_manifold){0});
+    }
+}
+
 static bool is_count(int64_t value) {
     return value >= 0 && value < INT64_MAX / 4;
 }
@@ -149,6 +181,7 @@ void p2_world_archive(p2_world *world, p2_archive *archive) {
     archive_touches(archive, world);
     archive_unreported_events(archive, world);
     archive_layout(archive, world);
+    archive_keeping(archive, world);
     /* With the rounding errors of its history. */
     P2_ARCHIVE_LONGS(archive, world->resting_sums);
     P2_ARCHIVE_LONGS(archive, world->step_count);

@@ -204,6 +204,7 @@ static bool add_resting_proxies(p2_world *world) {
 
 bool p2_broad_phase_find_pairs(p2_world *world) {
     p2_proxies *proxies = &world->proxies;
+    world->keeping.kept = false;
     p2_each_bundle(world, refit_bundle);
     for (int level = 1; level < proxies->level_count; level++) {
         refit_parents(proxies, level, 0,

@@ -28,6 +28,7 @@ static void link_slowly(const p2_world *world, p2_bundle *bundle, p2_link link) 
     const int32_t *hub = world->slots.hub;
     bool fits = true;
     if (pair->flags & P2_PAIR_ASLEEP) {
+        bundle->near_sleeper = true;
         fits = !disturbs(world, pair, &bundle->manifolds.items[link.pair]) ||
                p2_array_push(&bundle->bodies_to_wake, p2_part_at(world, pair->part_b)->body);
     } else if (hub[link.slot_a] != P2_NONE || hub[link.slot_b] != P2_NONE) {
@@ -83,9 +84,12 @@ static void collide_bundle(void *context, size_t index, int worker) {
     p2_contact_set *set = &bundle->constraints.contacts;
     p2_manifold_job job = {world->proxies.placements.items, world->proxies.corners.items,
                            bundle->pairs.items, bundle->manifolds.items, world->terms.slop};
-    world->manifold_kernels->round(&job, &bundle->round_pairs);
-    world->manifold_kernels->polygon(&job, &bundle->polygon_pairs);
-    p2_drop_ghosts(world, bundle);
+    if (world->contact_terms.age == P2_CONTACTS_NEW) {
+        world->manifold_kernels->round(&job, &bundle->round_pairs);
+        world->manifold_kernels->polygon(&job, &bundle->polygon_pairs);
+        p2_drop_ghosts(world, bundle);
+    }
+    bundle->near_sleeper = false;
     bundle->seam_links.count = bundle->hub_links.count = bundle->bodies_to_wake.count = 0;
     set->pairs = bundle->pairs.items;
     set->manifolds = bundle->manifolds.items;

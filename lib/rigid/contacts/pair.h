@@ -8,6 +8,9 @@
 /* The gap of a point that is not there. Finite, so that it can go through the solver. */
 #define P2_FAR 1e12F
 
+/* Parts within this many slops of each other, beyond their drift, are given to the solver. */
+#define P2_CONTACT_MARGIN 4.0F
+
 /* Of one substep. */
 typedef struct p2_impulses {
     float normal[2], tangent, rolling;
@@ -47,7 +50,7 @@ typedef struct p2_manifold {
     float gap[2];
     float arm_a[2], arm_b[2]; /* torque for a unit of normal impulse */
     float lever_a, lever_b;   /* torque for a unit of tangent impulse */
-    float unused[2];
+    float kept_gap[2];        /* after the last step, if the manifold may be kept */
     struct {
         float impulse, gap, approach_speed, unused;
     } outcome; /* of the step, where anyone watches */

@@ -1,6 +1,5 @@
 #include "rigid/contacts/proxy_kernels.h"
 
-#include "rigid/contacts/proxy_table.h"
 #include "rigid/lane_vectors.h"
 
 typedef struct lane_boxes {

@@ -15,7 +15,4 @@ void p2_proxies_drop_resting(p2_proxies *proxies);
 /* The proxy of a resting part, which is added if it has none. P2_NONE without memory. */
 int32_t p2_proxies_add_resting(p2_world *world, int32_t part);
 
-/* Parts within this many slops of each other, beyond their drift, are given to the solver. */
-#define P2_CONTACT_MARGIN 4.0F
-
 #endif

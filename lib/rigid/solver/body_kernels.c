@@ -180,15 +180,23 @@ P2_INLINE p2_ints keep_calm(const p2_slots *slots, const p2_step_terms *terms, s
            (bulk.w > 0);
 }
 
-static int32_t commit(const p2_slot_run *run) {
+static p2_commit_summary commit(const p2_slot_run *run) {
     const p2_slots slots = *run->slots;
     const p2_step_terms terms = *run->terms;
     p2_ints all = {0};
+    p2_floats most_move = P2_ZEROS;
+    p2_floats most_turn = P2_ZEROS;
     for (size_t i = run->first; i < run->end; i += P2_LANES) {
         p2_quads before = P2_LOAD_QUADS(slots.solver.pose, i);
         p2_quads travel = P2_LOAD_QUADS(slots.solver.travel, i);
         p2_quads velocity = P2_LOAD_QUADS(slots.solver.velocity, i);
         p2_quads pose = {before.x + travel.x, before.y + travel.y, before.z + velocity.w, before.w};
+        p2_quads bulk = P2_LOAD_QUADS(slots.bulk, i);
+        p2_floats margin = p2_lanes_clamp(bulk.x, p2_splat(terms.slop),
+                                          p2_splat(P2_CONTACT_MARGIN / 2 * terms.slop));
+        most_move = p2_lanes_max(outline_measure(travel.x, travel.y, velocity.w, bulk.y) / margin,
+                                 most_move);
+        most_turn = p2_lanes_max(p2_keep(bulk.y > 0, p2_lanes_abs(velocity.w)), most_turn);
         wrap_angle(&pose);
         p2_vectors rotation = p2_lanes_rotation(pose.z);
         travel = (p2_quads){p2_flush_tiny((before.x - pose.x) + travel.x),
@@ -219,7 +227,7 @@ static int32_t commit(const p2_slot_run *run) {
     for (int lane = 0; lane < P2_LANES; lane++) {
         together |= all[lane];
     }
-    return together;
+    return (p2_commit_summary){together, p2_greatest_lane(most_move), p2_greatest_lane(most_turn)};
 }
 
 const p2_body_kernels P2_LANES_NAME(p2_body_kernels) = {begin, accelerate, advance, coast,

@@ -23,8 +23,8 @@ typedef struct p2_body_kernels {
     p2_body_pass *turn;
     /* Writes the slots of dynamic bodies that may have gone through something. Returns how many. */
     size_t (*find_fast)(const p2_slot_run *run, int32_t *fast);
-    /* Adds the travels to the poses, and sets the statuses. Returns all of those together. */
-    int32_t (*commit)(const p2_slot_run *run);
+    /* Adds the travels to the poses, and sets the statuses. */
+    p2_commit_summary (*commit)(const p2_slot_run *run);
 } p2_body_kernels;
 
 P2_SIMD_DECLARE(p2_body_kernels, p2_body_kernels);

@@ -70,8 +70,7 @@ P2_INLINE void strike(const p2_slots *slots, const p2_lanes_of_set *lanes, size_
     p2_pointwise surplus;
     P2_EACH_POINT (k) {
         p2_floats rebound = -extras->restitution * found->speed.at[k];
-        surplus.at[k] = p2_select(found->hit[k], (found->speed.at[k] - rebound) / rows->boost,
-                                  p2_splat(P2_FAR));
+        surplus.at[k] = p2_select(found->hit[k], found->speed.at[k] - rebound, p2_splat(P2_FAR));
         extras->rebound[k] = p2_select(found->hit[k], rebound, extras->rebound[k]);
     }
     p2_pointwise impulse = p2_solve_points(rows, surplus, (p2_pointwise){0});

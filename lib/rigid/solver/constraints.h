@@ -15,6 +15,13 @@ typedef struct p2_link {
 
 typedef P2_ARRAY(p2_link) p2_link_array;
 
+/* Where a step takes its contacts from. See keeping.h. */
+typedef enum p2_contact_age {
+    P2_CONTACTS_NEW,
+    P2_CONTACTS_IN_MANIFOLDS,
+    P2_CONTACTS_IN_ROWS
+} p2_contact_age;
+
 /* The constants of a step. See terms.c. */
 typedef struct p2_contact_terms {
     float dt, h, inverse_h, slop;
@@ -24,6 +31,8 @@ typedef struct p2_contact_terms {
     float least_bounce_speed; /* what gravity could still raise to the threshold */
     bool warm_starting;
     bool watched; /* someone reads the outcomes */
+    bool keeping; /* the next step may use the same contacts */
+    p2_contact_age age;
 } p2_contact_terms;
 
 typedef struct p2_contact_set {
@@ -37,6 +46,7 @@ typedef struct p2_contact_set {
     p2_int_array lane_pairs, lane_slots_a, lane_slots_b;
     p2_byte_array rows, extras; /* see contact_rows.h */
     bool has_extras;
+    float most_slide; /* in the last step, if it was keeping: in radians, seen from a centre */
     bool bounced, just_bounced; /* in this substep, and in the last stage */
 } p2_contact_set;
 

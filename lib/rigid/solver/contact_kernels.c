@@ -20,28 +20,25 @@ P2_INLINE void find_masses(p2_rows *rows, const p2_contact_terms *terms) {
     p2_floats half_mean = (first + second) * 0.25F;
     rows->give = terms->give * (half_mean + 0.5F * coupling);
     rows->tilt_give = terms->tilt_give * (2 * half_mean - coupling) * 0.5F;
-    rows->boost = p2_select(rows->impulse[0] + rows->impulse[1] > 0,
-                            p2_splat(terms->over_relaxation), p2_splat(1));
-    p2_floats mass = p2_reciprocal_or_zero(second);
-    p2_floats share = coupling * mass;
+    rows->coupling = coupling;
+    rows->mass[0] = p2_reciprocal_or_zero(first);
+    rows->mass[1] = p2_reciprocal_or_zero(second);
+    p2_floats share = coupling * rows->mass[1];
     p2_floats remainder = first - share * coupling;
-    rows->coupling = coupling / rows->boost;
-    rows->mass[0] = rows->boost * p2_reciprocal_or_zero(first);
-    rows->mass[1] = rows->boost * mass;
-    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, rows->boost / remainder);
+    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, 1 / remainder);
     rows->joint_mass[1] = -share * rows->joint_mass[0];
     rows->tangent_mass = p2_reciprocal_or_zero(
         response(rows, rows->lever_a * rows->lever_a, rows->lever_b * rows->lever_b));
 }
 
 P2_INLINE void load_geometry(p2_rows *rows, const p2_manifold *manifolds, const int32_t *pairs,
-                             p2_ends heft) {
+                             p2_ends heft, bool kept) {
     p2_quads front = P2_GATHER_FIELD(manifolds, normal, pairs);
     p2_quads arms = P2_GATHER_FIELD(manifolds, arm_a, pairs);
     p2_quads levers = P2_GATHER_FIELD(manifolds, lever_a, pairs);
     rows->normal = p2_first_vectors(front);
-    rows->gap[0] = front.z;
-    rows->gap[1] = front.w;
+    rows->gap[0] = kept ? levers.z : front.z;
+    rows->gap[1] = kept ? levers.w : front.w;
     rows->arm_a[0] = arms.x;
     rows->arm_a[1] = arms.y;
     rows->arm_b[0] = arms.z;
@@ -98,36 +95,67 @@ P2_INLINE p2_floats arrival_speed(const p2_rows *rows, const p2_contact_terms *t
     return p2_select(reach[1] < reach[0], speed[1], speed[0]);
 }
 
+P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes, size_t i,
+                         const p2_heft *hefts, const p2_contact_terms *terms) {
+    p2_rows *rows = &lanes->rows[i];
+    const int32_t *pairs = lanes->pairs + i * P2_LANES;
+    load_geometry(rows, set->manifolds, pairs, p2_gather_ends(hefts, lanes, i),
+                  terms->age != P2_CONTACTS_NEW);
+    find_masses(rows, terms);
+    p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
+    p2_quads held = P2_GATHER_FIELD(set->pairs, impulses, pairs);
+    rows->friction = surface.x;
+    rows->tangent_speed = surface.w;
+    take_impulses(rows, held);
+    if (set->has_extras) {
+        lanes->extras[i].restitution = surface.y;
+        lanes->extras[i].rolling_resistance = surface.z;
+        lanes->extras[i].rolling_impulse = p2_keep(surface.z > 0, held.w);
+    }
+}
+
+P2_INLINE void warm_start(p2_rows *rows, p2_extras *extras, p2_ends *carry, bool wanted) {
+    if (!wanted) {
+        rows->impulse[0] = rows->impulse[1] = rows->tangent_impulse = P2_ZEROS;
+    }
+    p2_apply_normal(rows, carry, held_by(rows));
+    p2_apply_tangent(rows, carry, rows->tangent_impulse);
+    if (extras) {
+        extras->rebound[0] = extras->rebound[1] = extras->total_impulse = P2_ZEROS;
+        extras->rolling_impulse = wanted ? extras->rolling_impulse : P2_ZEROS;
+        carry->a.z -= rows->inverse_inertia_a * extras->rolling_impulse;
+        carry->b.z += rows->inverse_inertia_b * extras->rolling_impulse;
+    }
+}
+
+/* A manifold's gaps are those between the poses, and kept gaps already include the travels. */
+P2_INLINE void start_gaps(p2_rows *rows, const p2_contact_terms *terms, p2_ends travel) {
+    p2_pointwise parted = p2_parting(rows, p2_moves_of(travel, (p2_ends){0}));
+    p2_pointwise gap;
+    P2_EACH_POINT (i) {
+        rows->gap[i] -= terms->age == P2_CONTACTS_NEW ? P2_ZEROS : parted.at[i];
+        gap.at[i] = rows->gap[i] + parted.at[i];
+    }
+    set_allowances(rows, terms, gap);
+}
+
 static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const p2_solver_bodies bodies = slots->solver;
     const p2_contact_terms constants = *terms;
+    /* In two loops, because short ones let the processor overlap their turns. */
+    for (size_t i = 0; i < lanes.count && constants.age != P2_CONTACTS_IN_ROWS; i++) {
+        make_rows(set, &lanes, i, bodies.heft, &constants);
+    }
     for (size_t i = 0; i < lanes.count; i++) {
         p2_rows *rows = &lanes.rows[i];
-        const int32_t *pairs = lanes.pairs + i * P2_LANES;
-        load_geometry(rows, set->manifolds, pairs, p2_gather_ends(bodies.heft, &lanes, i));
-        p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
-        p2_quads held =
-            constants.warm_starting ? P2_GATHER_FIELD(set->pairs, impulses, pairs) : (p2_quads){0};
-        rows->friction = surface.x;
-        rows->tangent_speed = surface.w;
-        take_impulses(rows, held);
-        find_masses(rows, &constants);
-        p2_ends moves = p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), (p2_ends){0});
-        set_allowances(rows, &constants, p2_gaps_after(rows, moves));
-
         p2_ends carry = p2_gather_ends(bodies.carry, &lanes, i);
-        p2_apply_normal(rows, &carry, held_by(rows));
-        p2_apply_tangent(rows, &carry, rows->tangent_impulse);
-        if (set->has_extras) {
-            p2_floats rolling = p2_keep(surface.z > 0, held.w);
-            lanes.extras[i] = (p2_extras){.restitution = surface.y,
-                                          .rolling_resistance = surface.z,
-                                          .rolling_impulse = rolling};
-            carry.a.z -= rows->inverse_inertia_a * rolling;
-            carry.b.z += rows->inverse_inertia_b * rolling;
-        }
+        warm_start(rows, set->has_extras ? &lanes.extras[i] : NULL, &carry,
+                   constants.warm_starting);
         p2_scatter_ends(bodies.carry, &lanes, i, carry);
+        rows->boost = p2_select(rows->impulse[0] + rows->impulse[1] > 0,
+                                p2_splat(constants.over_relaxation), p2_splat(1));
+        start_gaps(rows, &constants, p2_gather_ends(bodies.travel, &lanes, i));
         if (constants.watched) {
             lanes.extras[i].approach_speed =
                 arrival_speed(rows, &constants, p2_gather_ends(bodies.velocity, &lanes, i),
@@ -137,6 +165,7 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
 }
 
 P2_INLINE void solve_normal(p2_rows *rows, p2_ends *velocity, p2_pointwise surplus) {
+    surplus = (p2_pointwise){{rows->boost * surplus.at[0], rows->boost * surplus.at[1]}};
     p2_pointwise change = p2_solve_points(rows, surplus, held_by(rows));
     P2_EACH_POINT (i) {
         rows->impulse[i] += change.at[i];
@@ -265,16 +294,16 @@ static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact
     return p2_any(too_deep);
 }
 
-P2_INLINE p2_pointwise present_gaps(const p2_lanes_of_set *lanes, size_t i, const p2_slots *slots) {
-    return p2_gaps_after(&lanes->rows[i],
-                         p2_moves_of(p2_gather_ends(slots->solver.travel, lanes, i),
-                                     p2_gather_ends(slots->solver.velocity, lanes, i)));
+P2_INLINE p2_ends present_moves(const p2_lanes_of_set *lanes, size_t i, const p2_slots *slots) {
+    return p2_moves_of(p2_gather_ends(slots->solver.travel, lanes, i),
+                       p2_gather_ends(slots->solver.velocity, lanes, i));
 }
 
 static void measure(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     for (size_t i = 0; i < lanes.count; i++) {
-        set_allowances(&lanes.rows[i], terms, present_gaps(&lanes, i, slots));
+        set_allowances(&lanes.rows[i], terms,
+                       p2_gaps_after(&lanes.rows[i], present_moves(&lanes, i, slots)));
     }
 }
 
@@ -287,22 +316,53 @@ static void tally(p2_contact_set *set, const p2_slots *slots, const p2_contact_t
     }
 }
 
+P2_INLINE void store_impulses(const p2_contact_set *set, const p2_lanes_of_set *lanes, size_t i) {
+    p2_rows *rows = &lanes->rows[i];
+    p2_floats rolling = P2_ZEROS;
+    if (set->has_extras) {
+        rolling = lanes->extras[i].rolling_impulse =
+            p2_flush_tiny(lanes->extras[i].rolling_impulse);
+    }
+    rows->impulse[0] = p2_flush_tiny(rows->impulse[0]);
+    rows->impulse[1] = p2_flush_tiny(rows->impulse[1]);
+    rows->tangent_impulse = p2_flush_tiny(rows->tangent_impulse);
+    P2_SCATTER_FIELD(
+        set->pairs, impulses, lanes->pairs + i * P2_LANES,
+        ((p2_quads){rows->impulse[0], rows->impulse[1], rows->tangent_impulse, rolling}));
+}
+
+/* How far a has slid along b, as the angle that this makes at a's centre. */
+P2_INLINE p2_floats slide_angle(const p2_rows *rows, p2_ends moves) {
+    return p2_lanes_abs(p2_vectors_cross(rows->normal, p2_relative(moves))) /
+           (p2_lanes_abs(rows->lever_a) + p2_lanes_abs(rows->arm_a[0]) + FLT_MIN);
+}
+
 static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
     const p2_lanes_of_set lanes = p2_lanes_of(set);
+    p2_floats most_slide = P2_ZEROS;
     for (size_t i = 0; i < lanes.count; i++) {
-        const p2_rows *rows = &lanes.rows[i];
+        store_impulses(set, &lanes, i);
+        if (!terms->watched && !terms->keeping) {
+            continue;
+        }
+        p2_rows *rows = &lanes.rows[i];
         const int32_t *pairs = lanes.pairs + i * P2_LANES;
-        p2_floats rolling = set->has_extras ? lanes.extras[i].rolling_impulse : P2_ZEROS;
-        p2_quads held = {p2_flush_tiny(rows->impulse[0]), p2_flush_tiny(rows->impulse[1]),
-                         p2_flush_tiny(rows->tangent_impulse), p2_flush_tiny(rolling)};
-        P2_SCATTER_FIELD(set->pairs, impulses, pairs, held);
+        p2_ends moves = present_moves(&lanes, i, slots);
+        p2_pointwise gap = p2_gaps_after(rows, moves);
         if (terms->watched) {
-            p2_pointwise gap = present_gaps(&lanes, i, slots);
             p2_quads outcome = {lanes.extras[i].total_impulse, p2_lanes_min(gap.at[0], gap.at[1]),
                                 lanes.extras[i].approach_speed, P2_ZEROS};
             P2_SCATTER_FIELD(set->manifolds, outcome, pairs, outcome);
         }
+        if (terms->keeping) {
+            rows->gap[0] = gap.at[0];
+            rows->gap[1] = gap.at[1];
+            P2_SCATTER_FIELD(set->manifolds, lever_a, pairs,
+                             ((p2_quads){rows->lever_a, rows->lever_b, gap.at[0], gap.at[1]}));
+            most_slide = p2_lanes_max(slide_angle(rows, moves), most_slide);
+        }
     }
+    set->most_slide = p2_greatest_lane(most_slide);
 }
 
 const p2_contact_kernels P2_LANES_NAME(p2_contact_kernels) = {

@@ -23,7 +23,7 @@ typedef struct p2_rows {
     p2_floats gap[2];
     p2_floats give, tilt_give; /* the allowance for each unit of load, and of uneven load */
     p2_floats lever_a, lever_b, tangent_mass, friction, tangent_speed, tangent_impulse;
-    p2_floats boost; /* the over-relaxation that the masses include */
+    p2_floats boost; /* the over-relaxation */
 } p2_rows;
 
 /* What only bounces, rolling resistance and reports need. */

@@ -39,6 +39,6 @@ void p2_seam_hand_back(const p2_world *world, p2_bundle *bundle) {
         int32_t pair = bundle->seam_links.items[i].pair;
         size_t place = bundle->first_seam_pair + i;
         bundle->pairs.items[pair].impulses = world->seam_pairs.items[place].impulses;
-        bundle->manifolds.items[pair].outcome = world->seam_manifolds.items[place].outcome;
+        bundle->manifolds.items[pair] = world->seam_manifolds.items[place];
     }
 }

@@ -163,7 +163,8 @@ static void solve_constraints(plan *work) {
 }
 
 bool p2_solve(p2_world *world) {
-    if (!p2_world_check(world, p2_hubs_split(world) && p2_seam_collect(world))) {
+    if (world->contact_terms.age != P2_CONTACTS_IN_ROWS &&
+        !p2_world_check(world, p2_hubs_split(world) && p2_seam_collect(world))) {
         return false;
     }
     plan work;

@@ -37,7 +37,8 @@ static bool lay_out_contacts(const p2_world *world, p2_constraints *set, uint64_
 }
 
 static bool prepare(const p2_world *world, p2_constraints *set, uint64_t *colours) {
-    if (!lay_out_contacts(world, set, colours)) {
+    set->contacts.most_slide = 0;
+    if (world->contact_terms.age != P2_CONTACTS_IN_ROWS && !lay_out_contacts(world, set, colours)) {
         set->contacts.lane_pairs.count = 0;
         return false;
     }
