@@ -92,19 +92,11 @@ static void bounce(plan *work) {
     on_bundles(work, P2_STAGE_UPHOLD);
 }
 
-/* The seam goes first, so that the bundles can go straight on to move and relax. */
-static void push(plan *work) {
+/* Every pass takes the constraints in one order. Going back and forth would save the bundles a
+ * trip to the cache, but it undoes over-relaxation, and stacks on the seam then tremble. */
+static void iterate(plan *work, p2_solver_stage first, p2_solver_stage later) {
     for (int32_t i = 0; i < work->world->settings.velocity_iterations; i++) {
-        p2_solver_stage stage = i == 0 ? P2_STAGE_FIRST_PUSH : P2_STAGE_PUSH;
-        on_seam(work, stage);
-        on_bundles(work, stage);
-        on_hubs(work, p2_hubs_merge);
-    }
-}
-
-static void relax(plan *work) {
-    for (int32_t i = 0; i < work->world->settings.velocity_iterations; i++) {
-        on_constraints(work, i == 0 ? P2_STAGE_FIRST_RELAX : P2_STAGE_RELAX);
+        on_constraints(work, i == 0 ? first : later);
     }
 }
 
@@ -138,10 +130,10 @@ static void substep(plan *work, bool last) {
         bounce(work);
     }
     move_bodies(work, P2_STAGE_ACCELERATE);
-    push(work);
+    iterate(work, P2_STAGE_FIRST_PUSH, P2_STAGE_PUSH);
     move_bodies(work, P2_STAGE_ADVANCE);
     if (!work->world->terms.classic) {
-        relax(work);
+        iterate(work, P2_STAGE_FIRST_RELAX, P2_STAGE_RELAX);
     } else {
         correct(work);
         if (!last) {
