@@ -26,7 +26,7 @@ enum {
     P2_DRIFT_Y,
     P2_REFERENCE_ANGLE,
     P2_YIELD_OF_B,    /* b's share of the two inverse masses */
-    P2_HOLD_FIRMNESS, /* of a pin or a locked limit: 1 where a tree has the last word on it */
+    P2_HOLD_FIRMNESS, /* P2_FIRMNESS, or 1 where a tree or a position phase has the last word */
 
     P2_MOTOR_SPEED,
     P2_MOTOR_MOST_IMPULSE,

@@ -39,7 +39,8 @@ P2_INLINE void p2_hold(p2_solving *joints, int field, p2_coordinate coordinate, 
     p2_floats rigid =
         p2_impulse(joints, field) + p2_quotient(wanted - p2_row_speed(joints, coordinate.row),
                                                 p2_row_response(joints, path, coordinate.row));
-    p2_apply(joints, p2_row_times(p2_set_impulse(joints, field, joints->firmness * rigid), path));
+    p2_apply(joints,
+             p2_row_times(p2_set_impulse(joints, field, p2_hold_firmness(joints) * rigid), path));
 }
 
 /* A coordinate's speed as the impulses of its drives change it. */
@@ -101,9 +102,8 @@ P2_INLINE p2_allowance p2_allowance_of(p2_solving *joints, p2_coordinate coordin
     p2_floats least = p2_select(at_low, back, p2_lanes_min(reach * (low - position), back));
     p2_floats most = p2_select(at_high, back, p2_lanes_max(reach * (high - position), back));
     p2_floats drift = p2_drift_of(joints, coordinate);
-    p2_floats firmness = p2_select(at_low | at_high, p2_splat(joints->firmness), p2_splat(1));
     return (p2_allowance){least - drift, most - drift,
-                          p2_select(low == high, p2_hold_firmness(joints), firmness)};
+                          p2_select(at_low | at_high, p2_hold_firmness(joints), p2_splat(1))};
 }
 
 /* Those of `drives` that the block has and that act in this stage. A spring acts once a substep, on

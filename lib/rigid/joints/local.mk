@@ -1,5 +1,6 @@
 libphys2d_a_SOURCES += \
 	lib/rigid/joints/block.h \
+	lib/rigid/joints/branch.h \
 	lib/rigid/joints/drives.h \
 	lib/rigid/joints/joints.h \
 	lib/rigid/joints/measure.h \
@@ -13,6 +14,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/joints/triples.h \
 	lib/rigid/joints/types.h \
 	lib/rigid/joints/view.h \
+	lib/rigid/joints/branch.c \
 	lib/rigid/joints/joints.c \
 	lib/rigid/joints/measure.c \
 	lib/rigid/joints/pack.c \

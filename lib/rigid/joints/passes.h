@@ -145,10 +145,8 @@ P2_INLINE void pass_over_lanes(p2_solving *joints, const p2_solver_bodies *bodie
 P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
                              p2_step_terms terms, bool first) {
     bool soft = stage == P2_PUSH && !terms.classic;
-    p2_solving joints = {.stage = stage,
-                         .terms = &terms,
-                         .rate = soft ? P2_MENDING_SHARE * terms.inverse_h : 0,
-                         .firmness = soft ? P2_FIRMNESS : 1};
+    p2_solving joints = {
+        .stage = stage, .terms = &terms, .rate = soft ? P2_MENDING_SHARE * terms.inverse_h : 0};
     char *blocks = run->blocks;
     for (size_t left = run->block_count; left > 0; left--) {
         joints.block = (void *)blocks;

@@ -48,8 +48,7 @@ typedef struct p2_solving {
     int lane; /* the first of the vector */
     p2_stage stage;
     const p2_step_terms *terms;
-    float rate;     /* the speed asked for against each unit of error */
-    float firmness; /* the share of a rigid joint's impulse that is applied */
+    float rate; /* the speed asked for against each unit of error */
     p2_solving_end ends[P2_ENDS];
     p2_row applied;
     p2_ints unsettled;

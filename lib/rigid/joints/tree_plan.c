@@ -41,6 +41,10 @@ typedef struct p2_surveyed_joint {
     int child_end;
 } surveyed_joint;
 
+static bool is_rod(p2_joint_type type) {
+    return type == P2_JOINT_DISTANCE || type == P2_JOINT_ROPE;
+}
+
 static float end_field(const surveyed_joint *joint, int end, int field) {
     return joint->block->fields[P2_END_FIELD(end, field)][joint->lane];
 }
@@ -62,8 +66,8 @@ static bool list_block(p2_joint_trees *trees, p2_joint_block *block, p2_joint_ty
 static bool list_joints(p2_joint_trees *trees, const p2_joint_run *runs, size_t run_count) {
     trees->surveyed_joints.count = 0;
     for (const p2_joint_run *run = runs; run < runs + run_count; run++) {
-        bool eligible = run->type == P2_JOINT_REVOLUTE || run->type == P2_JOINT_WELD ||
-                        run->type == P2_JOINT_DISTANCE;
+        bool eligible =
+            run->type == P2_JOINT_REVOLUTE || run->type == P2_JOINT_WELD || is_rod(run->type);
         for (size_t i = 0; eligible && i < run->block_count; i++) {
             void *block = (char *)run->blocks + i * p2_joint_block_size(run->type);
             if (!list_block(trees, block, run->type)) {
@@ -243,7 +247,7 @@ static void add_branch(p2_joint_tree *tree, surveyed_body *bodies, const surveye
     p2_tree_branch *branch = &tree->branches[tree->branch_count++];
     *branch = (p2_tree_branch){.block = joint->block,
                                .lane = joint->lane,
-                               .is_rod = joint->type == P2_JOINT_DISTANCE,
+                               .is_rod = is_rod(joint->type),
                                .child_end = joint->child_end};
     for (int end = 0; end < 2; end++) {
         int32_t grounding = P2_NONE;

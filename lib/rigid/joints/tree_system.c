@@ -29,19 +29,17 @@ static void add_row(p2_response *mass, const p2_response *mobility, p2_triple ro
 /* The inverse of `mobility` on the joint's rows. */
 static p2_response mass_of(const p2_tree_branch *branch, const p2_response *mobility) {
     p2_response mass = {0};
-    if (branch->is_rod) {
-        add_row(&mass, mobility, branch->direction, 0);
-        if (branch->lent_mass > 0) {
-            add_row(&mass, mobility, p2_triple_left(branch->direction), 1 / branch->lent_mass);
-        }
-        return mass;
+    if (!branch->is_rod) {
+        double inverse = 1 / (mobility->xx * mobility->yy - mobility->xy * mobility->xy);
+        mass.xx = inverse * mobility->yy;
+        mass.xy = -inverse * mobility->xy;
+        mass.yy = inverse * mobility->xx;
     }
-    double inverse = 1 / (mobility->xx * mobility->yy - mobility->xy * mobility->xy);
-    mass.xx = inverse * mobility->yy;
-    mass.xy = -inverse * mobility->xy;
-    mass.yy = inverse * mobility->xx;
-    if (branch->is_locked) {
-        add_row(&mass, mobility, (p2_triple){0, 0, 1}, 0);
+    if (branch->is_engaged) {
+        add_row(&mass, mobility, branch->direction, 0);
+    }
+    if (branch->lent_mass > 0) {
+        add_row(&mass, mobility, p2_triple_left(branch->direction), 1 / branch->lent_mass);
     }
     return mass;
 }

@@ -27,12 +27,19 @@ typedef struct p2_tree_body {
 typedef struct p2_tree_branch {
     p2_joint_block *block;
     int lane;
-    bool is_rod, is_locked;
+    bool is_rod;
     int child_end;
     int32_t nodes[2]; /* by end, counted within the tree */
 
     p2_triple arms[2];
-    p2_triple direction; /* of a rod that is locked, and otherwise zero */
+    /* Of its own coordinate: a unit couple, or along a rod, and zero if that has no length. */
+    p2_triple direction;
+    /* A lock, a stop or a motor that has not slipped makes the coordinate one more rigid row. Its
+     * impulse is in this field, and may grow by between these two. */
+    bool is_engaged;
+    int drive_field;
+    double least_gain, most_gain;
+    double slipping_gain; /* what it has grown by, if the drive has given way since */
     double length;
     double lent_mass; /* that resists a rod's sideways motion */
     p2_triple give;   /* the speed that it yields for each unit of impulse */

@@ -1,10 +1,11 @@
-/* Exact solving of the hinges, welds and rods that form trees.
+/* Exact solving of the hinges, welds, rods and ropes that form trees.
  *
  * A pass over the blocks carries an impulse only a joint or two along, so a chain stretches and a
  * welded beam droops in proportion to its load. Where joints form a tree, eliminating them from the
  * leaves inwards solves them all at once, in linear time. The soft solver does that once in each
- * substep, for trees that are fixed to the ground or would stretch by about a slop. Limits,
- * motors, springs and the joints that close loops are left to the blocks. */
+ * substep, for trees that are fixed to the ground or would stretch by about a slop. Limits and
+ * motors take part while they hold. Springs, and joints that close loops, are left to the blocks.
+ */
 #ifndef P2_RIGID_JOINTS_TREES_H
 #define P2_RIGID_JOINTS_TREES_H
 

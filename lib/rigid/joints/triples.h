@@ -15,6 +15,26 @@ typedef struct p2_response {
     double xx, xy, xt, yy, yt, tt;
 } p2_response;
 
+static inline double p2_lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double p2_greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double p2_bounded(double value, double most) {
+    return p2_lesser(p2_greater(value, -most), most);
+}
+
+static inline double p2_triple_length(p2_triple v) {
+    return sqrt(v.x * v.x + v.y * v.y);
+}
+
+static inline p2_triple p2_triple_rotate(double cosine, double sine, p2_triple v) {
+    return (p2_triple){cosine * v.x - sine * v.y, sine * v.x + cosine * v.y, 0};
+}
+
 static inline p2_triple p2_triple_add(p2_triple a, double factor, p2_triple b) {
     return (p2_triple){a.x + factor * b.x, a.y + factor * b.y, a.turn + factor * b.turn};
 }
