@@ -148,7 +148,7 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
         make_rows(set, &lanes, i, bodies.heft, &constants);
     }
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = &lanes.rows[i];
+        p2_rows *rows = p2_rows_at(&lanes, i);
         p2_ends carry = p2_gather_ends(bodies.carry, &lanes, i);
         warm_start(rows, set->has_extras ? &lanes.extras[i] : NULL, &carry,
                    constants.warm_starting);
@@ -194,7 +194,7 @@ P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const bool rolls = with_friction && (set->flags & P2_PAIR_ROLLING);
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = &lanes.rows[i];
+        p2_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(velocities, &lanes, i);
         if (rolls) {
             solve_rolling(rows, &lanes.extras[i], &velocity);
@@ -239,7 +239,7 @@ P2_INLINE void relax_set(const p2_contact_set *set, p2_solver_bodies bodies, p2_
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const bool rolls = set->flags & P2_PAIR_ROLLING;
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = &lanes.rows[i];
+        p2_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
         p2_pointwise gap =
             p2_gaps_after(rows, p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), velocity));
@@ -274,7 +274,7 @@ static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact
     const p2_solver_bodies bodies = slots->solver;
     p2_ints too_deep = {0};
     for (size_t i = 0; i < lanes.count; i++) {
-        const p2_rows *rows = &lanes.rows[i];
+        const p2_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
         p2_ends travel = p2_gather_ends(bodies.travel, &lanes, i);
         p2_ends moves = p2_moves_of(travel, velocity);
@@ -345,7 +345,7 @@ static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_
         if (!terms->watched && !terms->keeping) {
             continue;
         }
-        p2_rows *rows = &lanes.rows[i];
+        p2_rows *rows = p2_rows_at(&lanes, i);
         const int32_t *pairs = lanes.pairs + i * P2_LANES;
         p2_ends moves = present_moves(&lanes, i, slots);
         p2_pointwise gap = p2_gaps_after(rows, moves);

@@ -57,6 +57,16 @@ P2_INLINE p2_lanes_of_set p2_lanes_of(const p2_contact_set *set) {
                              set->lane_slots_b.items, set->lane_pairs.count / P2_LANES};
 }
 
+/* A pass reads a row's fields out of order, which the processor's own prefetching cannot follow. */
+P2_INLINE p2_rows *p2_rows_at(const p2_lanes_of_set *lanes, size_t i) {
+    const size_t line_size = 64;
+    const char *later = (const char *)&lanes->rows[i + 2];
+    _Pragma("GCC unroll 16") for (size_t offset = 0; offset < sizeof(p2_rows); offset += line_size) {
+        __builtin_prefetch(later + offset);
+    }
+    return &lanes->rows[i];
+}
+
 /* `records` is any array of four floats a slot. */
 P2_INLINE p2_ends p2_gather_ends(const void *records, const p2_lanes_of_set *lanes, size_t i) {
     return (p2_ends){p2_gather(records, sizeof(p2_velocity), lanes->slots_a + i * P2_LANES),
