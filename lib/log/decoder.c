@@ -1,6 +1,7 @@
 #include "log/decoder.h"
 
 #include "log/bytes.h"
+#include "log/planes.h"
 
 void p2_decoder_free(p2_decoder *decoder) {
     for (size_t table = 0; table < P2_STORED_TABLE_COUNT; table++) {
@@ -66,16 +67,8 @@ static void read_codes(p2_table_cursor *table, const p2_table_spec *spec, size_t
                        uint64_t *values) {
     const p2_column_cursor *column = &table->columns[index];
     size_t count = table->rows.count;
-    memset(values, 0, count * sizeof *values);
-    for (size_t plane = 0; plane < column->plane_count; plane++) {
-        const uint8_t *bytes = column->planes + plane * table->row_count + table->next_row;
-        uint8_t *target =
-            (uint8_t *)values + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 - plane : plane);
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++) {
-            target[i * sizeof *values] = bytes[i];
-        }
-    }
+    p2_join_planes(values, count, column->planes + (column->plane_count > 0 ? table->next_row : 0),
+                   table->row_count, column->plane_count);
     p2_codes_from_residuals(&table->history, spec, index, values, count);
 }
 
@@ -89,6 +82,11 @@ static bool scatter_numbers(const p2_precision *precision, const p2_column *colu
     if ((column->flags & P2_COLUMN_ROUNDED) && precision->step > 0) {
         for (; code < end; code++, cell += row_size) {
             *(float *)cell = p2_precision_decode(precision, (uint32_t)*code);
+        }
+    } else if (column->type == P2_COLUMN_FLOAT) {
+#pragma GCC unroll 4
+        for (; code < end; code++, cell += row_size) {
+            p2_store_bits(cell, sizeof(float), *code);
         }
     }
     for (size_t size = column->size; code < end && *code <= most; code++, cell += row_size) {

@@ -1,6 +1,7 @@
 #include "log/encoder.h"
 
 #include "log/bytes.h"
+#include "log/planes.h"
 
 void p2_draft_clear(p2_draft *draft) {
     for (size_t table = 0; table < P2_STORED_TABLE_COUNT; table++) {
@@ -79,6 +80,7 @@ static void gather_codes(const p2_precision *precision, const p2_column *column,
             codes[i] = p2_precision_encode(precision, *(const float *)cell);
         }
     } else if (column->size == sizeof(uint32_t)) {
+#pragma GCC unroll 4
         for (size_t i = 0; i < rows.count; i++, cell += row_size) {
             codes[i] = p2_load_bits(cell, sizeof(uint32_t));
         }
@@ -93,6 +95,7 @@ static void gather_codes(const p2_precision *precision, const p2_column *column,
 static bool append_planes(p2_column_draft *draft, size_t earlier_rows, const uint64_t *residuals,
                           size_t count, bool first_column) {
     uint64_t used = first_column;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         used |= residuals[i];
     }
@@ -104,18 +107,14 @@ static bool append_planes(p2_column_draft *draft, size_t earlier_rows, const uin
         }
         memset(plane->items, 0, earlier_rows);
     }
+    uint8_t *ends[P2_COUNT_OF(draft->planes)];
     for (size_t plane = 0; plane < draft->plane_count; plane++) {
-        uint8_t *bytes = p2_bytes_extend(&draft->planes[plane], count);
-        if (!bytes) {
+        ends[plane] = p2_bytes_extend(&draft->planes[plane], count);
+        if (!ends[plane]) {
             return false;
         }
-        const uint8_t *source = (const uint8_t *)residuals +
-                                (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 - plane : plane);
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++) {
-            bytes[i] = source[i * sizeof *residuals];
-        }
     }
+    p2_split_planes(residuals, count, ends, draft->plane_count);
     return true;
 }
 

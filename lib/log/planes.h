@@ -1,0 +1,14 @@
+/* Parts numbers into planes of their bytes, and joins them again. Plane k has byte k of each. */
+#ifndef P2_LOG_PLANES_H
+#define P2_LOG_PLANES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+void p2_split_planes(const uint64_t *values, size_t count, uint8_t *const *planes,
+                     size_t plane_count);
+/* The planes lie `stride` bytes apart. The bytes that they lack are 0. */
+void p2_join_planes(uint64_t *values, size_t count, const uint8_t *planes, size_t stride,
+                    size_t plane_count);
+
+#endif
