@@ -4,6 +4,7 @@
 #ifndef P2_RIGID_BUNDLE_H
 #define P2_RIGID_BUNDLE_H
 
+#include "rigid/contacts/proxies.h"
 #include "rigid/slots.h"
 #include "rigid/solver/constraints.h"
 
@@ -13,6 +14,11 @@ typedef struct p2_found_parts {
     p2_int_array ids;
     P2_ARRAY(uint64_t) keys;
 } p2_found_parts;
+
+typedef struct p2_resting_partner {
+    p2_bounds bounds;
+    p2_proxy proxy; /* made when it is first needed */
+} p2_resting_partner;
 
 typedef struct p2_bundle {
     _Alignas(64) size_t first_slot;
@@ -25,6 +31,7 @@ typedef struct p2_bundle {
     p2_int_array round_pairs, polygon_pairs; /* padded to whole blocks */
     p2_int_array special_pairs;              /* sensors and one-sided chains */
     p2_int_array piece_pairs;                /* b rests, or is one of its body's several parts */
+    p2_int_array foreign_slots;              /* for each pair whose b is in another bundle */
     size_t leaf_overlaps;
 
     p2_constraints constraints;
@@ -34,7 +41,9 @@ typedef struct p2_bundle {
     p2_meeting_array impacts;  /* that continuous collision resolved */
     p2_meeting_array meetings; /* of fixtures that did not touch before */
 
-    p2_int_array near_leaves, candidates, fast_slots;
+    p2_search search;
+    P2_ARRAY(p2_resting_partner) resting_partners;
+    p2_int_array fast_slots;
     p2_found_parts found;
     p2_commit_summary summary;
     bool near_sleeper;

@@ -16,6 +16,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/contacts/narrow_phase.c \
 	lib/rigid/contacts/narrow_phase.h \
 	lib/rigid/contacts/pair.h \
+	lib/rigid/contacts/pairing.c \
+	lib/rigid/contacts/pairing.h \
 	lib/rigid/contacts/proxies.h \
 	lib/rigid/contacts/proxy_kernels.h \
 	lib/rigid/contacts/proxy_table.c \

@@ -51,6 +51,7 @@ typedef struct p2_keeping {
     bool kept;    /* the manifolds will do for the next step */
     bool in_rows; /* and so will the solver's rows */
     bool quiet;   /* the last step moved so little that the next may keep its contacts */
+    float pace;   /* the longest move in the last step, in contact margins */
     float wear;   /* the share of the tolerances that has been used up */
 } p2_keeping;
 

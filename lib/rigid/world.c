@@ -49,7 +49,9 @@ static void free_bundle(p2_bundle *bundle) {
              bundle->round_pairs.items, bundle->polygon_pairs.items, bundle->special_pairs.items,
              bundle->piece_pairs.items, bundle->seam_links.items, bundle->hub_links.items,
              bundle->bodies_to_wake.items, bundle->impacts.items, bundle->meetings.items,
-             bundle->near_leaves.items, bundle->candidates.items, bundle->fast_slots.items);
+             bundle->search.parents.items, bundle->search.leaves.items,
+             bundle->search.partners.items, bundle->resting_partners.items,
+             bundle->foreign_slots.items, bundle->fast_slots.items);
 }
 
 static void free_records(p2_world *world) {

@@ -147,6 +147,7 @@ static void archive_keeping(p2_archive *archive, p2_world *world) {
     p2_keeping *keeping = &world->keeping;
     p2_archive_bool(archive, &keeping->kept);
     p2_archive_bool(archive, &keeping->quiet);
+    P2_ARCHIVE_WORDS(archive, keeping->pace);
     P2_ARCHIVE_WORDS(archive, keeping->wear);
     size_t pair_count = 0;
     for (size_t i = 0; world->paired && i < world->bundle_count; i++) {

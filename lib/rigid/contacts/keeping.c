@@ -10,12 +10,14 @@ void p2_judge_keeping(p2_world *world) {
     float wear = LEAST_WEAR;
     float slide = world->seam.contacts.links.count > 0 ? world->seam.contacts.most_slide : 0;
     bool allowed = world->contact_terms.keeping && !world->sorting.due;
+    keeping->pace = 0;
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
         const p2_contact_set *contacts = &bundle->constraints.contacts;
         wear = p2_max(
             wear, p2_max(bundle->summary.most_move, bundle->summary.most_turn / ANGLE_TOLERANCE));
         slide = p2_max(slide, contacts->links.count > 0 ? contacts->most_slide : 0);
+        keeping->pace = p2_max(keeping->pace, bundle->summary.most_move);
         allowed &= !bundle->near_sleeper;
     }
     keeping->quiet = wear < 0.5F;

@@ -16,20 +16,29 @@ enum {
 
 enum {
     P2_PROXY_DYNAMIC = 1024, /* beside these, a proxy has the P2_PAIR_ flags that it gives */
-    P2_PROXY_JOINTED = 2048,
-    P2_PROXY_PIECE = 4096 /* see piece_pairs */
+    P2_PROXY_PIECE = 2048    /* see piece_pairs */
+};
+
+enum {
+    P2_LISTED_PARTNERS = 8
 };
 
 typedef struct p2_proxy {
-    p2_filter filter;
     p2_surface surface;
-    int32_t part; /* P2_NONE in padding */
+    p2_filter filter;
+    uint64_t joined; /* a bit for each body that a joint keeps it from, by its id's low bits */
+    int32_t part;    /* P2_NONE in padding */
     int32_t fixture, body, slot;
     uint32_t serial, flags;
     float radius;
     int32_t pair_count;
-    const p2_pair *pairs; /* those it owns */
+    const p2_pair *pairs;                  /* those it owns */
+    uint32_t partners[P2_LISTED_PARTNERS]; /* the first pairs' `serial_b` */
 } p2_proxy;
+
+static inline uint64_t p2_joined_bit(int32_t body) {
+    return UINT64_C(1) << (body & 63);
+}
 
 /* A vertex, from the body's centre of mass, and the normal of the edge that starts there. */
 typedef struct p2_corner {
@@ -69,11 +78,34 @@ typedef struct p2_proxies {
     P2_ARRAY(p2_corner) local_corners, corners; /* in the bodies' frames, and turned */
     P2_ARRAY(p2_leaf) leaves;
     /* Level 0 has a node for each leaf, with its proxies' boxes. They are larger than needed, so
-     * that the pairs stay valid for some steps. The last level is the root. */
+     * that the pairs stay valid for some steps. The last level is the root, and is not level 0. */
     P2_ARRAY(p2_boxes) nodes;
     size_t level_start[P2_MAX_TREE_LEVELS + 1];
     int level_count;
 } p2_proxies;
+
+/* What is near one leaf. */
+typedef struct p2_search {
+    p2_int_array parents;          /* nodes of level 1 */
+    p2_int_array leaves, partners; /* candidates, in order */
+} p2_search;
+
+enum {
+    P2_CANDIDATE_BITS = 28
+};
+
+/* A candidate is a lane of the searching leaf, and the number of a leaf or proxy near it. */
+static inline int32_t p2_candidate(size_t lane, size_t number) {
+    return (int32_t)(lane << P2_CANDIDATE_BITS | number);
+}
+
+static inline size_t p2_candidate_lane(int32_t candidate) {
+    return (size_t)candidate >> P2_CANDIDATE_BITS;
+}
+
+static inline size_t p2_candidate_number(int32_t candidate) {
+    return (size_t)candidate & ((1U << P2_CANDIDATE_BITS) - 1);
+}
 
 static inline p2_bounds p2_no_bounds(void) {
     return (p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};

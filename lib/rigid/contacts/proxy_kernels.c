@@ -114,10 +114,11 @@ static void renew_boxes(p2_proxies *proxies, size_t first_leaf, size_t end_leaf,
     }
 }
 
+/* Strictly, so that even an infinite box does not overlap the children that are not there. */
 P2_INLINE p2_ints overlap(const p2_boxes *boxes, size_t lane, p2_bounds box) {
     lane_boxes others = load_boxes(boxes, lane);
-    return (others.low.x <= box.high.x) & (others.low.y <= box.high.y) &
-           (others.high.x >= box.low.x) & (others.high.y >= box.low.y);
+    return (others.low.x < box.high.x) & (others.low.y < box.high.y) & (others.high.x > box.low.x) &
+           (others.high.y > box.low.y);
 }
 
 P2_INLINE unsigned overlapping_children(const p2_boxes *node, p2_bounds box) {
@@ -128,31 +129,50 @@ P2_INLINE unsigned overlapping_children(const p2_boxes *node, p2_bounds box) {
     return bits;
 }
 
-static bool descend(const p2_proxies *proxies, int level, size_t node, p2_bounds box,
-                    p2_int_array *leaves) {
-    size_t width_below = proxies->level_start[level] - proxies->level_start[level - 1];
-    unsigned bits =
-        overlapping_children(&proxies->nodes.items[proxies->level_start[level] + node], box);
-    for (; bits != 0; bits &= bits - 1) {
-        size_t child = node * P2_FAN_OUT + (size_t)__builtin_ctz(bits);
-        /* An infinite box overlaps even the children that are not there. */
-        if (child < width_below &&
-            !(level == 1 ? p2_array_push(leaves, (int32_t)child)
-                         : descend(proxies, level - 1, child, box, leaves))) {
+/* Appends the numbers of the set bits of a byte, each added to `base`, without a branch. It writes
+ * eight numbers, whatever it appends. */
+P2_INLINE int32_t *append_bits(int32_t *end, unsigned bits, int32_t base) {
+    typedef int32_t four __attribute__((vector_size(16), aligned(4)));
+    static const four numbers[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                     {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    *(four *)end = numbers[bits & 15] + base;
+    end += counts[bits & 15];
+    *(four *)end = numbers[bits >> 4] + (base + 4);
+    return end + counts[bits >> 4];
+}
+
+static bool find_nodes(const p2_proxies *proxies, int wanted_level, p2_bounds box,
+                       p2_int_array *nodes) {
+    nodes->count = 0;
+    if (!p2_array_push(nodes, 0)) {
+        return false;
+    }
+    size_t first = 0;
+    for (int level = proxies->level_count - 1; level > wanted_level; level--) {
+        size_t count = nodes->count;
+        if (!p2_array_reserve(nodes, count + (count - first + 1) * P2_FAN_OUT)) {
             return false;
         }
+        const p2_boxes *row = proxies->nodes.items + proxies->level_start[level];
+        int32_t *end = nodes->items + count;
+        for (; first < count; first++) {
+            int32_t node = nodes->items[first];
+            end = append_bits(end, overlapping_children(&row[node], box), node * P2_FAN_OUT);
+        }
+        nodes->count = (size_t)(end - nodes->items);
     }
+    nodes->count -= first;
+    memmove(nodes->items, nodes->items + first, nodes->count * sizeof *nodes->items);
     return true;
 }
 
-static bool find_leaves(const p2_proxies *proxies, p2_bounds box, p2_int_array *leaves) {
-    leaves->count = 0;
-    return proxies->level_count == 1 ? p2_array_push(leaves, 0)
-                                     : descend(proxies, proxies->level_count - 1, 0, box, leaves);
-}
-
-P2_INLINE uint64_t partners_in_leaf(const p2_proxies *proxies, int32_t index, p2_bounds box,
-                                    float size, int32_t serial) {
+P2_INLINE unsigned partners_in_leaf(const p2_proxies *proxies, size_t home, size_t home_lane,
+                                    size_t index) {
+    p2_bounds box = p2_boxes_get(&proxies->nodes.items[home], home_lane);
+    float size = proxies->leaves.items[home].size[home_lane];
+    int32_t serial = proxies->leaves.items[home].serial[home_lane];
     const p2_leaf *leaf = &proxies->leaves.items[index];
     unsigned bits = 0;
     for (size_t lane = 0; lane < P2_FAN_OUT; lane += P2_LANES) {
@@ -164,27 +184,38 @@ P2_INLINE uint64_t partners_in_leaf(const p2_proxies *proxies, int32_t index, p2
     return bits;
 }
 
-static size_t find_partners(const p2_proxies *proxies, size_t proxy, const p2_int_array *leaves,
-                            int32_t *partners) {
-    const size_t leaves_in_word = 64 / P2_FAN_OUT;
-    const p2_leaf *home = &proxies->leaves.items[proxy / P2_FAN_OUT];
-    size_t lane = proxy % P2_FAN_OUT;
-    p2_bounds box = p2_boxes_get(&proxies->nodes.items[proxy / P2_FAN_OUT], lane);
-    size_t count = 0;
-    for (size_t first = 0; first < leaves->count; first += leaves_in_word) {
-        const int32_t *batch = leaves->items + first;
-        uint64_t bits = 0;
-        for (size_t i = 0; i < leaves_in_word && first + i < leaves->count; i++) {
-            bits |= partners_in_leaf(proxies, batch[i], box, home->size[lane], home->serial[lane])
-                    << (i * P2_FAN_OUT);
-        }
-        for (; bits != 0; bits &= bits - 1) {
-            unsigned bit = (unsigned)__builtin_ctzll(bits);
-            partners[count++] = batch[bit / P2_FAN_OUT] * P2_FAN_OUT + (int32_t)(bit % P2_FAN_OUT);
+/* First the leaves near each proxy, and then the proxies in those. Each is one loop whose length is
+ * known, since a branch on what was found would be mispredicted half the time. */
+static bool find_partners(const p2_proxies *proxies, size_t home, p2_search *search) {
+    const p2_boxes *own = &proxies->nodes.items[home];
+    const p2_boxes *parents = proxies->nodes.items + proxies->level_start[1];
+    size_t parent_count = search->parents.count;
+    if (!p2_array_reserve(&search->leaves, (parent_count * P2_FAN_OUT + 1) * P2_FAN_OUT)) {
+        return false;
+    }
+    int32_t *end = search->leaves.items;
+    for (size_t lane = 0; lane < P2_FAN_OUT; lane++) {
+        p2_bounds box = p2_boxes_get(own, lane);
+        for (size_t i = 0; i < parent_count; i++) {
+            int32_t parent = search->parents.items[i];
+            end = append_bits(end, overlapping_children(&parents[parent], box),
+                              p2_candidate(lane, (size_t)parent * P2_FAN_OUT));
         }
     }
-    return count;
+    size_t count = search->leaves.count = (size_t)(end - search->leaves.items);
+    if (!p2_array_reserve(&search->partners, (count + 1) * P2_FAN_OUT)) {
+        return false;
+    }
+    end = search->partners.items;
+    for (size_t i = 0; i < count; i++) {
+        size_t lane = p2_candidate_lane(search->leaves.items[i]);
+        size_t leaf = p2_candidate_number(search->leaves.items[i]);
+        end = append_bits(end, partners_in_leaf(proxies, home, lane, leaf),
+                          p2_candidate(lane, leaf * P2_FAN_OUT));
+    }
+    search->partners.count = (size_t)(end - search->partners.items);
+    return true;
 }
 
-const p2_proxy_kernels P2_LANES_NAME(p2_proxy_kernels) = {place, renew_boxes, find_leaves,
+const p2_proxy_kernels P2_LANES_NAME(p2_proxy_kernels) = {place, renew_boxes, find_nodes,
                                                           find_partners};

@@ -16,12 +16,11 @@ typedef struct p2_proxy_kernels {
     bool (*place)(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, const p2_slots *slots,
                   const p2_step_terms *terms);
     void (*renew_boxes)(p2_proxies *proxies, size_t first_leaf, size_t end_leaf, p2_slack slack);
-    /* Replaces `leaves` with those that the box overlaps, in order. False without memory. */
-    bool (*find_leaves)(const p2_proxies *proxies, p2_bounds box, p2_int_array *leaves);
-    /* Writes the proxies in `leaves` that overlap this one and are larger, and returns how many.
-     * There must be room for all of them. */
-    size_t (*find_partners)(const p2_proxies *proxies, size_t proxy, const p2_int_array *leaves,
-                            int32_t *partners);
+    /* Replaces `nodes` with those of a level that the box overlaps, in order. */
+    bool (*find_nodes)(const p2_proxies *proxies, int level, p2_bounds box, p2_int_array *nodes);
+    /* Given the search's parents, finds the larger proxies that overlap each of a leaf's. Both
+     * return false without memory. */
+    bool (*find_partners)(const p2_proxies *proxies, size_t leaf, p2_search *search);
 } p2_proxy_kernels;
 
 P2_SIMD_DECLARE(p2_proxy_kernels, p2_proxy_kernels);

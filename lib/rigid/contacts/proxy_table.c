@@ -24,11 +24,9 @@ p2_proxy p2_proxy_of(const p2_world *world, int32_t part) {
                           (material->rolling_resistance > 0 ? P2_PAIR_ROLLING : 0U) |
                           (record->convex.count == 1 ? P2_PAIR_ROUND : 0U) |
                           (body->slot == P2_NONE || body->part_count > 1 ? P2_PROXY_PIECE : 0U) |
-                          (dynamic ? P2_PROXY_DYNAMIC : 0U) |
-                          (body->joint_count > 0 ? P2_PROXY_JOINTED : 0U),
-                      .radius = record->convex.radius,
-                      .pair_count = record->pair_count,
-                      .pairs = record->pairs};
+                          (dynamic ? P2_PROXY_DYNAMIC : 0U),
+                      .joined = body->joint_count > 0 ? UINT64_MAX : 0,
+                      .radius = record->convex.radius};
 }
 
 static int32_t pack_corners(size_t first, int32_t count) {
@@ -50,13 +48,21 @@ static void set_padding(p2_world *world, const p2_bundle *bundle, size_t index) 
     leaf->most_sweep[lane] = -1;
 }
 
-static void set_proxy(p2_world *world, size_t index, int32_t part, size_t first_corner) {
+static void set_proxy(p2_world *world, size_t index, int32_t part, size_t first_corner,
+                      uint64_t joined) {
     p2_leaf *leaf = &world->proxies.leaves.items[index / P2_FAN_OUT];
     size_t lane = index % P2_FAN_OUT;
     const p2_part *record = p2_part_at(world, part);
     const p2_body *body = p2_body_at(world, record->body);
     float thickness = p2_max(record->thickness, world->terms.slop);
-    world->proxies.all.items[index] = p2_proxy_of(world, part);
+    p2_proxy *proxy = &world->proxies.all.items[index];
+    *proxy = p2_proxy_of(world, part);
+    proxy->joined = joined;
+    proxy->pairs = record->pairs;
+    proxy->pair_count = record->pair_count;
+    for (int32_t i = 0; i < record->pair_count && i < P2_LISTED_PARTNERS; i++) {
+        proxy->partners[i] = record->pairs[i].serial_b;
+    }
     leaf->size[lane] = record->size;
     leaf->serial[lane] = (int32_t)(record->serial & INT32_MAX);
     leaf->slot[lane] = body->slot;
@@ -69,6 +75,17 @@ static void set_proxy(p2_world *world, size_t index, int32_t part, size_t first_
         world->proxies.local_corners.items[first_corner + (size_t)i] =
             local_corner(&record->convex, i, body->local_center);
     }
+}
+
+static uint64_t joined_bits(const p2_world *world, int32_t body) {
+    uint64_t bits = 0;
+    P2_EACH_JOINT (world, body, id) {
+        const p2_joint_def *def = &p2_joint_at(world, id)->def;
+        bits |= def->collide_connected
+                    ? 0
+                    : p2_joined_bit(def->body_a == body ? def->body_b : def->body_a);
+    }
+    return bits;
 }
 
 static size_t end_of_bodies(const p2_world *world, const p2_bundle *bundle) {
@@ -90,9 +107,10 @@ static void fill_bundle(void *context, size_t index, int worker) {
     }
     for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
         bool is_first = true;
+        uint64_t joined = joined_bits(world, world->slots.body[slot]);
         P2_EACH_PART (world, p2_body_at(world, world->slots.body[slot]), part) {
-            set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part,
-                      corner);
+            set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part, corner,
+                      joined);
             corner += (size_t)p2_part_at(world, part)->convex.count;
             is_first = false;
         }
@@ -105,7 +123,9 @@ static bool plan_tree(p2_proxies *proxies) {
     for (size_t width = proxies->leaves.count; width > 0;) {
         proxies->level_start[proxies->level_count++] = total;
         total += width;
-        width = width == 1 ? 0 : p2_round_up(width, P2_FAN_OUT) / P2_FAN_OUT;
+        width = width == 1 && proxies->level_count > 1
+                    ? 0
+                    : p2_round_up(width, P2_FAN_OUT) / P2_FAN_OUT;
     }
     proxies->level_start[proxies->level_count] = total;
     if (!p2_array_resize(&proxies->nodes, total)) {

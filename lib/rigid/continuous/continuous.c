@@ -78,8 +78,9 @@ static p2_bounds swept_bounds(const flight *mover) {
 
 static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first) {
     const p2_proxies *proxies = &mover->world->proxies;
-    p2_int_array *leaves = &mover->bundle->near_leaves;
-    p2_bundle_check(mover->bundle, mover->world->proxy_kernels->find_leaves(proxies, box, leaves));
+    p2_int_array *leaves = &mover->bundle->search.leaves;
+    p2_bundle_check(mover->bundle,
+                    mover->world->proxy_kernels->find_nodes(proxies, 0, box, leaves));
     for (size_t i = 0; i < leaves->count * P2_FAN_OUT; i++) {
         size_t leaf = (size_t)leaves->items[i / P2_FAN_OUT];
         size_t lane = i % P2_FAN_OUT;

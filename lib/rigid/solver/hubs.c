@@ -1,7 +1,5 @@
 #include "rigid/solver/hubs.h"
 
-#include <string.h>
-
 enum {
     MOST_CONTACTS_UNSPLIT = 32,
     CONTACTS_PER_COPY = 12
@@ -10,14 +8,10 @@ enum {
 bool p2_hubs_nominate(p2_world *world) {
     int32_t *counts = world->slots.hub;
     world->hubs.count = 0;
-    memset(counts, 0, world->slots.count * sizeof *counts);
     for (size_t i = 0; i < world->bundle_count; i++) {
-        const p2_pair_array *pairs = &world->bundles.items[i].pairs;
-        for (const p2_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-            counts[pair->slot_a]++;
-            if (pair->slot_b != P2_NONE) {
-                counts[pair->slot_b]++;
-            }
+        const p2_int_array *slots = &world->bundles.items[i].foreign_slots;
+        for (size_t k = 0; k < slots->count; k++) {
+            counts[slots->items[k]]++;
         }
     }
     for (int32_t slot = 0; slot < (int32_t)world->slots.count; slot++) {

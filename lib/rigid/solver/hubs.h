@@ -6,7 +6,7 @@
 
 #include "rigid/state.h"
 
-/* After the pairs are found: lists the bodies that have enough to become hubs. */
+/* After the pairs are found and counted: lists the bodies that have enough to become hubs. */
 bool p2_hubs_nominate(p2_world *world);
 /* After the manifolds: splits those with enough contacts, and passes each bundle's `hub_links` on
  * to its contacts or its `seam_links`. Both return false without memory. */

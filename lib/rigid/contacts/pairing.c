@@ -1,0 +1,222 @@
+#include "rigid/contacts/pairing.h"
+
+#include "rigid/contacts/proxy_kernels.h"
+#include "rigid/contacts/proxy_table.h"
+#include "rigid/parts.h"
+
+#include <string.h>
+
+static inline bool may_meet(const p2_world *world, const p2_proxy *a, const p2_proxy *b) {
+    return a->body != b->body && ((a->flags | b->flags) & P2_PROXY_DYNAMIC) &&
+           p2_filters_collide(a->filter, b->filter) &&
+           (!(a->joined & p2_joined_bit(b->body)) ||
+            p2_joints_let_collide(world, a->body, b->body));
+}
+
+/* The pair that a proxy had with this part, or a blank one. */
+static inline const p2_pair *earlier_pair(const p2_proxy *owner, uint32_t serial) {
+    static const p2_pair blank = {.touch = P2_NONE};
+    typedef uint32_t four __attribute__((vector_size(16), aligned(4)));
+    const four *listed = (const four *)owner->partners;
+    four found = ((four)(listed[0] == serial) & (four){1, 2, 4, 8}) |
+                 ((four)(listed[1] == serial) & (four){16, 32, 64, 128});
+    found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
+    int32_t index = __builtin_ctz(found[0] | found[1] | 1U << P2_LISTED_PARTNERS);
+    if (owner->pair_count > P2_LISTED_PARTNERS) {
+        while (index < owner->pair_count && owner->pairs[index].serial_b != serial) {
+            index++;
+        }
+    }
+    return index < owner->pair_count ? &owner->pairs[index] : &blank;
+}
+
+static inline void make_pair(p2_pair *pair, const p2_proxy *a, size_t proxy_a, const p2_proxy *b,
+                             int32_t proxy_b) {
+    const p2_pair *earlier = earlier_pair(a, b->serial);
+    *pair = (p2_pair){.impulses = earlier->impulses,
+                      .surface = p2_mix_surfaces(a->surface, a->radius, b->surface, b->radius),
+                      .proxy_a = (int32_t)proxy_a,
+                      .proxy_b = proxy_b,
+                      .slot_a = a->slot,
+                      .slot_b = b->slot,
+                      .part_b = b->part,
+                      .serial_b = b->serial,
+                      .flags = (a->flags & ~(uint32_t)P2_PROXY_PIECE) | b->flags,
+                      .touch = earlier->touch};
+}
+
+/* For the proxies of a leaf in these lanes. Returns the first candidate that is left. */
+static const int32_t *pair_with_awake(const p2_world *world, p2_bundle *bundle, size_t leaf,
+                                      const int32_t *candidate, size_t end_lane) {
+    const p2_proxy *proxies = world->proxies.all.items;
+    const int32_t *end = bundle->search.partners.items + bundle->search.partners.count;
+    p2_pair *pair = bundle->pairs.items + bundle->pairs.count;
+    for (; candidate < end && p2_candidate_lane(*candidate) < end_lane; candidate++) {
+        size_t a = leaf * P2_FAN_OUT + p2_candidate_lane(*candidate);
+        size_t b = p2_candidate_number(*candidate);
+        if (may_meet(world, &proxies[a], &proxies[b])) {
+            make_pair(pair++, &proxies[a], a, &proxies[b], (int32_t)b);
+        }
+    }
+    bundle->pairs.count = (size_t)(pair - bundle->pairs.items);
+    return candidate;
+}
+
+static p2_bounds with_resting_margin(const p2_world *world, p2_bounds box) {
+    return p2_bounds_widen(box, P2_CONTACT_MARGIN / 2 * world->terms.slop);
+}
+
+static void pair_with_resting(const p2_world *world, p2_bundle *bundle, size_t leaf, size_t lane) {
+    size_t index = leaf * P2_FAN_OUT + lane;
+    const p2_proxy *owner = &world->proxies.all.items[index];
+    p2_bounds box =
+        with_resting_margin(world, p2_boxes_get(&world->proxies.nodes.items[leaf], lane));
+    for (size_t i = 0; i < bundle->resting_partners.count; i++) {
+        p2_resting_partner *other = &bundle->resting_partners.items[i];
+        if (!p2_bounds_overlap(box, other->bounds)) {
+            continue;
+        }
+        if (other->proxy.part == P2_NONE) {
+            other->proxy = p2_proxy_of(world, p2_found_part(&bundle->found, i));
+        }
+        if (may_meet(world, owner, &other->proxy)) {
+            make_pair(&bundle->pairs.items[bundle->pairs.count++], owner, index, &other->proxy,
+                      P2_NONE);
+        }
+    }
+}
+
+static bool find_resting(const p2_world *world, p2_bundle *bundle, p2_bounds box) {
+    if (!p2_find_resting_parts(world, P2_FIND_STATIC | P2_FIND_SLEEPING,
+                               with_resting_margin(world, box), &bundle->found) ||
+        !p2_array_resize(&bundle->resting_partners, bundle->found.keys.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < bundle->found.keys.count; i++) {
+        p2_resting_partner *other = &bundle->resting_partners.items[i];
+        other->bounds = p2_part_at(world, p2_found_part(&bundle->found, i))->bounds;
+        other->proxy.part = P2_NONE;
+    }
+    return true;
+}
+
+static bool pair_leaf(const p2_world *world, p2_bundle *bundle, size_t leaf) {
+    const p2_proxies *proxies = &world->proxies;
+    p2_search *search = &bundle->search;
+    p2_bounds box = p2_boxes_get(&proxies->nodes.items[proxies->level_start[1] + leaf / P2_FAN_OUT],
+                                 leaf % P2_FAN_OUT);
+    if (!world->proxy_kernels->find_nodes(proxies, 1, box, &search->parents) ||
+        !world->proxy_kernels->find_partners(proxies, leaf, search) ||
+        !find_resting(world, bundle, box) ||
+        !p2_array_reserve(&bundle->pairs, bundle->pairs.count + search->partners.count +
+                                              P2_FAN_OUT * bundle->resting_partners.count + 1)) {
+        return false;
+    }
+    bundle->leaf_overlaps += search->leaves.count + P2_FAN_OUT * search->parents.count;
+    const int32_t *candidate = search->partners.items;
+    if (bundle->resting_partners.count == 0) {
+        pair_with_awake(world, bundle, leaf, candidate, P2_FAN_OUT);
+        return true;
+    }
+    for (size_t lane = 0; lane < P2_FAN_OUT; lane++) {
+        candidate = pair_with_awake(world, bundle, leaf, candidate, lane + 1);
+        if (proxies->all.items[leaf * P2_FAN_OUT + lane].part != P2_NONE) {
+            pair_with_resting(world, bundle, leaf, lane);
+        }
+    }
+    return true;
+}
+
+/* Writes the item whether or not it is wanted, which needs no branch. */
+static inline int32_t *append_if(int32_t *end, int32_t item, bool wanted) {
+    *end = item;
+    return end + wanted;
+}
+
+static void close_list(p2_int_array *list, const int32_t *end, size_t multiple) {
+    for (list->count = (size_t)(end - list->items); list->count % multiple != 0; list->count++) {
+        list->items[list->count] = end[-1];
+    }
+}
+
+static bool list_by_kind(p2_bundle *bundle) {
+    size_t room = bundle->pairs.count + P2_MAX_LANES;
+    if (!p2_array_reserve(&bundle->round_pairs, room) ||
+        !p2_array_reserve(&bundle->polygon_pairs, room) ||
+        !p2_array_reserve(&bundle->piece_pairs, room) ||
+        !p2_array_reserve(&bundle->special_pairs, room)) {
+        return false;
+    }
+    int32_t *round = bundle->round_pairs.items;
+    int32_t *polygon = bundle->polygon_pairs.items;
+    int32_t *piece = bundle->piece_pairs.items;
+    int32_t *special = bundle->special_pairs.items;
+    for (int32_t i = 0, count = (int32_t)bundle->pairs.count; i < count; i++) {
+        uint32_t flags = bundle->pairs.items[i].flags;
+        round = append_if(round, i, flags & P2_PAIR_ROUND);
+        polygon = append_if(polygon, i, !(flags & P2_PAIR_ROUND));
+        piece = append_if(piece, i, flags & P2_PROXY_PIECE);
+        special = append_if(special, i, flags & (P2_PAIR_SENSOR | P2_PAIR_ONE_SIDED));
+    }
+    close_list(&bundle->round_pairs, round, P2_MAX_LANES);
+    close_list(&bundle->polygon_pairs, polygon, P2_MAX_LANES);
+    close_list(&bundle->piece_pairs, piece, 1);
+    close_list(&bundle->special_pairs, special, 1);
+    return true;
+}
+
+static void hand_to_owners(const p2_world *world, const p2_bundle *bundle) {
+    p2_proxy *proxies = world->proxies.all.items;
+    for (size_t i = bundle->first_leaf * P2_FAN_OUT; i < bundle->end_leaf * P2_FAN_OUT; i++) {
+        proxies[i].pair_count = 0;
+    }
+    int32_t previous = P2_NONE;
+    int32_t place = 0;
+    const p2_pair *end = bundle->pairs.items + bundle->pairs.count;
+    for (const p2_pair *pair = bundle->pairs.items; pair < end; pair++) {
+        p2_proxy *owner = &proxies[pair->proxy_a];
+        place = (place + 1) & -(pair->proxy_a == previous);
+        previous = pair->proxy_a;
+        owner->pairs = pair - place;
+        owner->pair_count = place + 1;
+        if (place < P2_LISTED_PARTNERS) {
+            owner->partners[place] = pair->serial_b;
+        }
+    }
+}
+
+static bool count_by_body(const p2_world *world, p2_bundle *bundle) {
+    if (!p2_array_reserve(&bundle->foreign_slots, bundle->pairs.count + 1)) {
+        return false;
+    }
+    int32_t *counts = world->slots.hub;
+    int32_t *foreign = bundle->foreign_slots.items;
+    const uint32_t first = (uint32_t)bundle->first_slot;
+    const uint32_t size = (uint32_t)bundle->end_slot - first;
+    size_t end_body = bundle->end_slot < world->slots.count ? bundle->end_slot : world->slots.count;
+    memset(counts + first, 0, (end_body - first) * sizeof *counts);
+    const p2_pair *end = bundle->pairs.items + bundle->pairs.count;
+    for (const p2_pair *pair = bundle->pairs.items; pair < end; pair++) {
+        bool within = (uint32_t)pair->slot_b - first < size;
+        counts[pair->slot_a]++;
+        counts[within ? pair->slot_b : pair->slot_a] += within;
+        foreign = append_if(foreign, pair->slot_b, !within & (pair->slot_b != P2_NONE));
+    }
+    close_list(&bundle->foreign_slots, foreign, 1);
+    return true;
+}
+
+bool p2_pair_bundle(const p2_world *world, p2_bundle *bundle) {
+    p2_pair_array spare = bundle->earlier_pairs;
+    bundle->earlier_pairs = bundle->pairs;
+    bundle->pairs = spare;
+    bundle->pairs.count = bundle->leaf_overlaps = 0;
+    for (size_t leaf = bundle->first_leaf; leaf < bundle->end_leaf; leaf++) {
+        if (!pair_leaf(world, bundle, leaf)) {
+            return false;
+        }
+    }
+    hand_to_owners(world, bundle);
+    return p2_array_reserve(&bundle->manifolds, bundle->pairs.count + 1) && list_by_kind(bundle) &&
+           count_by_body(world, bundle);
+}

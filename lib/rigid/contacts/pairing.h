@@ -1,0 +1,11 @@
+/* Makes a bundle's list of pairs, from the tree of boxes and the resting parts. */
+#ifndef P2_RIGID_CONTACTS_PAIRING_H
+#define P2_RIGID_CONTACTS_PAIRING_H
+
+#include "rigid/state.h"
+
+/* Also counts each of its bodies' pairs within the bundle, in the slots' `hub`, and lists the
+ * others in `foreign_slots`. False without memory. */
+bool p2_pair_bundle(const p2_world *world, p2_bundle *bundle);
+
+#endif
