@@ -46,13 +46,19 @@ typedef struct p2_source {
     size_t size;
 } p2_source;
 
+/* The start of a line, and its end without the LF. Past the last line, both are the text's end. */
+const char *p2_source_line(const p2_source *source, uint32_t line, const char **line_end);
+
 /* A place gets one message of each severity, however often a loop comes by. `source` may be NULL.
  */
 void p2_diagnostics_add(p2_diagnostics *diagnostics, p2_severity severity, const p2_source *source,
                         p2_place place, const char *format, va_list arguments)
     __attribute__((format(printf, 5, 0)));
-/* Returns false, so that a caller can return it. */
+/* Both add an error and return false, so that a caller can return it. */
+bool p2_diagnostics_fail(p2_diagnostics *diagnostics, const p2_source *source, p2_place place,
+                         const char *format, ...) P2_PRINTF(4);
 bool p2_diagnostics_fail_memory(p2_diagnostics *diagnostics);
+bool p2_diagnostics_has(const p2_diagnostics *diagnostics, p2_severity severity, p2_place place);
 bool p2_diagnostics_failed(const p2_diagnostics *diagnostics);
 /* Whether no further error would be shown. */
 bool p2_diagnostics_full(const p2_diagnostics *diagnostics);

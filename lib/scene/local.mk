@@ -1,10 +1,80 @@
 libphys2d_a_SOURCES += \
+	lib/scene/actions.c \
+	lib/scene/actions.h \
+	lib/scene/bodies.c \
+	lib/scene/bodies.h \
+	lib/scene/census.c \
+	lib/scene/census.h \
+	lib/scene/check.c \
+	lib/scene/check.h \
+	lib/scene/check_leaves.c \
+	lib/scene/check_rules.c \
+	lib/scene/check_user_data.c \
+	lib/scene/checker.c \
+	lib/scene/checker.h \
+	lib/scene/closures.c \
+	lib/scene/closures.h \
+	lib/scene/color.c \
+	lib/scene/color.h \
+	lib/scene/diagnostics.c \
 	lib/scene/diagnostics.h \
+	lib/scene/document.c \
+	lib/scene/document.h \
+	lib/scene/draft.c \
+	lib/scene/draft.h \
+	lib/scene/evaluate.c \
+	lib/scene/evaluate.h \
+	lib/scene/evaluator.c \
+	lib/scene/evaluator.h \
 	lib/scene/expand.h \
+	lib/scene/expression.c \
+	lib/scene/expression.h \
+	lib/scene/fields.c \
+	lib/scene/fields.h \
+	lib/scene/forecast.c \
+	lib/scene/forecast.h \
+	lib/scene/functions.c \
+	lib/scene/functions.h \
 	lib/scene/host.h \
+	lib/scene/instance.c \
 	lib/scene/instance.h \
+	lib/scene/joints.c \
+	lib/scene/joints.h \
+	lib/scene/key_lookup.c \
+	lib/scene/key_rows.h \
+	lib/scene/keys.c \
+	lib/scene/keys.h \
+	lib/scene/keys_scene.c \
+	lib/scene/load.c \
+	lib/scene/measures.c \
+	lib/scene/measures.h \
+	lib/scene/memo.c \
+	lib/scene/memo.h \
+	lib/scene/name_outline.c \
+	lib/scene/name_outline.h \
 	lib/scene/objects.h \
+	lib/scene/particles.c \
+	lib/scene/particles.h \
+	lib/scene/parts.c \
+	lib/scene/parts.h \
+	lib/scene/references.c \
+	lib/scene/references.h \
+	lib/scene/runtime.c \
 	lib/scene/runtime.h \
+	lib/scene/runtime_archive.c \
 	lib/scene/scene.h \
 	lib/scene/schema.h \
+	lib/scene/settings.c \
+	lib/scene/settings.h \
+	lib/scene/shapes.c \
+	lib/scene/shapes.h \
+	lib/scene/spelling.c \
+	lib/scene/spelling.h \
+	lib/scene/turns.c \
+	lib/scene/turns.h \
+	lib/scene/value.h \
+	lib/scene/yaml_decode.c \
+	lib/scene/yaml_hints.c \
+	lib/scene/yaml_hints.h \
+	lib/scene/yaml_tree.c \
 	lib/scene/yaml_tree.h

@@ -1,0 +1,159 @@
+#include "scene/document.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+
+uint64_t p2_address_key(const void *address) {
+    return p2_hash_scramble((uintptr_t)address);
+}
+
+enum {
+    MOST_SCANNED_BINDINGS = 16
+};
+
+bool p2_scene_index_bindings(p2_scene *scene, const p2_value *bindings) {
+    size_t count = p2_binding_count(bindings);
+    for (size_t i = 0; count > MOST_SCANNED_BINDINGS && i < count; i++) {
+        uint64_t key = p2_address_key(bindings->items) ^ p2_binding_name(bindings, i)->hash;
+        if (!p2_memo_set(&scene->binding_indices, key, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_t name_hash) {
+    size_t count = p2_binding_count(bindings);
+    size_t index = SIZE_MAX;
+    if (count > MOST_SCANNED_BINDINGS) {
+        p2_memo_find(&scene->binding_indices, p2_address_key(bindings->items) ^ name_hash, &index);
+        return index;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (p2_binding_name(bindings, i)->hash == name_hash) {
+            return i;
+        }
+    }
+    return index;
+}
+
+p2_source p2_scene_source(const p2_scene *scene, size_t file) {
+    const p2_document *document = &scene->documents.items[file];
+    return (p2_source){strcmp(document->path, "-") == 0 ? "<stdin>" : document->path,
+                       p2_text_string(&document->text), document->text.length};
+}
+
+/* Appends a path step by step, so that `.` and `..` are gone wherever they can be. */
+static void append_steps(p2_text *name, const char *path) {
+    while (*path && !name->failed) {
+        size_t length = strcspn(path, "/");
+        const char *last = p2_path_name(p2_text_string(name));
+        if (length == 2 && strncmp(path, "..", 2) == 0 && *last && strcmp(last, "..") != 0) {
+            size_t kept = (size_t)(last - name->data);
+            p2_text_truncate(name, kept > 0 ? kept - 1 : 0);
+        } else if (length > 1 || (length == 1 && *path != '.')) {
+            p2_text_add(name, name->length > 0 ? "/" : "");
+            p2_text_add_span(name, path, length);
+        }
+        path += length + (path[length] == '/');
+    }
+}
+
+static const char *stored_name(p2_arena *arena, const char *includer, const char *path) {
+    p2_text name = {0};
+    if (path[0] == '/') {
+        p2_text_format(&name, "absolute-%016" PRIx64 "/%s", p2_name_hash(path), p2_path_name(path));
+    } else {
+        p2_text_add_span(&name, includer, (size_t)(p2_path_name(includer) - includer));
+        p2_text_truncate(&name, name.length > 0 ? name.length - 1 : 0);
+        append_steps(&name, path);
+    }
+    const char *kept =
+        name.failed ? NULL : p2_arena_string(arena, p2_text_string(&name), name.length);
+    p2_text_free(&name);
+    return kept;
+}
+
+bool p2_scene_add_include(p2_scene *scene, const char *path, p2_place place, uint32_t *index) {
+    const p2_document *includer = &scene->documents.items[place.file];
+    p2_document document = {.name = stored_name(&scene->arena, includer->name, path),
+                            .depth = includer->depth + 1,
+                            .included_at = place};
+    if (!document.name) {
+        return false;
+    }
+    int32_t known = p2_name_table_find(&scene->document_names, document.name);
+    *index = known != P2_NO_NAME ? (uint32_t)known : (uint32_t)scene->documents.count;
+    if (known != P2_NO_NAME) {
+        return true;
+    }
+    int folder = path[0] == '/' ? 0 : (int)(p2_path_name(includer->path) - includer->path);
+    bool would_be_stdin = folder == 0 && strcmp(path, "-") == 0;
+    document.path = p2_arena_format(&scene->arena, "%.*s%s", folder, includer->path,
+                                    would_be_stdin ? "./-" : path);
+    return document.path && p2_array_push(&scene->documents, document) &&
+           p2_name_table_set(&scene->document_names, document.name, (int32_t)*index);
+}
+
+void p2_scene_report_list(const p2_scene *scene, p2_diagnostics *diagnostics, p2_severity severity,
+                          p2_place place, const char *format, va_list arguments) {
+    p2_source source = p2_scene_source(scene, place.file);
+    p2_diagnostics_add(diagnostics, severity, &source, place, format, arguments);
+}
+
+void p2_scene_report(const p2_scene *scene, p2_diagnostics *diagnostics, p2_severity severity,
+                     p2_place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    p2_scene_report_list(scene, diagnostics, severity, place, format, arguments);
+    va_end(arguments);
+}
+
+size_t p2_scene_file_count(const p2_scene *scene) {
+    return scene->documents.count;
+}
+
+p2_scene_file p2_scene_file_at(const p2_scene *scene, size_t index) {
+    const p2_document *document = &scene->documents.items[index];
+    return (p2_scene_file){document->name, p2_text_string(&document->text), document->text.length};
+}
+
+const char *p2_scene_path_at(const p2_scene *scene, size_t index) {
+    return scene->documents.items[index].path;
+}
+
+uint64_t p2_scene_hash(const p2_scene *scene) {
+    return scene->hash;
+}
+
+static const p2_value *params_of(const p2_scene *scene) {
+    return p2_value_get(&scene->documents.items[0].root, P2_KEY_PARAMS);
+}
+
+size_t p2_scene_param_count(const p2_scene *scene) {
+    return p2_binding_count(params_of(scene));
+}
+
+const char *p2_scene_param_name(const p2_scene *scene, size_t index) {
+    return p2_binding_name(params_of(scene), index)->text;
+}
+
+void p2_scene_free(p2_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    for (size_t i = 0; i < scene->documents.count; i++) {
+        p2_text_free(&scene->documents.items[i].text);
+    }
+    p2_array_free(&scene->documents);
+    p2_name_table_free(&scene->document_names);
+    p2_array_free(&scene->landmarks);
+    p2_memo_free(&scene->landmark_indices);
+    p2_memo_free(&scene->binding_indices);
+    p2_memo_free(&scene->fixture_outlines);
+    p2_memo_free(&scene->read_outlines);
+    p2_arena_free(&scene->arena);
+    free(scene);
+}

@@ -1,0 +1,68 @@
+/* The inside of a p2_scene, for the files of this folder. */
+#ifndef P2_SCENE_DOCUMENT_H
+#define P2_SCENE_DOCUMENT_H
+
+#include "base/name_table.h"
+#include "scene/memo.h"
+#include "scene/scene.h"
+#include "scene/value.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    P2_MAX_INCLUDE_DEPTH = 16
+};
+
+typedef struct p2_document {
+    const char *name; /* as stored in a log */
+    const char *path; /* as opened */
+    p2_text text;
+    p2_value root;
+    int depth;            /* of the shortest chain of includes that leads to it */
+    p2_place included_at; /* the first time */
+} p2_document;
+
+/* What any part of any file does, whether or not a run comes to it. */
+typedef struct p2_scene_traits {
+    bool spawns, changes_bodies, adds_fixtures, stops, draws, reads_touching, has_contact_triggers;
+    bool lost_names;      /* an error hides a name, so that an unknown one is no news */
+    size_t reshape_count; /* set_fixture actions that may change a shape's kind */
+} p2_scene_traits;
+
+typedef struct p2_landmark {
+    p2_value mapping;
+    const p2_section *section;
+} p2_landmark;
+
+struct p2_scene {
+    p2_arena arena;
+    P2_ARRAY(p2_document) documents;
+    p2_name_table document_names;
+    double limit_scale;
+    uint64_t hash;
+    p2_scene_traits traits;
+    /* Every scene, prefab and event, so that a checkpoint can refer to one by its index. */
+    P2_ARRAY(p2_landmark) landmarks;
+    p2_memo landmark_indices; /* by p2_address_key of the items */
+    p2_memo binding_indices;  /* of long lists of bindings, by their address and a name's hash */
+    /* Sets of p2_outline_hash: the names of fixtures, and names with holes read for a value. */
+    p2_memo fixture_outlines, read_outlines;
+};
+
+/* Makes p2_binding_index quick for a long list. False without memory. */
+bool p2_scene_index_bindings(p2_scene *scene, const p2_value *bindings);
+/* SIZE_MAX if there is no such name. `bindings` may be NULL. */
+size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_t name_hash);
+
+uint64_t p2_address_key(const void *address);
+p2_source p2_scene_source(const p2_scene *scene, size_t file);
+
+/* Notes a file that the one at `place` includes, to be read later. False without memory. */
+bool p2_scene_add_include(p2_scene *scene, const char *path, p2_place place, uint32_t *index);
+
+void p2_scene_report_list(const p2_scene *scene, p2_diagnostics *diagnostics, p2_severity severity,
+                          p2_place place, const char *format, va_list arguments)
+    __attribute__((format(printf, 5, 0)));
+
+#endif

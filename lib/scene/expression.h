@@ -1,0 +1,100 @@
+/* Expressions, and names with {holes}, compiled to trees of terms. Nothing is looked up here: one
+ * compiled expression serves every loop turn and every placement of a prefab. */
+#ifndef P2_SCENE_EXPRESSION_H
+#define P2_SCENE_EXPRESSION_H
+
+#include "scene/diagnostics.h"
+
+enum {
+    P2_MAX_EXPRESSION_LENGTH = 4096
+};
+
+typedef enum p2_term_kind {
+    P2_TERM_NUMBER,
+    P2_TERM_NAME, /* read for its value; with holes, its operands are its parts */
+    P2_TERM_TEXT, /* a name or a pattern that stands for itself; likewise */
+    P2_TERM_HOLE, /* {operand} */
+    P2_TERM_NEGATE,
+    P2_TERM_NOT,
+    P2_TERM_ARITHMETIC, /* from left to right; each later operand has its operator */
+    P2_TERM_COMPARISON, /* likewise */
+    P2_TERM_AND,
+    P2_TERM_OR,
+    P2_TERM_CHOICE, /* first if second else third */
+    P2_TERM_CALL
+} p2_term_kind;
+
+typedef enum p2_operator {
+    P2_OPERATOR_ADD,
+    P2_OPERATOR_SUBTRACT,
+    P2_OPERATOR_MULTIPLY,
+    P2_OPERATOR_DIVIDE,
+    P2_OPERATOR_FLOOR_DIVIDE,
+    P2_OPERATOR_REMAINDER,
+    P2_OPERATOR_POWER,
+    P2_OPERATOR_LESS,
+    P2_OPERATOR_AT_MOST,
+    P2_OPERATOR_GREATER,
+    P2_OPERATOR_AT_LEAST,
+    P2_OPERATOR_EQUAL,
+    P2_OPERATOR_UNEQUAL
+} p2_operator;
+
+/* Names that the run gives a value, unless a local one hides them. */
+typedef enum p2_builtin {
+    P2_BUILTIN_NONE,
+    P2_BUILTIN_TIME,
+    P2_BUILTIN_FRAME,
+    P2_BUILTIN_COUNT
+} p2_builtin;
+
+typedef struct p2_term {
+    uint8_t kind;
+    uint8_t joiner;      /* a p2_operator */
+    uint8_t builtin;     /* of a name */
+    uint8_t function;    /* of a call: an index into p2_functions */
+    uint32_t start, end; /* bytes of the source text */
+    p2_place place;
+    const struct p2_term *operands, *next;
+    const char *text; /* of a name or a text, as written */
+    union {
+        double number;
+        uint64_t hash; /* of `text`; of a draw, its place among the expression's draws */
+    };
+} p2_term;
+
+typedef struct p2_expression {
+    const p2_term *root;
+    const char *text;
+    uint64_t path; /* from the enclosing entry to this value, for draws */
+    bool has_draws, reads_touching;
+    bool in_seconds; /* it ends in the suffix `s` */
+} p2_expression;
+
+/* Text to compile, and where it stands. */
+typedef struct p2_expression_source {
+    const char *text;
+    p2_place place;
+    bool quoted;
+    bool cut_at_commas; /* plain inside [...] or {...} */
+    bool is_time;       /* may end in `s` */
+} p2_expression_source;
+
+typedef struct p2_expression_error {
+    p2_place place;
+    bool out_of_memory;
+    p2_error cause;
+} p2_expression_error;
+
+bool p2_expression_compile(const p2_expression_source *source, p2_arena *arena,
+                           p2_expression *expression, p2_expression_error *error);
+/* A name, a reference or a pattern: the root is a text, and its escapes are kept. */
+bool p2_template_compile(const p2_expression_source *source, p2_arena *arena,
+                         p2_expression *expression, p2_expression_error *error);
+
+uint64_t p2_name_hash(const char *name);
+/* Whether an expression could read it: letters, digits, `_` and dots, and no keyword. */
+bool p2_is_identifier(const char *name);
+bool p2_term_mentions(const p2_term *term, uint64_t name_hash);
+
+#endif

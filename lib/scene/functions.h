@@ -1,0 +1,37 @@
+/* The functions and operators of expressions. All have the same bits on every platform. */
+#ifndef P2_SCENE_FUNCTIONS_H
+#define P2_SCENE_FUNCTIONS_H
+
+#include "scene/expression.h"
+
+typedef enum p2_function_kind {
+    P2_FUNCTION_PURE,
+    P2_FUNCTION_FOLD, /* `binary` over any number of arguments */
+    P2_FUNCTION_DRAW,
+    P2_FUNCTION_EXISTS,
+    P2_FUNCTION_TOUCHING,
+    P2_FUNCTION_WORLD_X,
+    P2_FUNCTION_WORLD_Y,
+    P2_FUNCTION_LOCAL_X,
+    P2_FUNCTION_LOCAL_Y
+} p2_function_kind;
+
+/* Each gives NaN for arguments outside its domain. */
+typedef struct p2_function {
+    const char *name; /* NULL ends the table */
+    p2_function_kind kind;
+    int least, most;    /* arguments */
+    int name_count;     /* so many of the first are names rather than numbers */
+    const char *domain; /* for messages, if there are arguments that it refuses */
+    double (*unary)(double x);
+    double (*binary)(double a, double b);
+    double (*ternary)(double a, double b, double c);
+    double (*draw)(double a, double b, uint64_t key);
+} p2_function;
+
+extern const p2_function p2_functions[];
+
+/* As Python does it, but with NaN where Python would raise an error. */
+double p2_operate(p2_operator operation, double a, double b);
+
+#endif

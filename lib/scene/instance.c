@@ -1,0 +1,196 @@
+#include "scene/instance.h"
+
+#include "base/hash.h"
+#include "scene/actions.h"
+#include "scene/census.h"
+#include "scene/closures.h"
+#include "scene/draft.h"
+#include "scene/forecast.h"
+#include "scene/measures.h"
+#include "scene/particles.h"
+#include "scene/parts.h"
+#include "scene/settings.h"
+
+static void for_each_in_parts(p2_evaluator *self, p2_key list, p2_visitor *visit) {
+    for (size_t i = 0; i < self->parts.count; i++) {
+        p2_enter_part(self, self->parts.items[i]);
+        p2_for_each(self, p2_value_get(self->scope.part->definition, list), visit, NULL);
+    }
+    p2_enter_part(self, self->parts.items[0]);
+}
+
+static bool rehearse_probe(p2_evaluator *self, const p2_closure *closure) {
+    return !isnan(p2_measure_probe(self, closure));
+}
+
+static void rehearse_all(p2_evaluator *self) {
+    const p2_instance *instance = self->instance;
+    self->phase = P2_REHEARSING;
+    self->turns = 0;
+    for (size_t i = 0; i < self->initial_event_count; i++) {
+        p2_arena_reset(&self->work);
+        p2_rehearse(self, instance->events.items[i]->closure, p2_fire);
+    }
+    for (size_t i = 0; i < instance->probes.count; i++) {
+        p2_arena_reset(&self->scratch);
+        p2_rehearse(self, instance->probes.items[i].closure, rehearse_probe);
+    }
+    for (size_t i = 0; i < instance->expectations.count; i++) {
+        p2_arena_reset(&self->scratch);
+        p2_rehearse(self, instance->expectations.items[i].closure, p2_expectation_holds);
+    }
+}
+
+static bool can_move(const p2_instance *instance) {
+    const p2_scene_traits *traits = &instance->scene->traits;
+    bool moves = instance->groups.count > 0 || traits->spawns || traits->changes_bodies;
+    for (size_t i = 0; i < instance->bodies.count && !moves; i++) {
+        moves = instance->bodies.items[i].def.type != P2_BODY_STATIC;
+    }
+    return moves;
+}
+
+static uint64_t hash_number(uint64_t hash, double number) {
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return p2_hash_add(hash, bits);
+}
+
+/* The other settings follow from the text and the params. */
+static uint64_t fingerprint_of(const p2_instance *instance) {
+    const p2_settings *settings = &instance->settings;
+    const double numbers[] = {settings->dt, settings->solver, settings->substeps,
+                              settings->velocity_iterations, settings->position_iterations};
+    uint64_t hash = p2_hash_add(instance->scene->hash, instance->seed);
+    for (size_t i = 0; i < P2_COUNT_OF(numbers); i++) {
+        hash = hash_number(hash, numbers[i]);
+    }
+    for (size_t i = 0; i < instance->params.count; i++) {
+        hash = hash_number(hash, instance->params.items[i].value);
+    }
+    for (size_t i = 0; i < instance->systems.count; i++) {
+        hash = hash_number(hash, instance->systems.items[i].def.iterations);
+    }
+    return hash;
+}
+
+static const char *text_under(const p2_value *mapping, p2_key key) {
+    const p2_value *value = p2_value_get(mapping, key);
+    return value && value->kind == P2_VALUE_TEXT ? value->text : NULL;
+}
+
+static void read_scene(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
+    p2_instance *instance = self->instance;
+    p2_enter_part(self, root);
+    p2_read_params(self, root, overrides);
+    p2_read_world(self, overrides);
+    if (self->halted || !p2_forecast(self, root->definition)) {
+        return;
+    }
+    p2_place_objects(self, root->definition, NULL);
+    for_each_in_parts(self, P2_KEY_PARTICLES, p2_make_system);
+    for (size_t i = 0; i < instance->systems.count && overrides->particle_iterations > 0; i++) {
+        instance->systems.items[i].def.iterations = overrides->particle_iterations;
+    }
+    for_each_in_parts(self, P2_KEY_PROBES, p2_make_probe);
+    for_each_in_parts(self, P2_KEY_EVENTS, p2_make_event);
+    for_each_in_parts(self, P2_KEY_EXPECT, p2_make_expectation);
+    self->initial_event_count = instance->events.count;
+    if (p2_should_stop(self)) {
+        return;
+    }
+    p2_read_log(self, overrides);
+    p2_read_view(self);
+    if (!p2_diagnostics_failed(self->diagnostics) && !can_move(instance)) {
+        const p2_value *bodies = p2_value_get(root->definition, P2_KEY_BODIES);
+        p2_caution(
+            self, bodies ? bodies->key_place : (p2_place){0},
+            "nothing in this scene can move; a body is static unless it has 'type: dynamic'");
+    }
+    rehearse_all(self);
+}
+
+p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
+                                p2_diagnostics *diagnostics) {
+    p2_instance *instance = calloc(1, sizeof *instance);
+    p2_evaluator *self = calloc(1, sizeof *self);
+    if (!instance || !self) {
+        free(instance);
+        free(self);
+        p2_diagnostics_fail_memory(diagnostics);
+        return NULL;
+    }
+    const p2_value *definition = &scene->documents.items[0].root;
+    *instance = (p2_instance){.scene = scene,
+                              .name = text_under(definition, P2_KEY_NAME),
+                              .description = text_under(definition, P2_KEY_DESCRIPTION),
+                              .limit_scale = scene->limit_scale,
+                              .uses_contact_events = scene->traits.has_contact_triggers,
+                              .uses_touching = scene->traits.reads_touching,
+                              .can_stop = scene->traits.stops,
+                              .evaluator = self};
+    *self = (p2_evaluator){.instance = instance,
+                           .scene = scene,
+                           .diagnostics = diagnostics,
+                           .host = &p2_draft_host,
+                           .world = self,
+                           .lost_names = scene->traits.lost_names};
+    p2_part *root = p2_arena_new(&self->arena, p2_part, 1);
+    if (p2_allocated(self, root && p2_array_push(&self->parts, root))) {
+        *root = (p2_part){.home = root,
+                          .definition = definition,
+                          .prefix = "",
+                          .world = p2_placement_at((p2_point){0}, 0)};
+        read_scene(self, root, overrides ? overrides : &(p2_overrides){0});
+    }
+    p2_tree_free(&self->obstacle_tree);
+    p2_array_free(&self->obstacles);
+    if (p2_diagnostics_failed(diagnostics)) {
+        p2_instance_free(instance);
+        return NULL;
+    }
+    instance->fingerprint = fingerprint_of(instance);
+    return instance;
+}
+
+static void free_evaluator(p2_evaluator *self) {
+    for (size_t i = 0; i < P2_MOST_LEVELS; i++) {
+        p2_array_free(&self->levels[i]);
+    }
+    p2_array_free(&self->parts);
+    p2_array_free(&self->points);
+    p2_array_free(&self->fixtures);
+    p2_array_free(&self->fixture_names);
+    p2_array_free(&self->first_fixtures);
+    p2_array_free(&self->newborn);
+    p2_array_free(&self->targets);
+    p2_text_free(&self->text);
+    p2_name_table_free(&self->names);
+    p2_name_table_free(&self->symbols);
+    p2_glossary_free(&self->glossary);
+    p2_census_free(self->census);
+    p2_arena_free(&self->scratch);
+    p2_arena_free(&self->work);
+    p2_arena_free(&self->arena);
+    free(self);
+}
+
+void p2_instance_free(p2_instance *instance) {
+    if (!instance) {
+        return;
+    }
+    for (size_t i = 0; i < instance->events.count; i++) {
+        p2_free_event(instance->events.items[i]);
+    }
+    p2_array_free(&instance->params);
+    p2_array_free(&instance->bodies);
+    p2_array_free(&instance->joints);
+    p2_array_free(&instance->systems);
+    p2_array_free(&instance->groups);
+    p2_array_free(&instance->events);
+    p2_array_free(&instance->probes);
+    p2_array_free(&instance->expectations);
+    p2_array_free(&instance->log.bodies);
+    free_evaluator(instance->evaluator);
+    free(instance);
+}

@@ -1,0 +1,311 @@
+/* The keys of a scene's outline, of its world, and of what happens while it runs. */
+#include "scene/host.h"
+#include "scene/instance.h"
+#include "scene/key_rows.h"
+
+/* ---- Actions ---- */
+
+#define PUSH_FIELDS                                                                                \
+    {KEY(BODY, "body", NAME), .help = "A body, or a pattern."},                                    \
+        {KEY(GROUP, "group", NAME), .help = "A particle group, in place of a body."},              \
+        {KEY(POINT, "point", VECTOR),                                                              \
+         .help = "Where it acts, in the world; by default, the centre of mass."},                  \
+    {                                                                                              \
+        KEY(LOCAL_POINT, "local_point", VECTOR), .help = "Where it acts, in the body's frame."     \
+    }
+
+static const p2_field force_fields[] = {
+    PUSH_FIELDS,
+    {KEY(LINEAR, "force", VECTOR), .help = "Newtons, for one step."},
+    {KEY(ANGULAR, "torque", FLOAT), .help = "Newton metres, for one step."},
+    {0}};
+
+static const p2_field impulse_fields[] = {
+    PUSH_FIELDS,
+    {KEY(LINEAR, "impulse", VECTOR), .help = "Newton seconds."},
+    {KEY(ANGULAR, "angular", FLOAT), .help = "An angular impulse."},
+    {0}};
+
+#define EXPLOSION(member) STORED(EXPLOSION, p2_explosion, member)
+static const p2_field explosion_fields[] = {
+    {ROW("position", VECTOR), EXPLOSION(position), .traits = P2_IS_POINT, .fallback = "[0, 0]",
+     .help = "Of the blast."},
+    {ROW("radius", FLOAT), EXPLOSION(radius), .traits = P2_NOT_NEGATIVE | P2_REQUIRED,
+     .help = "How far it has its full strength."},
+    {ROW("falloff", FLOAT), EXPLOSION(falloff), .traits = P2_NOT_NEGATIVE, .fallback = "0",
+     .help = "The further distance over which it fades."},
+    {ROW("impulse_per_length", FLOAT), EXPLOSION(impulse_per_length), .traits = P2_REQUIRED,
+     .help = "Times a shape's width as seen from the blast."},
+    {0}};
+
+static const p2_field gravity_fields[] = {
+    {KEY(GRAVITY, "gravity", VECTOR), .traits = P2_REQUIRED, .help = "The new gravity."}, {0}};
+
+static const p2_field body_target_fields[] = {
+    {KEY(BODY, "body", NAME), .traits = P2_REQUIRED, .help = "The body."}, {0}};
+
+static const p2_field fixture_target_fields[] = {
+    {KEY(FIXTURE, "fixture", NAME), .traits = P2_REQUIRED,
+     .help = "As body.fixture, or a pattern."},
+    {KEY(BODY, "body", NAME), .help = "Moves it to this body, at the same local coordinates."},
+    {0}};
+
+static const p2_field joint_target_fields[] = {
+    {KEY(JOINT, "joint", NAME), .traits = P2_REQUIRED, .help = "A joint, or a pattern."}, {0}};
+
+static const p2_section added_fixture_section = {.title = "spawned_fixture",
+                                                 .noun = "a spawned fixture",
+                                                 .tables = {body_target_fields, p2_name_fields,
+                                                            p2_shape_fields, p2_box_angle_fields,
+                                                            p2_material_fields, p2_entry_fields},
+                                                 .variant_key = P2_KEY_SHAPE,
+                                                 .default_key = P2_KEY_FIXTURE};
+
+static const p2_field object_fields[] = {
+    {KEY(BODIES, "bodies", ENTRIES), .section = &p2_body_section, .help = "Rigid bodies."},
+    {KEY(JOINTS, "joints", ENTRIES), .section = &p2_joint_section,
+     .help = "Joints between bodies."},
+    {KEY(INCLUDE, "include", ENTRIES), .section = &p2_include_section,
+     .help = "Placements of prefabs and files."},
+    {0}};
+
+static const p2_field spawn_fields[] = {
+    {KEY(FIXTURES, "fixtures", ENTRIES), .section = &added_fixture_section,
+     .help = "Fixtures, each for a body that exists."},
+    {KEY(GROUPS, "groups", ENTRIES), .section = &p2_group_section, .help = "Particle groups."},
+    {KEY(SYSTEM, "system", INTEGER), .traits = P2_NOT_NEGATIVE,
+     .help = "The index of the groups' system, if there are several."},
+    {0}};
+
+static const p2_field destroy_fields[] = {
+    {KEY(BODY, "body", NAME), .help = "A body, with its fixtures and joints; or a pattern."},
+    {KEY(FIXTURE, "fixture", NAME), .help = "As body.fixture, or a pattern."},
+    {KEY(JOINT, "joint", NAME), .help = "A joint, or a pattern."},
+    {KEY(GROUP, "group", NAME), .help = "A particle group, or a pattern."},
+    {0}};
+
+static const p2_field stop_fields[] = {
+    {KEY(REASON, "reason", TEXT), .help = "Kept in the log, the summary and a sweep's manifest."},
+    {0}};
+
+#define ACTION(id, text, purpose, ...)                                                             \
+    {                                                                                              \
+        KEY(id, text, MAPPING), .help = (purpose), .section = &(const p2_section) {                \
+            .title = (text), .noun = (text), .tables = { __VA_ARGS__ }                             \
+        }                                                                                          \
+    }
+
+static const p2_field action_fields[] = {
+    ACTION(APPLY_FORCE, "apply_force", "Pushes a body or a group for one step.", force_fields),
+    ACTION(APPLY_IMPULSE, "apply_impulse", "Kicks a body or a group.", impulse_fields),
+    ACTION(EXPLODE, "explode", "Pushes shapes away from a point.", explosion_fields),
+    ACTION(SET_WORLD, "set_world", "Changes gravity.", gravity_fields),
+    ACTION(SET_BODY, "set_body", "Changes a body's keys.", body_target_fields, p2_body_fields),
+    ACTION(SET_FIXTURE, "set_fixture", "Changes a fixture's keys, shape or body.",
+           fixture_target_fields, p2_name_fields, p2_shape_fields, p2_box_angle_fields,
+           p2_material_fields),
+    ACTION(RESET_MASS, "reset_mass", "Goes back to the fixtures' mass.", body_target_fields),
+    ACTION(SET_JOINT, "set_joint", "Changes a joint's keys.", joint_target_fields, p2_joint_fields),
+    ACTION(SPAWN, "spawn", "Adds to the world.", object_fields, spawn_fields),
+    ACTION(DESTROY, "destroy", "Removes from the world.", destroy_fields),
+    ACTION(STOP, "stop", "Ends the run at this frame, successfully.", stop_fields),
+    {0}};
+const p2_section p2_action_section = {
+    .title = "action", .noun = "an action", .tables = {action_fields, p2_entry_fields}};
+
+/* ---- Events, probes and expectations ---- */
+
+static const p2_field schedule_fields[] = {
+    {KEY(AT, "at", TIME), .traits = P2_NOT_NEGATIVE,
+     .help = "One frame, or seconds with the suffix s."},
+    {KEY(FROM, "from", TIME), .traits = P2_NOT_NEGATIVE, .help = "The first frame."},
+    {KEY(UNTIL, "until", TIME), .traits = P2_NOT_NEGATIVE | P2_MAY_BE_INFINITE,
+     .help = "The last frame, which is included."},
+    {KEY(EVERY, "every", TIME), .traits = P2_POSITIVE,
+     .help = "The interval, counting from 'from'."},
+    {KEY(EACH, "each", NAME),
+     .help = "A pattern: every body that it matches is taken in turn, as 'each'."},
+    {0}};
+
+static const p2_field event_fields[] = {
+    {KEY(WHEN, "when", BOOLEAN), .help = "Fires only while this is true."},
+    {KEY(TOUCH, "touch", NAME_PAIR),
+     .help = "Fires for each matching pair that began to touch, as 'first' and 'second'."},
+    {KEY(SEPARATE, "separate", NAME_PAIR),
+     .help = "Fires for each matching pair that ceased to touch."},
+    {KEY(ONCE, "once", BOOLEAN), .fallback = "false", .help = "Fires at most once."},
+    {KEY(DO, "do", ENTRIES), .section = &p2_action_section, .traits = P2_REQUIRED,
+     .help = "The actions, in order."},
+    {0}};
+const p2_section p2_event_section = {
+    .title = "event",
+    .noun = "an event",
+    .tables = {p2_name_fields, schedule_fields, event_fields, p2_entry_fields}};
+
+static const p2_section overlap_section = {.title = "overlap",
+                                           .noun = "an overlap probe's shape",
+                                           .tables = {p2_shape_fields, p2_box_angle_fields},
+                                           .variant_key = P2_KEY_SHAPE};
+
+static const p2_field probe_fields[] = {
+    {KEY(NAME, "name", NAME), .traits = P2_REQUIRED,
+     .help = "Its column in the log, and its name in expressions."},
+    {KEY(VALUE, "value", DOUBLE),
+     .help = "An expression; reading itself gives the previous frame's value."},
+    {KEY(INITIAL, "initial", DOUBLE), .fallback = "0", .help = "Its value before frame 0."},
+    {KEY(RAY, "ray", POINT_PAIR), .help = "The distance to the nearest hit, or the ray's length."},
+    {KEY(OVERLAP, "overlap", MAPPING), .section = &overlap_section,
+     .help = "The number of bodies that overlap this shape."},
+    {KEY(MASK, "mask", BITS), .words = p2_mask_words, .fallback = "all",
+     .help = "The categories that it sees."},
+    {KEY(BODY, "body", NAME), .help = "The ray or shape is in this body's frame, and ignores it."},
+    {KEY(GROUP, "group", NAME), .help = "Hits or counts this group's particles, not bodies."},
+    {0}};
+const p2_section p2_probe_section = {
+    .title = "probe", .noun = "a probe", .tables = {probe_fields, p2_entry_fields}};
+
+static const p2_field expect_fields[] = {
+    {KEY(THAT, "that", CONDITION), .traits = P2_REQUIRED,
+     .help = "What must be true; without a time, at the last frame."},
+    {0}};
+const p2_section p2_expect_section = {
+    .title = "expectation",
+    .noun = "an expectation",
+    .tables = {p2_name_fields, expect_fields, schedule_fields, p2_entry_fields}};
+
+/* ---- The world, the log and the view ---- */
+
+static const p2_word solver_words[] = {
+    {"soft", P2_SOLVER_SOFT}, {"classic", P2_SOLVER_CLASSIC}, {0}};
+
+#define SETTING(member) STORED(SETTINGS, p2_settings, member)
+#define SOLVER(member) STORED(SOLVER, p2_settings, member), .most = MOST_ITERATIONS
+static const p2_field world_fields[] = {
+    {ROW("gravity", VECTOR), SETTING(gravity), .fallback = "[0, -10]",
+     .help = "Metres a second squared."},
+    {KEY(DT, "dt", SECONDS), SETTING(dt), .traits = P2_POSITIVE, .fallback = "1/60",
+     .help = "The fixed step, in seconds."},
+    {KEY(HZ, "hz", DOUBLE), .traits = P2_POSITIVE, .help = "Steps a second, in place of dt."},
+    {KEY(FRAMES, "frames", LONG), .traits = P2_NOT_NEGATIVE, .fallback = "600",
+     .help = "How many steps to take."},
+    {KEY(DURATION, "duration", SECONDS), .traits = P2_NOT_NEGATIVE,
+     .help = "Seconds, in place of frames."},
+    {KEY(SOLVER, "solver", CHOICE), .words = solver_words,
+     .help = "By default soft, or classic if position_iterations is given."},
+    {ROW("substeps", INTEGER), SOLVER(substeps), .traits = P2_POSITIVE,
+     .help = "By default 4 for soft and 1 for classic."},
+    {ROW("velocity_iterations", INTEGER), SOLVER(velocity_iterations), .traits = P2_POSITIVE,
+     .help = "In each substep; by default 1 for soft and 8 for classic."},
+    {KEY(POSITION_ITERATIONS, "position_iterations", INTEGER), SOLVER(position_iterations),
+     .traits = P2_NOT_NEGATIVE, .help = "Classic only; by default 3."},
+    {ROW("allow_sleep", BOOLEAN), SETTING(allow_sleep), .fallback = "true",
+     .help = "Bodies at rest may sleep."},
+    {ROW("continuous", BOOLEAN), SETTING(continuous), .fallback = "true",
+     .help = "Fast bodies are swept, so that they do not tunnel."},
+    {ROW("warm_starting", BOOLEAN), SETTING(warm_starting), .fallback = "true",
+     .help = "The solver starts from the last step's impulses."},
+    {KEY(RESTITUTION_THRESHOLD, "restitution_threshold", FLOAT), SETTING(restitution_threshold),
+     .traits = P2_NOT_NEGATIVE | P2_MAY_BE_INFINITE, .fallback = "1",
+     .help = "Slower impacts do not bounce."},
+    {KEY(MAX_SPEED, "max_speed", FLOAT), SETTING(max_speed),
+     .traits = P2_POSITIVE | P2_MAY_BE_INFINITE, .fallback = "400",
+     .help = "No body moves faster."},
+    {ROW("units_per_meter", FLOAT), SETTING(units_per_meter), .traits = P2_POSITIVE,
+     .fallback = "1", .help = "Scales every built-in length and speed, for scenes in pixels."},
+    {KEY(SEED, "seed", BITS), .fallback = "0", .help = "Of every random draw."},
+    {0}};
+const p2_section p2_world_section = {.title = "world", .noun = "world", .tables = {world_fields}};
+
+static const p2_word table_words[] = {
+    {"bodies", P2_SCENE_TABLE_BODIES},     {"properties", P2_SCENE_TABLE_PROPERTIES},
+    {"fixtures", P2_SCENE_TABLE_FIXTURES}, {"particles", P2_SCENE_TABLE_PARTICLES},
+    {"contacts", P2_SCENE_TABLE_CONTACTS}, {"joints", P2_SCENE_TABLE_JOINTS},
+    {"world", P2_SCENE_TABLE_WORLD},       {"probes", P2_SCENE_TABLE_PROBES},
+    {"all", P2_SCENE_ALL_TABLES},          {0}};
+
+#define LOG(member) STORED(LOG, p2_scene_log, member)
+static const p2_field log_fields[] = {
+    {ROW("every", TIME), LOG(every), .traits = P2_POSITIVE, .fallback = "1",
+     .help = "Keeps every so many frames, and the first and last."},
+    {KEY(BODIES, "bodies", NAMES), .help = "Patterns of the bodies to keep; by default, all."},
+    {ROW("tables", CHOICES), LOG(tables), .words = table_words, .fallback = "all",
+     .help = "The tables to keep."},
+    {ROW("precision", DOUBLE), LOG(precision), .traits = P2_POSITIVE,
+     .help = "Stores values to this absolute precision; by default, exactly."},
+    {0}};
+const p2_section p2_log_section = {.title = "log", .noun = "log", .tables = {log_fields}};
+
+static const p2_field view_fields[] = {
+    {KEY(REGION, "region", POINT_PAIR), .help = "Two opposite corners; by default, fitted."},
+    {ROW("y_down", BOOLEAN), STORED(VIEW, p2_scene_view, y_down), .fallback = "false",
+     .help = "Draws y growing downward."},
+    {KEY(FOLLOW, "follow", NAME), .help = "A body to keep in the middle."},
+    {KEY(BACKGROUND, "background", COLOR), .help = "The colour behind everything."},
+    {0}};
+const p2_section p2_view_section = {.title = "view", .noun = "view", .tables = {view_fields}};
+
+/* ---- The outline ---- */
+
+static const p2_field include_fields[] = {
+    {KEY(PREFAB, "prefab", NAME), .help = "A name under prefabs."},
+    {KEY(FILE, "file", PATH), .help = "A scene file, relative to this one."},
+    {KEY(SCENE, "scene", MAPPING), .section = &p2_scene_section,
+     .help = "A file's contents, written in place."},
+    {KEY(PARAMS, "params", BINDINGS), .traits = P2_MAY_BE_EMPTY, .help = "Values for its params."},
+    {KEY(POSITION, "position", VECTOR), .fallback = "[0, 0]", .help = "Moves what is inside."},
+    {KEY(ANGLE, "angle", DOUBLE), .fallback = "0", .help = "Turns what is inside."},
+    {0}};
+const p2_section p2_include_section = {.title = "include",
+                                       .noun = "an include",
+                                       .tables = {include_fields, p2_name_fields, p2_entry_fields}};
+
+#define DEFAULTS(id, text, ...)                                                                    \
+    {                                                                                              \
+        KEY(id, text, MAPPING), .traits = P2_MAY_BE_EMPTY,                                         \
+                                .help = "Values for the keys that a " text " leaves out.",         \
+                                .section = &(const p2_section) {                                   \
+            .title = text "_defaults", .noun = "defaults." text, .tables = { __VA_ARGS__ }         \
+        }                                                                                          \
+    }
+
+static const p2_field default_fields[] = {
+    DEFAULTS(BODY, "body", p2_body_fields, p2_fixture_list_fields),
+    DEFAULTS(FIXTURE, "fixture", p2_shape_fields, p2_box_angle_fields, p2_material_fields),
+    DEFAULTS(JOINT, "joint", p2_joint_identity_fields, p2_joint_fields),
+    {0}};
+static const p2_section defaults_section = {
+    .title = "defaults", .noun = "defaults", .tables = {default_fields}};
+
+static const p2_field part_fields[] = {
+    {KEY(DESCRIPTION, "description", TEXT), .help = "What it shows."},
+    {KEY(PARAMS, "params", BINDINGS), .traits = P2_MAY_BE_EMPTY,
+     .help = "Named numbers; each may use those above it."},
+    {KEY(DEFAULTS, "defaults", MAPPING), .section = &defaults_section, .traits = P2_MAY_BE_EMPTY,
+     .help = "Values for the keys that entries leave out."},
+    {KEY(EVENTS, "events", ENTRIES), .section = &p2_event_section,
+     .help = "Triggers and their actions."},
+    {0}};
+const p2_section p2_prefab_section = {
+    .title = "prefab", .noun = "a prefab", .tables = {part_fields, object_fields}};
+
+static const p2_field scene_fields[] = {
+    {KEY(VERSION, "version", INTEGER), .fallback = "1", .help = "Of the scene format."},
+    {KEY(NAME, "name", TEXT), .help = "The scene's title."},
+    {ROW("defs", IGNORED), .help = "Ignored: a home for YAML anchors."},
+    {KEY(PREFABS, "prefabs", PREFABS), .section = &p2_prefab_section, .traits = P2_MAY_BE_EMPTY,
+     .help = "Partial scenes by name, for include."},
+    {KEY(WORLD, "world", MAPPING), .section = &p2_world_section, .traits = P2_MAY_BE_EMPTY,
+     .help = "Gravity, time and the solver."},
+    {KEY(PARTICLES, "particles", ENTRIES), .section = &p2_system_section,
+     .help = "One particle system, or a list of them."},
+    {KEY(PROBES, "probes", ENTRIES), .section = &p2_probe_section,
+     .help = "Numbers evaluated at every frame, and logged."},
+    {KEY(EXPECT, "expect", ENTRIES), .section = &p2_expect_section,
+     .help = "What must hold for the run to pass."},
+    {KEY(LOG, "log", MAPPING), .section = &p2_log_section, .traits = P2_MAY_BE_EMPTY,
+     .help = "What the log keeps."},
+    {KEY(VIEW, "view", MAPPING), .section = &p2_view_section, .traits = P2_MAY_BE_EMPTY,
+     .help = "How pictures show it."},
+    {0}};
+const p2_section p2_scene_section = {
+    .title = "scene", .noun = "a scene", .tables = {scene_fields, part_fields, object_fields}};

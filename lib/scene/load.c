@@ -1,0 +1,103 @@
+/* Reads a scene's file, and then each file that it turns out to include. */
+#include "base/hash.h"
+#include "base/input_file.h"
+#include "base/path.h"
+#include "scene/check.h"
+#include "scene/instance.h"
+
+typedef struct loader {
+    p2_scene *scene;
+    const p2_scene_file *stored; /* NULL when reading from disk */
+    size_t stored_count;
+    p2_diagnostics *diagnostics;
+} loader;
+
+static bool fetch(const loader *self, size_t index, p2_error *error) {
+    p2_document *document = &self->scene->documents.items[index];
+    if (document->depth > P2_MAX_INCLUDE_DEPTH) {
+        return p2_fail(error, "includes nest deeper than the limit of %d", P2_MAX_INCLUDE_DEPTH);
+    }
+    if (index >= UINT16_MAX) {
+        return p2_fail(error, "more files are included than the limit of %d", UINT16_MAX);
+    }
+    if (!self->stored) {
+        return p2_read_file(document->path, P2_MAX_FILE_SIZE, &document->text, error);
+    }
+    for (size_t i = 0; i < self->stored_count; i++) {
+        const p2_scene_file *file = &self->stored[i];
+        if (index == 0 || strcmp(file->name, document->name) == 0) {
+            p2_text_add_span(&document->text, file->text, file->size);
+            return !document->text.failed || p2_fail_memory(error);
+        }
+    }
+    return p2_fail(error, "'%s' is not among the stored files", document->name);
+}
+
+/* A file that cannot be read or parsed keeps an invalid root. */
+static void load_document(const loader *self, size_t index) {
+    p2_scene *scene = self->scene;
+    p2_document *document = &scene->documents.items[index];
+    p2_error error;
+    if (!fetch(self, index, &error)) {
+        p2_source includer = p2_scene_source(scene, document->included_at.file);
+        p2_diagnostics_fail(self->diagnostics, index > 0 ? &includer : NULL, document->included_at,
+                            "%s", error.message);
+        return;
+    }
+    if (!p2_yaml_decode(&document->text, document->path, (uint16_t)index, self->diagnostics)) {
+        return;
+    }
+    p2_source source = p2_scene_source(scene, index);
+    scene->hash = p2_hash_bytes(scene->hash, source.text, source.size);
+    p2_arena tree = {0};
+    const p2_node *root =
+        p2_yaml_parse(&source, (uint16_t)index, scene->limit_scale, &tree, self->diagnostics);
+    if (root) {
+        p2_value checked = p2_check_scene(scene, root, self->diagnostics);
+        scene->documents.items[index].root = checked;
+    }
+    p2_arena_free(&tree);
+}
+
+static p2_scene *load(loader self, const char *path, const char *name, double limit_scale) {
+    p2_scene *scene = calloc(1, sizeof *scene);
+    if (!scene) {
+        p2_diagnostics_fail_memory(self.diagnostics);
+        return NULL;
+    }
+    self.scene = scene;
+    scene->limit_scale = limit_scale > 0 ? limit_scale : 1;
+    p2_document first = {.name = p2_arena_string(&scene->arena, name, strlen(name)),
+                         .path = p2_arena_string(&scene->arena, path, strlen(path))};
+    if (!first.name || !first.path || !p2_array_push(&scene->documents, first) ||
+        !p2_name_table_set(&scene->document_names, first.name, 0)) {
+        p2_diagnostics_fail_memory(self.diagnostics);
+    }
+    for (size_t i = 0; i < scene->documents.count && !p2_diagnostics_full(self.diagnostics); i++) {
+        load_document(&self, i);
+    }
+    if (!p2_diagnostics_failed(self.diagnostics)) {
+        return scene;
+    }
+    /* The errors that only evaluation finds belong in the same report. */
+    if (!p2_diagnostics_full(self.diagnostics) &&
+        scene->documents.items[0].root.kind == P2_VALUE_MAPPING) {
+        p2_instance_free(p2_instance_create(scene, NULL, self.diagnostics));
+    }
+    p2_scene_free(scene);
+    return NULL;
+}
+
+p2_scene *p2_scene_load(const char *path, double limit_scale, p2_diagnostics *diagnostics) {
+    return load((loader){.diagnostics = diagnostics}, path, p2_path_name(path), limit_scale);
+}
+
+p2_scene *p2_scene_load_texts(const p2_scene_file *files, size_t file_count, double limit_scale,
+                              p2_diagnostics *diagnostics) {
+    if (file_count == 0) {
+        p2_diagnostics_fail(diagnostics, NULL, (p2_place){0}, "no scene is stored");
+        return NULL;
+    }
+    loader self = {.stored = files, .stored_count = file_count, .diagnostics = diagnostics};
+    return load(self, files[0].name, files[0].name, limit_scale);
+}

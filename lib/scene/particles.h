@@ -1,0 +1,12 @@
+/* Reads particle systems with their groups, emitters and drains. */
+#ifndef P2_SCENE_PARTICLES_H
+#define P2_SCENE_PARTICLES_H
+
+#include "scene/turns.h"
+
+/* A visitor for `particles`. */
+p2_visitor p2_make_system;
+/* A visitor for `groups` and `emitters`, whose context is the system's index, an int32_t. */
+p2_visitor p2_make_group;
+
+#endif

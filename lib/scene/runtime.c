@@ -1,0 +1,113 @@
+#include "scene/runtime.h"
+
+#include "base/hash.h"
+#include "scene/actions.h"
+#include "scene/closures.h"
+#include "scene/evaluate.h"
+#include "scene/measures.h"
+
+void p2_instance_attach(p2_instance *instance, const p2_host *host, void *self,
+                        p2_diagnostics *diagnostics) {
+    p2_evaluator *evaluator = instance->evaluator;
+    evaluator->host = host;
+    evaluator->world = self;
+    evaluator->diagnostics = diagnostics;
+    evaluator->phase = P2_RUNNING;
+}
+
+static void begin(p2_evaluator *self, const p2_closure *closure, const p2_moment *moment) {
+    p2_enter_closure(self, closure);
+    p2_arena_reset(&self->scratch);
+    self->moment = *moment;
+    self->turns = 0;
+    self->failed = self->halted = self->stopped = false;
+    if (!self->scene->traits.draws) {
+        return;
+    }
+    self->salt = p2_hash_add(0, (uint64_t)moment->frame);
+    for (int role = 0; role < P2_ROLE_COUNT; role++) {
+        if (closure->roles >> role & 1U) {
+            self->salt = p2_hash_add(self->salt, (uint64_t)moment->bodies[role].serial);
+        }
+    }
+}
+
+bool p2_instance_update_probes(p2_instance *instance, int64_t frame) {
+    p2_evaluator *self = instance->evaluator;
+    for (size_t i = 0; i < instance->probes.count; i++) {
+        p2_probe *probe = &instance->probes.items[i];
+        begin(self, probe->closure, &(p2_moment){.frame = frame});
+        double value = p2_measure_probe(self, probe->closure);
+        if (self->failed) {
+            return false;
+        }
+        probe->value = value;
+    }
+    return true;
+}
+
+bool p2_expectation_check(p2_instance *instance, const p2_expectation *expectation,
+                          const p2_moment *moment, bool *holds, p2_text *values) {
+    p2_evaluator *self = instance->evaluator;
+    begin(self, expectation->closure, moment);
+    *holds = p2_expectation_holds(self, expectation->closure);
+    if (!*holds && values && !self->failed) {
+        p2_text trace = {0};
+        self->trace = &trace;
+        p2_evaluate(self, p2_value_get(expectation->closure->entry, P2_KEY_THAT));
+        self->trace = NULL;
+        p2_text_add(values, trace.length > 0 ? trace.data + strlen(", ") : "");
+        p2_text_free(&trace);
+    }
+    return !self->failed;
+}
+
+bool p2_event_try(p2_instance *instance, p2_event *event, const p2_moment *moment) {
+    p2_evaluator *self = instance->evaluator;
+    if (!p2_event_is_due(event, moment->frame)) {
+        return true;
+    }
+    begin(self, event->closure, moment);
+    p2_arena_reset(&self->work);
+    self->firing_count = event->count;
+    event->count += p2_fire(self, event->closure);
+    return !self->failed;
+}
+
+/* Forgets those that are gone, so that a steady step asks about one. */
+static bool has_outlived_bodies(const p2_evaluator *self, p2_closure *closure) {
+    for (; closure->body_count > 0; closure->body_count--) {
+        p2_matched_body body = closure->bodies[closure->body_count - 1];
+        if (self->host->serial(self->world, P2_OBJECT_BODY, body.id) == body.serial) {
+            return false;
+        }
+        closure->orphaned = closure->body_count == 1;
+    }
+    return closure->orphaned;
+}
+
+static bool is_over(const p2_evaluator *self, p2_event *event, int64_t frame) {
+    if ((event->once && event->count > 0) || frame >= event->schedule.until) {
+        return true;
+    }
+    /* One with an end of its own runs to that end; any other gets one more turn. */
+    bool was_orphaned = event->closure->orphaned;
+    return event->schedule.until == INT64_MAX && has_outlived_bodies(self, event->closure) &&
+           was_orphaned && p2_schedule_has(event->schedule, frame);
+}
+
+void p2_instance_retire_events(p2_instance *instance, int64_t frame) {
+    p2_evaluator *self = instance->evaluator;
+    size_t kept = self->initial_event_count;
+    for (size_t i = kept; i < instance->events.count; i++) {
+        p2_event *event = instance->events.items[i];
+        if (is_over(self, event, frame)) {
+            p2_free_event(event);
+        } else {
+            instance->events.items[kept++] = event;
+        }
+    }
+    instance->events.count = kept;
+    self->closure = NULL;
+    self->scope = (p2_scope){0};
+}

@@ -1,0 +1,177 @@
+/* The part of runtime.h that saves and loads. A spawned event refers to the scene by landmarks. */
+#include "scene/closures.h"
+#include "scene/parts.h"
+
+#include <string.h>
+
+typedef struct archiver {
+    p2_evaluator *evaluator;
+    p2_archive *archive;
+} archiver;
+
+static size_t archive_index(p2_archive *archive, size_t index, size_t bound) {
+    uint64_t stored = index;
+    P2_ARCHIVE_LONGS(archive, stored);
+    return p2_archive_require(archive, stored < bound) ? (size_t)stored : 0;
+}
+
+static void archive_numbers(p2_archive *archive, double *values, size_t count) {
+    p2_archive_longs(archive, values, count * sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        p2_archive_require(archive, !isnan(values[i]));
+    }
+}
+
+static const char *archive_text(p2_archive *archive, const char *text, p2_arena *arena) {
+    size_t length = p2_archive_count(archive, text ? strlen(text) : 0, 1);
+    char *bytes = archive->loading ? p2_arena_new(arena, char, length + 1) : (char *)text;
+    if (length > 0 && p2_archive_require(archive, bytes)) {
+        p2_archive_bytes(archive, bytes, length);
+    }
+    return bytes ? bytes : "";
+}
+
+/* NULL if the archive has failed. */
+static const p2_landmark *archive_landmark(archiver self, const p2_value *mapping) {
+    const p2_scene *scene = self.evaluator->scene;
+    size_t index = 0;
+    if (mapping) {
+        p2_memo_find(&scene->landmark_indices, p2_address_key(mapping->items), &index);
+    }
+    index = archive_index(self.archive, index, scene->landmarks.count);
+    return self.archive->failed ? NULL : &scene->landmarks.items[index];
+}
+
+static const p2_part *archive_part(archiver self, const p2_part *saved, int depth);
+
+static const p2_part *archive_spawned_part(archiver self, const p2_part *saved, int depth) {
+    p2_archive *archive = self.archive;
+    p2_arena *arena = &self.evaluator->work;
+    p2_part *part = p2_arena_new(arena, p2_part, 1);
+    const p2_part *parent = archive_part(self, saved ? saved->parent : NULL, depth + 1);
+    const p2_landmark *landmark = archive_landmark(self, saved ? saved->definition : NULL);
+    if (!part || !parent || !landmark || parent->depth == P2_MAX_INCLUDE_DEPTH ||
+        landmark->section == &p2_event_section) {
+        archive->failed = true;
+        return NULL;
+    }
+    *part = saved ? *saved
+                  : (p2_part){.parent = parent, .definition = &landmark->mapping, .index = P2_NONE};
+    int home_depth = (int)archive_index(archive, saved ? (size_t)saved->home->depth : 0,
+                                        (size_t)parent->depth + 2);
+    const p2_part *home = home_depth > parent->depth ? NULL : parent;
+    while (home && home->depth > home_depth) {
+        home = home->parent;
+    }
+    const char *prefix = archive_text(archive, part->prefix, arena);
+    part->prefix = strcmp(prefix, parent->prefix) == 0 ? parent->prefix : prefix;
+    p2_archive_bool(archive, &part->in_place);
+    P2_ARCHIVE_LONGS(archive, part->key);
+    archive_numbers(archive, &part->local.position.x, 1);
+    archive_numbers(archive, &part->local.position.y, 1);
+    archive_numbers(archive, &part->local.angle, 1);
+    p2_link_part(part, home);
+    part->params.values =
+        saved ? saved->params.values : p2_arena_new(arena, double, part->params.visible);
+    if (p2_archive_require(archive, part->params.values &&
+                                        isfinite(part->world.position.x + part->world.position.y +
+                                                 part->world.angle))) {
+        archive_numbers(archive, part->params.values, part->params.visible);
+    }
+    return archive->failed ? NULL : part;
+}
+
+static const p2_part *archive_part(archiver self, const p2_part *saved, int depth) {
+    size_t spawned = self.evaluator->parts.count;
+    size_t index = archive_index(self.archive,
+                                 saved && saved->index != P2_NONE ? (size_t)saved->index : spawned,
+                                 spawned + (depth < P2_MAX_INCLUDE_DEPTH));
+    return index < spawned ? self.evaluator->parts.items[index]
+                           : archive_spawned_part(self, saved, depth);
+}
+
+static void archive_reference(p2_archive *archive, p2_reference *reference, p2_arena *arena) {
+    const char *text = archive_text(archive, reference->text, arena);
+    reference->text = archive->loading ? text : reference->text;
+    p2_archive_bool(archive, &reference->is_pattern);
+}
+
+static void archive_bodies(p2_archive *archive, p2_closure *closure) {
+    size_t count =
+        p2_archive_count(archive, closure->body_count, sizeof(int32_t) + sizeof(int64_t));
+    if (archive->loading) {
+        closure->bodies = p2_arena_new(&closure->glossary->arena, p2_matched_body, count);
+        closure->body_count = p2_archive_require(archive, closure->bodies) ? count : 0;
+    }
+    for (size_t i = 0; i < closure->body_count; i++) {
+        P2_ARCHIVE_WORDS(archive, closure->bodies[i].id);
+        P2_ARCHIVE_LONGS(archive, closure->bodies[i].serial);
+        p2_archive_require(archive, closure->bodies[i].id >= 0 && closure->bodies[i].serial >= 0);
+    }
+    p2_archive_bool(archive, &closure->orphaned);
+}
+
+static void archive_triggers(p2_archive *archive, p2_event *event) {
+    p2_closure *closure = event->closure;
+    p2_schedule *schedule = &event->schedule;
+    P2_ARCHIVE_LONGS(archive, *schedule);
+    p2_archive_require(archive, schedule->from >= 0 && schedule->until >= 0 &&
+                                    schedule->every > 0 && schedule->from <= INT64_MAX / 4 &&
+                                    schedule->every <= INT64_MAX / 4);
+    p2_archive_bool(archive, &event->once);
+    archive_reference(archive, &event->a, &closure->glossary->arena);
+    archive_reference(archive, &event->b, &closure->glossary->arena);
+    archive_reference(archive, &event->each, &closure->glossary->arena);
+    P2_ARCHIVE_LONGS(archive, closure->key);
+    archive_bodies(archive, closure);
+}
+
+static void archive_spawned_event(archiver self, p2_event *event) {
+    p2_instance *instance = self.evaluator->instance;
+    p2_arena_reset(&self.evaluator->work);
+    const p2_part *part = archive_part(self, event ? event->closure->part : NULL, 0);
+    const p2_landmark *landmark = archive_landmark(self, event ? event->closure->entry : NULL);
+    if (!part || !landmark ||
+        !p2_archive_require(self.archive,
+                            part->index == P2_NONE && landmark->section == &p2_event_section)) {
+        return;
+    }
+    if (!event) {
+        event = p2_array_reserve(&instance->events, instance->events.count + 1)
+                    ? p2_new_event(self.evaluator, &landmark->mapping, part)
+                    : NULL;
+        if (!event) {
+            self.archive->failed = true;
+            return;
+        }
+        instance->events.items[instance->events.count++] = event;
+    }
+    archive_triggers(self.archive, event);
+}
+
+static void archive_closure(p2_archive *archive, const p2_closure *closure) {
+    archive_numbers(archive, closure->loops.values, closure->value_count);
+}
+
+void p2_instance_archive(p2_instance *instance, p2_archive *archive) {
+    archiver self = {instance->evaluator, archive};
+    size_t initial = instance->evaluator->initial_event_count;
+    size_t spawned =
+        p2_archive_count(archive, instance->events.count - initial, sizeof(p2_schedule));
+    for (size_t i = 0; i < spawned && !archive->failed; i++) {
+        archive_spawned_event(self, archive->loading ? NULL : instance->events.items[initial + i]);
+    }
+    for (size_t i = 0; i < instance->events.count; i++) {
+        p2_event *event = instance->events.items[i];
+        P2_ARCHIVE_LONGS(archive, event->count);
+        p2_archive_require(archive, event->count >= 0 && event->count < INT64_MAX / 2);
+        archive_closure(archive, event->closure);
+    }
+    for (size_t i = 0; i < instance->probes.count; i++) {
+        archive_numbers(archive, &instance->probes.items[i].value, 1);
+        archive_closure(archive, instance->probes.items[i].closure);
+    }
+    for (size_t i = 0; i < instance->expectations.count; i++) {
+        archive_closure(archive, instance->expectations.items[i].closure);
+    }
+}

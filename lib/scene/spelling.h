@@ -1,0 +1,32 @@
+/* Words as people write them: other spellings of a key, and "did you mean". ASCII rules, whatever
+ * the locale. */
+#ifndef P2_SCENE_SPELLING_H
+#define P2_SCENE_SPELLING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+static inline bool p2_is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+/* The value of a hexadecimal digit, or -1. */
+int p2_hex_digit(char byte);
+
+/* Regardless of case, `_`, `-` and spaces. */
+bool p2_same_word(const char *a, const char *b);
+
+/* Set `word`, and then offer each candidate. */
+typedef struct p2_suggestion {
+    const char *word;
+    const char *best; /* NULL if none is near enough */
+    size_t distance;
+    char phrase[160];
+} p2_suggestion;
+
+/* Returns whether this is the best so far. */
+bool p2_suggestion_offer(p2_suggestion *suggestion, const char *candidate);
+/* "; did you mean 'best'?", or "". */
+const char *p2_suggestion_phrase(p2_suggestion *suggestion);
+
+#endif

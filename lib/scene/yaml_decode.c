@@ -1,0 +1,219 @@
+/* From a file's bytes to text that libyaml takes. Decoding twice changes nothing, so the result can
+ * be stored and read again. */
+#include "scene/spelling.h"
+#include "scene/yaml_tree.h"
+
+#include <string.h>
+
+enum {
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
+    PAST_SURROGATES = 0xE000,
+    NOT_TEXT = 0xFDD0,
+    ESCAPE_LENGTH = 6 /* \u1234 */
+};
+
+static void replace_text(p2_text *text, p2_text *replacement) {
+    p2_text_free(text);
+    *text = *replacement;
+}
+
+static bool is_surrogate_pair(uint32_t high, uint32_t low) {
+    return high >= HIGH_SURROGATE && high < LOW_SURROGATE && low >= LOW_SURROGATE &&
+           low < PAST_SURROGATES;
+}
+
+static uint32_t join_surrogates(uint32_t high, uint32_t low) {
+    return 0x10000 + ((high - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+}
+
+static uint32_t unit_at(const p2_text *text, size_t offset, bool big_endian) {
+    if (offset + 2 > text->length) {
+        return NOT_TEXT;
+    }
+    const unsigned char *bytes = (const unsigned char *)text->data + offset;
+    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
+}
+
+static void convert_utf16(p2_text *text, bool big_endian) {
+    p2_text converted = {0};
+    for (size_t offset = 0; offset < text->length; offset += 2) {
+        uint32_t point = unit_at(text, offset, big_endian);
+        uint32_t next = unit_at(text, offset + 2, big_endian);
+        if (is_surrogate_pair(point, next)) {
+            point = join_surrogates(point, next);
+            offset += 2;
+        } else if (point == 0 || (point >= HIGH_SURROGATE && point < PAST_SURROGATES)) {
+            point = NOT_TEXT;
+        }
+        p2_text_add_utf8(&converted, point);
+    }
+    replace_text(text, &converted);
+}
+
+/* By the byte order mark, or else by the zero half of a first character that is ASCII. */
+static void convert_if_utf16(p2_text *text) {
+    uint32_t first = unit_at(text, 0, true);
+    if (first == 0xFEFF || (first > 0 && first < 0x80)) {
+        convert_utf16(text, true);
+    } else if (first == 0xFFFE || (first > 0 && (first & 0x80FFU) == 0)) {
+        convert_utf16(text, false);
+    }
+}
+
+static bool is_plain_ascii(char byte) {
+    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+}
+
+/* What YAML refuses or takes for a line break, though JSON allows it in a string. */
+static bool is_awkward(uint32_t point) {
+    return (point >= 0x7F && point < 0xA0) || point == 0x2028 || point == 0x2029 ||
+           point == 0xFFFE || point == 0xFFFF;
+}
+
+/* Drops byte order marks at the start, makes line ends LF, and marks what is not text. */
+static void clean_characters(p2_text *text, bool allow_awkward) {
+    const char *next = p2_text_string(text);
+    const char *end = next + text->length;
+    while (strncmp(next, "\xEF\xBB\xBF", 3) == 0) {
+        next += 3;
+    }
+    p2_text clean = {0};
+    const char *run = next;
+    while (next < end) {
+        uint32_t point = 0;
+        size_t size = is_plain_ascii(*next) ? 1 : p2_utf8_decode(next, &point);
+        if (is_plain_ascii(*next) ||
+            (size > 0 && point >= ' ' && (allow_awkward || !is_awkward(point)))) {
+            next += size;
+            continue;
+        }
+        p2_text_add_span(&clean, run, (size_t)(next - run));
+        if (*next != '\r') {
+            p2_text_add(&clean, point == 0x2028 || point == 0x2029 ? " " : P2_NOT_TEXT);
+        } else if (next[1] != '\n') {
+            p2_text_add_char(&clean, '\n');
+        }
+        next += size > 0 ? size : 1;
+        run = next;
+    }
+    if (run != p2_text_string(text)) {
+        p2_text_add_span(&clean, run, (size_t)(end - run));
+        replace_text(text, &clean);
+    }
+}
+
+/* Tabs before nothing, or before a comment, indent nothing. */
+static void blank_idle_tabs(p2_text *text) {
+    if (text->length == 0 || !memchr(text->data, '\t', text->length)) {
+        return;
+    }
+    for (char *line = text->data; line; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        size_t indent = strspn(line, " \t");
+        if (line[indent] == '\n' || line[indent] == '#' || line[indent] == '\0') {
+            memset(line, ' ', indent);
+        }
+    }
+}
+
+/* Given an opening quote, returns what follows the closing one, or NULL. */
+static const char *skip_json_string(const char *text) {
+    for (text++; *text != '"'; text++) {
+        text += *text == '\\';
+        if (*text == '\0' || *text == '\n') {
+            return NULL;
+        }
+    }
+    return text + 1;
+}
+
+/* Whether there are only JSON's tokens: a quote then always starts or ends a string. */
+static bool looks_like_json(const char *text) {
+    text += strspn(text, " \t\n");
+    if (*text != '{' && *text != '[') {
+        return false;
+    }
+    while (text && *text) {
+        text += strspn(text, " \t\n{}[],:0123456789+-.Eaeflnrstu");
+        if (*text != '\0') {
+            text = *text == '"' ? skip_json_string(text) : NULL;
+        }
+    }
+    return text != NULL;
+}
+
+/* The number in a \u escape, or 0. */
+static uint32_t escaped_unit(const char *text) {
+    if (text[0] != '\\' || text[1] != 'u') {
+        return 0;
+    }
+    uint32_t unit = 0;
+    for (size_t i = 2; i < ESCAPE_LENGTH; i++) {
+        int digit = p2_hex_digit(text[i]);
+        if (digit < 0) {
+            return 0;
+        }
+        unit = unit << 4 | (uint32_t)digit;
+    }
+    return unit;
+}
+
+static void adapt_json_string(p2_text *adapted, const char *text, const char *end) {
+    while (text < end) {
+        uint32_t high = escaped_unit(text);
+        uint32_t low = high ? escaped_unit(text + ESCAPE_LENGTH) : 0;
+        uint32_t point = 0;
+        size_t size = p2_utf8_decode(text, &point);
+        if (is_surrogate_pair(high, low)) {
+            p2_text_format(adapted, "\\U%08X", join_surrogates(high, low));
+            size = (size_t)2 * ESCAPE_LENGTH;
+        } else if (is_awkward(point)) {
+            p2_text_format(adapted, "\\u%04X", point);
+        } else {
+            size = size == 0 ? 1 : size + (*text == '\\' && text[1] == '\\');
+            p2_text_add_span(adapted, text, size);
+        }
+        text += size;
+    }
+}
+
+/* libyaml refuses surrogate pairs, some raw characters, tabs at the outermost level, and a colon on
+ * a later line than its key. Every line keeps its number. */
+static void adapt_json(p2_text *text) {
+    p2_text adapted = {0};
+    for (const char *next = text->data; *next;) {
+        const char *end = *next == '"' ? skip_json_string(next) : NULL;
+        if (!end) {
+            p2_text_add_span(&adapted, *next == '\t' ? " " : next, 1);
+            next++;
+            continue;
+        }
+        adapt_json_string(&adapted, next, end);
+        next = end;
+        char *gap = text->data + (end - text->data);
+        size_t gap_size = strspn(gap, " \t\n");
+        if (gap[gap_size] == ':' && memchr(gap, '\n', gap_size)) {
+            p2_text_add_char(&adapted, ':');
+            gap[gap_size] = ' ';
+        }
+    }
+    replace_text(text, &adapted);
+}
+
+bool p2_yaml_decode(p2_text *text, const char *path, uint16_t file, p2_diagnostics *diagnostics) {
+    if (text->length >= 4 && (memcmp(text->data, "\xFF\xFE\0\0", 4) == 0 ||
+                              memcmp(text->data, "\0\0\xFE\xFF", 4) == 0)) {
+        return p2_diagnostics_fail(diagnostics, &(p2_source){.path = path},
+                                   (p2_place){.file = file},
+                                   "the file is UTF-32; save it as UTF-8");
+    }
+    convert_if_utf16(text);
+    clean_characters(text, true);
+    if (looks_like_json(p2_text_string(text))) {
+        adapt_json(text);
+    }
+    clean_characters(text, false);
+    blank_idle_tabs(text);
+    return !text->failed || p2_diagnostics_fail_memory(diagnostics);
+}
