@@ -1,3 +1,4 @@
 include src/cli/local.mk
 include src/diff/local.mk
 include src/dump/local.mk
+include src/run/local.mk
