@@ -11,7 +11,7 @@ libphys2d_a_SOURCES += \
 	lib/render/quantity.c lib/render/quantity.h \
 	lib/render/recording.c lib/render/recording.h \
 	lib/render/render.c lib/render/render.h \
-	lib/render/touches.c lib/render/touches.h \
+	lib/render/contact_marks.c lib/render/contact_marks.h \
 	lib/render/trails.c lib/render/trails.h
 
 if HAVE_CAIRO

@@ -94,7 +94,7 @@ static void paint_fixture(const p2_painter *painter, const p2_log_fixture *fixtu
     cairo_set_dash(cairo, NULL, 0, 0);
 }
 
-/* A log without shapes still says where its bodies are. */
+/* A scene without shapes still says where its bodies are. */
 static void paint_origins(const p2_painter *painter, const p2_log_state *state) {
     for (size_t i = 0; i < state->all.motions.count; i++) {
         const p2_log_motion *motion = &state->all.motions.items[i];

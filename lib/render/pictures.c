@@ -1,11 +1,11 @@
 #include "render/pictures.h"
 
 #include "log/resampler.h"
+#include "render/contact_marks.h"
 #include "render/film.h"
 #include "render/look.h"
 #include "render/numbering.h"
 #include "render/painter.h"
-#include "render/touches.h"
 
 enum {
     USUAL_GIF_FPS = 25,
@@ -26,7 +26,7 @@ typedef struct studio {
     p2_canvas canvas;
     p2_painter painter;
     p2_trails trails;
-    p2_touches touches;
+    p2_contact_marks marks;
     p2_film *film;
     int64_t picture_count;
 } studio;
@@ -119,10 +119,10 @@ static bool paint_layers(studio *self) {
         p2_paint_bodies(painter, self->states[1], P2_MANNER_OVERLAY);
     }
     if (options->contacts &&
-        !p2_touches_find(&self->touches, self->logs->readers[0], state, self->error)) {
+        !p2_contact_marks_find(&self->marks, self->logs->readers[0], state, self->error)) {
         return false;
     }
-    p2_paint_contacts(painter, self->touches.points.items, self->touches.points.count);
+    p2_paint_contacts(painter, self->marks.points.items, self->marks.points.count);
     if (options->labels) {
         p2_paint_labels(painter, state);
     }
@@ -230,6 +230,6 @@ bool p2_render_pictures(const p2_render_logs *logs, const p2_render_options *opt
     summary->height = self.camera.height;
     stop_playing(&self);
     p2_trails_free(&self.trails);
-    p2_touches_free(&self.touches);
+    p2_contact_marks_free(&self.marks);
     return ok;
 }

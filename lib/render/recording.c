@@ -2,11 +2,11 @@
 
 #include "base/arena.h"
 #include "base/name_table.h"
+#include "render/contact_marks.h"
 #include "render/contour.h"
 #include "render/look.h"
 #include "render/packer.h"
 #include "render/quantity.h"
-#include "render/touches.h"
 
 enum {
     /* A browser may hold this many times the file's size, once it has unpacked it. */
@@ -57,7 +57,7 @@ typedef struct recording {
     bool shapes_changed;
     float particle_quantum;
     P2_ARRAY(p2_quantity) values;
-    p2_touches touches;
+    p2_contact_marks marks;
 } recording;
 
 static size_t column_count(table_id table) {
@@ -197,8 +197,8 @@ static void add_frame(recording *self, const p2_log_state *state) {
     add_fixtures(self, state);
     add_links(self, state);
     add_particles(self, state);
-    for (size_t i = 0; i < self->touches.points.count; i++) {
-        p2_vec2 point = self->touches.points.items[i];
+    for (size_t i = 0; i < self->marks.points.count; i++) {
+        p2_vec2 point = self->marks.points.items[i];
         add_row(self, CONTACTS, (uint32_t[]){p2_float_word(point.x), p2_float_word(point.y)});
     }
     for (size_t i = 0; i < self->values.count; i++) {
@@ -246,7 +246,8 @@ static bool add_frames(recording *self, const p2_render_options *options,
         bool is_last = state->frame >= plan->last_frame;
         if (samples++ % plan->stride == 0 || is_last ||
             (difference >= 0 && llabs(state->frame - difference) <= every)) {
-            ok = !options->contacts || p2_touches_find(&self->touches, plan->reader, state, error);
+            ok = !options->contacts ||
+                 p2_contact_marks_find(&self->marks, plan->reader, state, error);
             add_frame(self, state);
             result->frame_count++;
         }
@@ -313,7 +314,7 @@ static void release(recording *self) {
     p2_arena_free(&self->arena);
     p2_array_free(&self->fixture_outlines);
     p2_array_free(&self->values);
-    p2_touches_free(&self->touches);
+    p2_contact_marks_free(&self->marks);
 }
 
 bool p2_add_recording(p2_text *json, const p2_recording_plan *plan,

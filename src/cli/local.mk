@@ -6,5 +6,6 @@ libcli_a_SOURCES = \
 	src/cli/options.c src/cli/options.h \
 	src/cli/program.c src/cli/program.h \
 	src/cli/progress.c src/cli/progress.h \
-	src/cli/run_options.c src/cli/run_options.h
+	src/cli/run_options.c src/cli/run_options.h \
+	src/cli/run_status.h
 CLI_LDADD = libcli.a $(LDADD)

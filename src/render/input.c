@@ -11,6 +11,7 @@
 #include "src/cli/diagnostics.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
+#include "src/cli/run_status.h"
 
 enum {
     FIRST_BYTE_OF_A_LOG = 0x89 /* no text starts with it */
@@ -54,19 +55,6 @@ static void show_progress(void *context, int64_t frame) {
     p2_progress_set(frame);
 }
 
-static int exit_status_of(p2_run_status status) {
-    switch (status) {
-    case P2_RUN_OK:
-        return P2_EXIT_SUCCESS;
-    case P2_RUN_EXPECT_FAILED:
-        return P2_EXIT_DIFFERENCE;
-    case P2_RUN_NONFINITE:
-        return P2_EXIT_NONFINITE;
-    default:
-        return P2_EXIT_TROUBLE;
-    }
-}
-
 static int run_scene(const char *path, const char *log_path, const p2_run_flags *flags) {
     p2_diagnostics diagnostics = {0};
     p2_output_options output = {.path = log_path};
@@ -82,7 +70,7 @@ static int run_scene(const char *path, const char *log_path, const p2_run_flags 
     int status = P2_EXIT_TROUBLE;
     if (run) {
         p2_progress_start("frames", 0, p2_run_instance(run)->frames);
-        status = exit_status_of(p2_run_finish(run)->status);
+        status = p2_run_exit_status(p2_run_finish(run)->status);
         p2_progress_finish();
     }
     p2_print_diagnostics(&diagnostics);

@@ -3,6 +3,7 @@
 
 #include "base/input_file.h"
 #include "render/render.h"
+#include "sim/log_header.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
 #include "src/render/input.h"
@@ -64,10 +65,10 @@ static p2_run_flags flags_for_scenes(const p2_render_arguments *arguments) {
 }
 
 static bool changes_runs(const p2_run_flags *flags) {
-    p2_text words = {0};
-    p2_add_run_options(&words, &flags->overrides, 0);
-    bool changes = words.length > 0;
-    p2_text_free(&words);
+    p2_arena arena = {0};
+    size_t count = 0;
+    bool changes = p2_list_options(&flags->overrides, 0, &arena, &count) && count > 0;
+    p2_arena_free(&arena);
     return changes;
 }
 

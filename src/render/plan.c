@@ -61,22 +61,13 @@ static bool choose_frames(const p2_render_arguments *arguments, const p2_render_
                     arguments->from.text, options->last_frame));
 }
 
-static bool feed(p2_sink *sink, p2_log_reader *reader, p2_error *error) {
-    const p2_log_state *state = NULL;
-    bool ok = sink->begin(sink, p2_log_get_header(reader), error);
-    while (ok && (ok = p2_log_next(reader, &state, error)) && state) {
-        ok = sink->write(sink, state, error);
-    }
-    return ok && sink->finish(sink, p2_log_get_summary(reader)->stop_reason, error);
-}
-
 static bool find_first_difference(const p2_render_logs *logs, int64_t *frame, p2_error *error) {
     p2_comparison *comparison =
         p2_comparison_open(p2_log_get_path(logs->readers[1]), &(p2_compare_options){0}, error);
     if (!comparison) {
         return false;
     }
-    bool ok = feed(p2_comparison_sink(comparison), logs->readers[0], error);
+    bool ok = p2_log_feed(logs->readers[0], p2_comparison_sink(comparison), error);
     if (ok) {
         p2_verdict verdict = p2_comparison_verdict(comparison);
         /* Logs may differ in no one frame, as when one is cut. */
@@ -89,7 +80,7 @@ static bool find_first_difference(const p2_render_logs *logs, int64_t *frame, p2
 
 static void warn_of_missing_tables(const p2_render_logs *logs, const p2_render_options *options) {
     uint32_t kept = p2_log_get_header(logs->readers[0])->settings.tables;
-    uint32_t wanted = P2_TABLE_BIT(P2_TABLE_BODIES) | P2_TABLE_BIT(P2_TABLE_FIXTURES) |
+    uint32_t wanted = P2_TABLE_BIT(P2_TABLE_BODIES) |
                       (options->contacts ? P2_TABLE_BIT(P2_TABLE_CONTACTS) : 0) |
                       (options->liquid ? P2_TABLE_BIT(P2_TABLE_PARTICLES) : 0);
     for (p2_table table = 0; table < P2_PUBLIC_TABLE_COUNT; table++) {

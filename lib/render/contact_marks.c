@@ -1,4 +1,4 @@
-#include "render/touches.h"
+#include "render/contact_marks.h"
 
 #include "geometry/convex.h"
 #include "render/look.h"
@@ -11,8 +11,8 @@ enum {
 static const float NEARNESS = 0.02F;
 
 static int compare_events(const void *first, const void *second) {
-    const p2_touch_event *a = first;
-    const p2_touch_event *b = second;
+    const p2_contact_change *a = first;
+    const p2_contact_change *b = second;
     if (a->fixture_a != b->fixture_a) {
         return a->fixture_a < b->fixture_a ? -1 : 1;
     }
@@ -23,11 +23,11 @@ static int compare_events(const void *first, const void *second) {
 }
 
 /* Keeps only the pairs whose last event is a beginning. */
-static void settle(p2_touches *touches) {
-    p2_touch_event *events = touches->events.items;
-    size_t count = touches->events.count;
+static void settle(p2_contact_marks *marks) {
+    p2_contact_change *events = marks->events.items;
+    size_t count = marks->events.count;
     size_t kept = 0;
-    if (count > touches->settled_count) {
+    if (count > marks->settled_count) {
         qsort(events, count, sizeof *events, compare_events);
     }
     for (size_t i = 0; i < count; i++) {
@@ -39,43 +39,43 @@ static void settle(p2_touches *touches) {
             kept++;
         }
     }
-    touches->events.count = touches->settled_count = kept;
+    marks->events.count = marks->settled_count = kept;
 }
 
 /* An impact may be over within its step, so those of the frame that is shown count as points. */
-static bool note_events(p2_touches *touches, const p2_log_state *state, bool is_shown) {
+static bool note_events(p2_contact_marks *marks, const p2_log_state *state, bool is_shown) {
     for (size_t i = 0; i < state->all.contacts.count; i++) {
         const p2_log_contact *contact = &state->all.contacts.items[i];
-        p2_touch_event event = {contact->fixture_a, contact->fixture_b, touches->events.count,
-                                contact->event == P2_LOG_BEGIN};
-        if (contact->event <= P2_LOG_END && !p2_array_push(&touches->events, event)) {
+        p2_contact_change event = {contact->fixture_a, contact->fixture_b, marks->events.count,
+                                   contact->event == P2_LOG_BEGIN};
+        if (contact->event <= P2_LOG_END && !p2_array_push(&marks->events, event)) {
             return false;
         }
-        if (event.begins && is_shown && !p2_array_push(&touches->points, contact->point)) {
+        if (event.begins && is_shown && !p2_array_push(&marks->points, contact->point)) {
             return false;
         }
     }
-    if (touches->events.count > 2 * touches->settled_count + EVENTS_BETWEEN_SETTLING) {
-        settle(touches);
+    if (marks->events.count > 2 * marks->settled_count + EVENTS_BETWEEN_SETTLING) {
+        settle(marks);
     }
     return true;
 }
 
-static bool advance(p2_touches *touches, int64_t frame, p2_error *error) {
-    while (touches->next_frame <= frame) {
+static bool advance(p2_contact_marks *marks, int64_t frame, p2_error *error) {
+    while (marks->next_frame <= frame) {
         const p2_log_state *state = NULL;
-        if (!p2_log_next(touches->reader, &state, error)) {
+        if (!p2_log_next(marks->reader, &state, error)) {
             return false;
         }
         if (!state) {
             break;
         }
-        touches->next_frame = state->frame + 1;
-        if (!note_events(touches, state, state->frame == frame)) {
+        marks->next_frame = state->frame + 1;
+        if (!note_events(marks, state, state->frame == frame)) {
             return p2_fail_memory(error);
         }
     }
-    settle(touches);
+    settle(marks);
     return true;
 }
 
@@ -101,12 +101,12 @@ static float diagonal_of(p2_bounds box) {
     return p2_length(p2_sub(box.high, box.low));
 }
 
-static bool add_near_corners(p2_touches *touches, const p2_convex *part, const p2_convex *other,
+static bool add_near_corners(p2_contact_marks *marks, const p2_convex *part, const p2_convex *other,
                              float tolerance) {
     for (int32_t i = 0; i < part->count; i++) {
         p2_gap gap = p2_convex_point_gap(other, part->vertices[i]);
         if (gap.distance - part->radius <= tolerance &&
-            !p2_array_push(&touches->points, gap.point_a)) {
+            !p2_array_push(&marks->points, gap.point_a)) {
             return false;
         }
     }
@@ -114,18 +114,18 @@ static bool add_near_corners(p2_touches *touches, const p2_convex *part, const p
 }
 
 /* Two convex parts always meet at a corner, sharp or round, of one of them. */
-static bool add_points(p2_touches *touches) {
+static bool add_points(p2_contact_marks *marks) {
     const p2_transform world = {.rotation.cosine = 1};
-    for (size_t i = 0; i < touches->parts_a.count; i++) {
-        const p2_convex *a = &touches->parts_a.items[i];
+    for (size_t i = 0; i < marks->parts_a.count; i++) {
+        const p2_convex *a = &marks->parts_a.items[i];
         p2_bounds box_a = p2_convex_bounds(a, world);
-        for (size_t j = 0; j < touches->parts_b.count; j++) {
-            const p2_convex *b = &touches->parts_b.items[j];
+        for (size_t j = 0; j < marks->parts_b.count; j++) {
+            const p2_convex *b = &marks->parts_b.items[j];
             p2_bounds box_b = p2_convex_bounds(b, world);
             float tolerance = NEARNESS * p2_min(diagonal_of(box_a), diagonal_of(box_b));
             if (p2_bounds_overlap(p2_bounds_widen(box_a, tolerance), box_b) &&
-                !(add_near_corners(touches, a, b, tolerance) &&
-                  add_near_corners(touches, b, a, tolerance))) {
+                !(add_near_corners(marks, a, b, tolerance) &&
+                  add_near_corners(marks, b, a, tolerance))) {
                 return false;
             }
         }
@@ -133,35 +133,35 @@ static bool add_points(p2_touches *touches) {
     return true;
 }
 
-bool p2_touches_find(p2_touches *touches, const p2_log_reader *log, const p2_log_state *state,
-                     p2_error *error) {
+bool p2_contact_marks_find(p2_contact_marks *marks, const p2_log_reader *log,
+                           const p2_log_state *state, p2_error *error) {
     /* A blended state lies some frames past the sample that it is numbered by. */
     double steps = state->time / p2_log_get_header(log)->dt;
-    touches->points.count = 0;
-    if (!touches->reader) {
-        touches->reader = p2_log_reopen(log, error);
+    marks->points.count = 0;
+    if (!marks->reader) {
+        marks->reader = p2_log_reopen(log, error);
     }
-    if (!touches->reader || !advance(touches, (int64_t)(steps + 1e-6), error)) {
+    if (!marks->reader || !advance(marks, (int64_t)(steps + 1e-6), error)) {
         return false;
     }
-    for (size_t i = 0; i < touches->events.count; i++) {
-        const p2_touch_event *pair = &touches->events.items[i];
+    for (size_t i = 0; i < marks->events.count; i++) {
+        const p2_contact_change *pair = &marks->events.items[i];
         bool same_a = i > 0 && pair[-1].fixture_a == pair->fixture_a;
-        if (!(same_a || place_parts(state, pair->fixture_a, &touches->parts_a)) ||
-            !place_parts(state, pair->fixture_b, &touches->parts_b) || !add_points(touches)) {
+        if (!(same_a || place_parts(state, pair->fixture_a, &marks->parts_a)) ||
+            !place_parts(state, pair->fixture_b, &marks->parts_b) || !add_points(marks)) {
             return p2_fail_memory(error);
         }
     }
     return true;
 }
 
-void p2_touches_free(p2_touches *touches) {
-    if (touches->reader) {
-        p2_log_close(touches->reader);
+void p2_contact_marks_free(p2_contact_marks *marks) {
+    if (marks->reader) {
+        p2_log_close(marks->reader);
     }
-    p2_array_free(&touches->events);
-    p2_array_free(&touches->parts_a);
-    p2_array_free(&touches->parts_b);
-    p2_array_free(&touches->points);
-    *touches = (p2_touches){0};
+    p2_array_free(&marks->events);
+    p2_array_free(&marks->parts_a);
+    p2_array_free(&marks->parts_b);
+    p2_array_free(&marks->points);
+    *marks = (p2_contact_marks){0};
 }
