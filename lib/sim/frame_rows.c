@@ -3,12 +3,37 @@
 #define LEND(frame, rows, table)                                                                   \
     ((frame)->table.items = (rows)->table.items, (frame)->table.count = (rows)->table.count)
 
+enum {
+    STIRRED_DIVISOR = 8 /* past this fraction of the joints, reading all is quicker than choosing */
+};
+
 static bool keeps(const p2_stage *stage, p2_table table) {
     return (stage->instance->log.tables & P2_TABLE_BIT(table)) != 0;
 }
 
 static int64_t body_serial(const p2_stage *stage, int32_t body) {
     return body == P2_NONE ? P2_NONE : p2_stage_entry(stage, P2_OBJECT_BODY, body)->serial;
+}
+
+/* False once all joints count as stirred, which is also the way out when memory is short. */
+static bool stir_joint(p2_frame_rows *rows, const p2_stage *stage, int32_t id) {
+    p2_handle joint = {p2_stage_entry(stage, P2_OBJECT_JOINT, id)->serial, id};
+    rows->all_joints_stirred =
+        rows->all_joints_stirred ||
+        rows->stirred_joints.count >= p2_stage_count(stage, P2_OBJECT_JOINT) / STIRRED_DIVISOR ||
+        !p2_array_push(&rows->stirred_joints, joint);
+    return !rows->all_joints_stirred;
+}
+
+static void stir_joints_of(p2_frame_rows *rows, const p2_stage *stage,
+                           const p2_body_motion *motions, size_t count) {
+    rows->all_joints_stirred |= count > p2_stage_count(stage, P2_OBJECT_JOINT);
+    for (size_t i = 0; i < count && !rows->all_joints_stirred; i++) {
+        int32_t joint = p2_body_first_joint(stage->world, motions[i].body);
+        while (joint != P2_NONE && stir_joint(rows, stage, joint)) {
+            joint = p2_joint_next(stage->world, joint, motions[i].body);
+        }
+    }
 }
 
 /* ---- Definitions ---- */
@@ -74,6 +99,7 @@ static bool define(p2_frame_rows *rows, const p2_stage *stage, p2_object_kind ki
     case P2_OBJECT_FIXTURE:
         return p2_array_push(&rows->fixtures, fixture_row(stage, id, entry));
     case P2_OBJECT_JOINT:
+        stir_joint(rows, stage, id);
         return p2_array_push(&rows->links, link_row(stage, id, entry));
     default:
         return p2_array_push(&rows->groups, group_row(stage, entry));
@@ -136,6 +162,7 @@ static bool gather_motions(p2_frame_rows *rows, const p2_stage *stage, bool ever
         !p2_array_resize(&rows->motions, count)) {
         return false;
     }
+    stir_joints_of(rows, stage, motions, count);
     if (everything) {
         return gather_all_motions(rows, stage);
     }
@@ -152,8 +179,9 @@ static bool gather_motions(p2_frame_rows *rows, const p2_stage *stage, bool ever
 }
 
 bool p2_gather_changes(p2_frame_rows *rows, p2_stage *stage, bool everything, p2_frame *frame) {
+    bool needs_motions = keeps(stage, P2_TABLE_BODIES) || keeps(stage, P2_TABLE_JOINTS);
     if (!gather_definitions(rows, stage, everything) || !gather_removals(rows, &stage->registry) ||
-        (keeps(stage, P2_TABLE_BODIES) && !gather_motions(rows, stage, everything))) {
+        (needs_motions && !gather_motions(rows, stage, everything))) {
         return false;
     }
     LEND(frame, rows, bodies);
@@ -187,18 +215,27 @@ bool p2_gather_contacts(p2_frame_rows *rows, const p2_contact_event *events, siz
 /* ---- Samples ---- */
 
 static bool gather_joints(p2_frame_rows *rows, const p2_stage *stage) {
-    const p2_roster *joints = &stage->registry.rosters[P2_OBJECT_JOINT];
+    const p2_roster *roster = &stage->registry.rosters[P2_OBJECT_JOINT];
+    const p2_handle_array *joints = &roster->order;
+    if (!rows->all_joints_stirred) {
+        p2_handles_sort(&rows->stirred_joints);
+        joints = &rows->stirred_joints;
+    }
     rows->joints.count = 0;
-    for (size_t i = 0; i < joints->order.count; i++) {
-        if (!p2_roster_holds(joints, joints->order.items[i])) {
+    for (size_t i = 0; i < joints->count; i++) {
+        p2_handle handle = joints->items[i];
+        if (!p2_roster_holds(roster, handle) ||
+            (i > 0 && handle.serial == joints->items[i - 1].serial)) {
             continue;
         }
-        p2_joint_state joint = p2_joint_get_state(stage->world, joints->order.items[i].id);
+        p2_joint_state joint = p2_joint_get_state(stage->world, handle.id);
         p2_log_joint row = {joint.serial, joint.position, joint.speed, joint.force, joint.torque};
         if (!p2_array_push(&rows->joints, row)) {
             return false;
         }
     }
+    rows->stirred_joints.count = 0;
+    rows->all_joints_stirred = false;
     return true;
 }
 
@@ -259,4 +296,5 @@ void p2_frame_rows_free(p2_frame_rows *rows) {
     p2_array_free(&rows->joints);
     p2_array_free(&rows->particles);
     p2_array_free(&rows->probes);
+    p2_array_free(&rows->stirred_joints);
 }

@@ -18,6 +18,9 @@ typedef struct p2_frame_rows {
     P2_ARRAY(p2_log_particle) particles;
     P2_ARRAY(double) probes;
     p2_log_world world;
+    /* The joints that may have changed since the last sample, unless that may be any. */
+    p2_handle_array stirred_joints;
+    bool all_joints_stirred;
 } p2_frame_rows;
 
 /* Each fills in its part of the frame, and returns false when memory runs out. */

@@ -208,6 +208,12 @@ static int compare_handles(const void *first, const void *second) {
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
+void p2_handles_sort(p2_handle_array *handles) {
+    if (handles->count > 1) {
+        qsort(handles->items, handles->count, sizeof(p2_handle), compare_handles);
+    }
+}
+
 /* Rebuilds what follows from the entries of a roster that has been loaded. */
 static bool index_roster(p2_registry *registry, p2_object_kind kind) {
     p2_roster *roster = &registry->rosters[kind];
@@ -222,9 +228,7 @@ static bool index_roster(p2_registry *registry, p2_object_kind kind) {
             return false;
         }
     }
-    if (roster->order.count > 1) {
-        qsort(roster->order.items, roster->order.count, sizeof(p2_handle), compare_handles);
-    }
+    p2_handles_sort(&roster->order);
     return kind == P2_OBJECT_FIXTURE || roster->names.count == roster->live_count;
 }
 

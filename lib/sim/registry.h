@@ -26,6 +26,9 @@ typedef struct p2_handle {
 
 typedef P2_ARRAY(p2_handle) p2_handle_array;
 
+/* Into order of creation. */
+void p2_handles_sort(p2_handle_array *handles);
+
 /* The objects of one kind. */
 typedef struct p2_roster {
     P2_ARRAY(p2_entry) entries; /* by id */

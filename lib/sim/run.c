@@ -14,6 +14,7 @@ struct p2_run {
     p2_run_options options;
     p2_diagnostics *diagnostics;
     p2_machinery machinery;
+    p2_profile profile; /* the caller's gets only what is charged within the stepping loop */
     p2_simulation *simulation;
     p2_rewind rewind;
     p2_arena arena; /* holds the header's texts and the stop reason */
@@ -99,7 +100,7 @@ static bool log_frame(p2_run *run) {
         !p2_gather_contacts(&run->rows, meetings->contacts, meetings->contact_count, &frame)) {
         return fail_memory(run);
     }
-    bool ok = write_frame(run, &frame, first || p2_recorder_samples(run->recorder, stage->frame));
+    bool ok = write_frame(run, &frame, p2_recorder_samples(run->recorder, stage->frame));
     p2_profile_mark(run->machinery.profile, "log", false);
     return ok;
 }
@@ -200,7 +201,8 @@ bool p2_run_advance(p2_run *run, int64_t frame) {
     int64_t goal = frame < last ? frame : last;
     double start = p2_seconds_now();
     if (options->profile) {
-        options->profile->last_mark = start;
+        run->profile = *options->profile;
+        run->profile.last_mark = start;
     }
     while (!run->ended && run->summary.frames < goal) {
         if (options->stop && atomic_load_explicit(options->stop, memory_order_relaxed) != 0) {
@@ -211,7 +213,10 @@ bool p2_run_advance(p2_run *run, int64_t frame) {
     }
     if (run->spoiled && !has_failed(run)) {
         rewind_run(run);
-        p2_profile_mark(options->profile, "rewinding to the stop", false);
+        p2_profile_mark(run->machinery.profile, "rewinding to the stop", false);
+    }
+    if (options->profile) {
+        *options->profile = run->profile;
     }
     run->summary.step_seconds += p2_seconds_now() - start;
     return !run->ended && run->summary.frames < last;
@@ -228,7 +233,7 @@ static bool set_up_machinery(p2_run *run) {
     run->machinery = (p2_machinery){
         .simd = options->has_simd ? options->simd : p2_simd_best(),
         .pool = threads > 1 ? p2_pool_create(threads) : NULL,
-        .profile = options->profile,
+        .profile = options->profile ? &run->profile : NULL,
         /* A run without a log may be resumed with one, which must know what already touches. */
         .report_contacts =
             options->checkpoint_path || (logs && (instance->log.tables & of_contacts) != 0)};
@@ -320,9 +325,6 @@ p2_run *p2_run_create(const p2_scene *scene, const p2_run_options *options,
         return NULL;
     }
     plan_checkpoint(run);
-    if (options->profile) {
-        *options->profile = (p2_profile){0}; /* it is of the stepping loop alone */
-    }
     return run;
 }
 
@@ -378,7 +380,6 @@ static void judge(p2_run *run) {
 const p2_run_summary *p2_run_finish(p2_run *run) {
     p2_run_summary *summary = &run->summary;
     p2_run_advance(run, INT64_MAX);
-    run->machinery.profile = NULL;
     if (!p2_stage_lacks_memory(&run->simulation->stage)) {
         complete_last_frame(run);
     }

@@ -24,7 +24,7 @@ typedef struct p2_run_options {
     int threads;   /* 0: the processors that this process may use */
     bool has_simd; /* otherwise the best level of this processor */
     p2_simd simd;
-    p2_profile *profile;
+    p2_profile *profile; /* zeroed at first; the stepping loop adds to it */
 
     const p2_output_options *output;
     /* Gets the frames too, as a comparison does. The run owns it, even if it cannot be created. */
