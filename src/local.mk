@@ -3,3 +3,5 @@ include src/diff/local.mk
 include src/dump/local.mk
 include src/render/local.mk
 include src/run/local.mk
+include src/check/local.mk
+include src/sweep/local.mk

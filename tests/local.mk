@@ -10,5 +10,7 @@ include tests/particles/local.mk
 include tests/scene/local.mk
 include tests/log/local.mk
 include tests/sim/local.mk
+include tests/sweep/local.mk
 include tests/render/local.mk
+include tests/check/local.mk
 endif
