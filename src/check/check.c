@@ -14,7 +14,7 @@ void p2_check_conclude(p2_check *check, p2_outcome outcome, const char *format, 
     va_end(arguments);
 }
 
-void p2_check_fail(p2_check *check, const p2_error *error) {
+void p2_check_give_up(p2_check *check, const p2_error *error) {
     p2_check_conclude(check, P2_OUTCOME_ERROR, "%s", error->message);
 }
 

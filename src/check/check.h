@@ -42,7 +42,7 @@ void p2_check_free(p2_check *check);
 /* Replaces the outcome and the reason. */
 void p2_check_conclude(p2_check *check, p2_outcome outcome, const char *format, ...) P2_PRINTF(3);
 /* The outcome is an error, with that message as the reason. */
-void p2_check_fail(p2_check *check, const p2_error *error);
+void p2_check_give_up(p2_check *check, const p2_error *error);
 /* Concludes from the status of a run that was not OK, and quotes its messages. */
 void p2_check_blame_run(p2_check *check, p2_run_status status, const p2_diagnostics *diagnostics);
 

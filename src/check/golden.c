@@ -99,7 +99,7 @@ static bool runs_well(p2_check *check, const p2_trial *trial) {
 static void record(p2_check *check, p2_trial trial, p2_outcome outcome) {
     p2_error error;
     if (!p2_make_parent_folder(check->golden_path, &error)) {
-        p2_check_fail(check, &error);
+        p2_check_give_up(check, &error);
         return;
     }
     trial.options.output = &(p2_output_options){.path = check->golden_path,
@@ -147,7 +147,7 @@ static finding compare(p2_check *check, p2_trial trial, const p2_log_header *gol
     p2_comparison *comparison =
         p2_comparison_open(check->golden_path, &trial.arguments->tolerance, &error);
     if (!comparison) {
-        p2_check_fail(check, &error);
+        p2_check_give_up(check, &error);
         return found;
     }
     trial.options.sink = p2_comparison_sink(comparison);
@@ -219,6 +219,6 @@ void p2_check_orphan(p2_check *check, p2_orphan_policy policy) {
     if (policy == P2_ORPHANS_DELETE && unlink(check->golden_path) != 0) {
         p2_error error;
         p2_fail_system(&error, "delete", check->golden_path);
-        p2_check_fail(check, &error);
+        p2_check_give_up(check, &error);
     }
 }

@@ -5,3 +5,4 @@ dist_man_MANS += man/phys2d-sweep.1
 
 jobexamplesdir = $(pkgdatadir)/examples
 dist_jobexamples_DATA = share/examples/sweep.sbatch share/examples/sweep-parallel.sh
+EXTRA_DIST += tests/formats/sweep-1

@@ -183,6 +183,7 @@ def test_tolerances(phys2d, write, option):
         (DROP.replace("radius: 0.5", "radius: -height"), 2, "drop.yaml:8:"),
         (EXPLODING, 3, "ball"),
     ],
+    ids=["expect", "expect and difference", "key", "value", "nonfinite"],
 )
 def test_a_bad_run_never_becomes_a_golden(phys2d, project, write, scene, status, message):
     before = files_of("golden")

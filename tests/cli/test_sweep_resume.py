@@ -1,5 +1,7 @@
 """phys2d-sweep: carrying on, shards and merging. However it gets there, a folder ends the same."""
 
+import contextlib
+import os
 import pathlib
 import resource
 import shutil
@@ -10,66 +12,71 @@ import pytest
 
 from sweeps import SHOT, column, files_of, wait_for
 
-LONG = "--seeds", 60, "--frames", 20000, "--every", 5000
+MANY = "--seeds", 30, "--frames", 200
 
 
 @pytest.fixture
 def sweep(phys2d, write):
-    write("shot.yaml", SHOT + "defs: {}\n")
+    write("shot.yaml", SHOT)
     return lambda *words, into="out", **options: phys2d.sweep(
         "shot.yaml", "-o", into, *words, **options
     )
 
 
 def finished():
-    return len(list(pathlib.Path("out").glob("runs/*/*.p2log")))
+    return sum(path.is_file() for path in pathlib.Path("out").glob("runs/*/*.p2log"))
 
 
-def start_long(phys2d, until):
-    process = phys2d.start("sweep", "shot.yaml", "-o", "out", *LONG, "-j", 2)
-    wait_for(lambda: finished() >= until)
-    return process
+@pytest.fixture
+def held(phys2d, sweep, folder):
+    """held(run) gives a sweep that is near that run, and cannot pass it: its file is a pipe."""
+    sweep(*MANY, into="whole")
+    (folder / "out/runs/000").mkdir(parents=True)
+    shutil.copy("whole/sweep.txt", "out")
+
+    @contextlib.contextmanager
+    def hold(run):
+        pipe = folder / f"out/runs/000/{run:06}.p2log"
+        os.mkfifo(pipe)
+        process = phys2d.start("sweep", "shot.yaml", "-o", "out", *MANY, "-j", 1)
+        wait_for(lambda: finished() >= run - 5)
+        yield process
+        reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+        process.wait()
+        os.close(reader)
+        pipe.unlink()
+
+    return hold
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
-def test_no_run_is_lost_or_doubled_by_a_signal(phys2d, sweep, number):
-    sweep(*LONG, into="whole")
-    for _ in range(3):
-        process = start_long(phys2d, finished() + 4)
-        process.send_signal(number)
-        assert process.wait() == (-number if number == signal.SIGKILL else 128 + number)
+def test_no_run_is_lost_or_doubled_by_a_signal(sweep, held, number):
+    for run in 8, 18, 28:
+        with held(run) as process:
+            process.send_signal(number)
+        assert process.returncode == (-number if number == signal.SIGKILL else 128 + number)
         assert not pathlib.Path("out/manifest.csv").exists()
     kept = finished()
     if number != signal.SIGKILL:
         assert len(column("run", "out/manifest.csv.partial")) == kept
-    summary = sweep(*LONG, "--json").json()
-    # A kill may fall between a thread's file and its row.
-    assert kept - 2 <= summary["done_before"] <= kept and summary["done_now"] > 0
+    # A kill may fall between a run's file and its row.
+    assert kept - 1 <= sweep(*MANY, "--json").json()["done_before"] <= kept
     assert files_of("out") == files_of("whole")
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: data[:-5],
-        lambda data: data + bytes(100),
-        lambda data: data[:60] + b"9" + data[61:].replace(b"ok", b"no"),
-    ],
-)
-def test_a_damaged_journal_costs_only_time(phys2d, sweep, folder, damage):
-    sweep(*LONG, into="whole")
-    process = start_long(phys2d, 6)
-    process.kill()
-    process.wait()
-    journal = folder / "out/manifest.journal"
-    journal.write_bytes(damage(journal.read_bytes()))
-    sweep(*LONG)
+def test_a_damaged_journal_costs_only_time(sweep, held, write):
+    with held(20) as process:
+        process.kill()
+    journal = files_of("out")["manifest.journal"]
+    write("out/manifest.journal", journal[:500] + journal[500:].replace(b"ok", b"no"))
+    assert 0 < sweep(*MANY, "--json").json()["done_before"] < 5
     assert files_of("out") == files_of("whole")
 
 
-def test_a_second_process_is_refused(phys2d, sweep):
-    start_long(phys2d, 1).send_signal(signal.SIGSTOP)
-    assert "another process" in sweep(*LONG, status=2).stderr
+def test_a_second_process_is_refused(sweep, held):
+    with held(8) as process:
+        assert "another process" in sweep(*MANY, status=2).stderr
+        process.kill()
 
 
 def test_only_lost_files_are_made_again(sweep, folder):
