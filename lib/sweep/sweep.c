@@ -229,7 +229,7 @@ bool p2_sweep_merge(const char *folder, const p2_scene *scene, p2_sweep_summary 
                   p2_ledger_open(&ledger, folder, P2_UNSHARDED, summary->total, error) &&
                   check_complete(&ledger, error) &&
                   p2_ledger_write_manifest(&ledger, true, &summary->tally, error);
-    summary->done_before = summary->total;
+
     p2_ledger_close(&ledger);
     p2_text_free(&description);
     return merged;

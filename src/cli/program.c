@@ -109,7 +109,9 @@ static void print_piece(FILE *stream, const char *text) {
 }
 
 void p2_print_block(const char *text) {
-    print_piece(stderr, text);
+    if (!output_closed) {
+        print_piece(stderr, text);
+    }
 }
 
 void p2_print_data(const char *text) {
@@ -128,9 +130,7 @@ print_line(p2_style style, const char *label, const char *format, va_list argume
     }
     p2_text_add_printable(&line, p2_text_string(&message));
     p2_text_add_char(&line, '\n');
-    if (!output_closed) {
-        p2_print_block(message.failed || line.failed ? "out of memory\n" : line.data);
-    }
+    p2_print_block(message.failed || line.failed ? "out of memory\n" : line.data);
     p2_text_free(&message);
     p2_text_free(&line);
 }

@@ -84,7 +84,7 @@ static void print_line(const p2_sweep_summary *summary, const char *manifest, do
 static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary *summary,
                     double seconds) {
     int64_t done = summary->done_before + summary->done_now;
-    if (done < summary->total) {
+    if (!arguments->merge && done < summary->total) {
         p2_print_warning("stopped after %" PRId64 " of %" PRId64
                          " runs; the same command carries on",
                          done, summary->total);
