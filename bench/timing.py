@@ -63,8 +63,9 @@ class Stopwatch:
             sys.exit(f"bench: {' '.join(job.words)} ended with status {status}\n{messages}")
         if status == 1 and job.expectations_hold:
             self.faults.add(f"{' '.join(job.words)}\n{messages[:600]}")
-        if text.startswith("{"):
-            sample |= json.loads(text)
+        for line in text.splitlines():  # Chipmunk prints a banner first
+            if line.startswith("{"):
+                sample |= json.loads(line)
         if job.output:
             sample["output_bytes"] = output.stat().st_size
         return sample
