@@ -5,6 +5,7 @@
 #include "src/cli/diagnostics.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
+#include "src/cli/run_status.h"
 #include "src/run/destinations.h"
 #include "src/run/summary.h"
 
@@ -118,16 +119,8 @@ static bool print_account(const p2_run_arguments *arguments, const p2_run_accoun
 }
 
 static int exit_status_of(const p2_run_account *account) {
-    switch (account->summary->status) {
-    case P2_RUN_OK:
-        return differs(account) ? P2_EXIT_DIFFERENCE : P2_EXIT_SUCCESS;
-    case P2_RUN_EXPECT_FAILED:
-        return P2_EXIT_DIFFERENCE;
-    case P2_RUN_NONFINITE:
-        return P2_EXIT_NONFINITE;
-    default: /* after an interruption, p2_program_finish gives the signal's status */
-        return P2_EXIT_TROUBLE;
-    }
+    int status = p2_run_exit_status(account->summary->status);
+    return status == P2_EXIT_SUCCESS && differs(account) ? P2_EXIT_DIFFERENCE : status;
 }
 
 static int run(job *work) {
