@@ -1,9 +1,9 @@
 description: >
   Drop the red ball so that the green one ends on the blue shelf. The run stops with "solved" once
   they have touched for 3 s. Search for other answers with phys2d-sweep --vary drop_x=-4:0:41.
-params: {drop_x: -2.4}
+params: {drop_x: -2.5}
 world: {duration: 15}
-defaults: {fixture: {friction: 0.5, rolling_resistance: 0.02}}
+defaults: {fixture: {friction: 0.15, rolling_resistance: 0.02}}
 
 bodies:
   - name: room

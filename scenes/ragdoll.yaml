@@ -1,12 +1,12 @@
 description: One ragdoll prefab, placed three times, falls down the stairs.
-world: {duration: 4}
+world: {duration: 3}
 defaults: {fixture: {friction: 0.3}}
 
 prefabs:
   doll:
     params: {id: 1}
     defaults:
-      body: {type: dynamic, linear_velocity: [3, 0], color: [40 + 90 * (id - 1), 130, 220 - 80 * (id - 1)]}
+      body: {type: dynamic, linear_velocity: [1.8, 0], color: [40 + 90 * (id - 1), 130, 220 - 80 * (id - 1)]}
       fixture: {shape: capsule, group: -id} # a doll's parts pass through each other
       joint: {type: revolute, motor: {speed: 0, max_torque: 0.03}} # a stalled motor is friction
     bodies:
@@ -41,4 +41,4 @@ include:
 expect:
   - {each: "doll*", that: 0 < each.y < 2 and each.x > 1.5}
 
-log: {every: 10, precision: 0.001, tables: [bodies, properties, fixtures, joints, world]}
+log: {every: 6, precision: 0.001, tables: [bodies, properties, fixtures, joints, world]}

@@ -165,7 +165,7 @@ static p2_bounds without_runaways(const survey *self) {
 
 /* How far to move a side outward, when static shapes reach `beyond` it. */
 static float extension(float beyond, float size) {
-    return beyond > size ? GLIMPSE * size : p2_max(beyond, 0);
+    return beyond > ESCAPE * size ? GLIMPSE * size : p2_max(beyond, 0);
 }
 
 static p2_bounds fitted_region(const survey *self) {

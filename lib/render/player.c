@@ -1,6 +1,7 @@
 #include "render/player.h"
 
 #include "base/output_file.h"
+#include "base/path.h"
 #include "render/look.h"
 #include "render/recording.h"
 
@@ -12,6 +13,13 @@ static const char *json_flag(bool value) {
     return value ? "true" : "false";
 }
 
+/* A page gets passed around, so it names folders only if it must, to tell two files apart. */
+static const char *short_name(const p2_render_logs *logs, size_t index) {
+    bool clash =
+        logs->count > 1 && strcmp(p2_path_name(logs->names[0]), p2_path_name(logs->names[1])) == 0;
+    return clash ? logs->names[index] : p2_path_name(logs->names[index]);
+}
+
 /* All of the object that player/main.js calls Page, up to its recordings. */
 static void add_settings(p2_text *json, const p2_render_logs *logs,
                          const p2_render_options *options, p2_bounds region) {
@@ -20,7 +28,7 @@ static void add_settings(p2_text *json, const p2_render_logs *logs,
     const char *title = p2_log_get_header(logs->readers[0])->name;
     bool follows = view->follow && *view->follow;
     p2_text_add(json, "{\"title\":");
-    p2_text_add_json(json, title && *title ? title : logs->names[0]);
+    p2_text_add_json(json, title && *title ? title : short_name(logs, 0));
     p2_text_add(json, ",\"follow\":");
     p2_text_add_json(json, follows ? view->follow : "");
     p2_text_add(json, ",\"region\":[");
@@ -54,7 +62,7 @@ static p2_recording_plan plan_for(const p2_render_logs *logs, size_t index,
     bool is_whole = options->last_frame == p2_log_get_summary(logs->readers[0])->last_frame;
     return (p2_recording_plan){
         .reader = reader,
-        .name = logs->names[index],
+        .name = short_name(logs, index),
         .first_frame = (int64_t)fmin(round((double)options->first_frame * ratio), end),
         .last_frame =
             (int64_t)(is_whole ? end : fmin(round((double)options->last_frame * ratio), end)),

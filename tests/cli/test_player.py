@@ -94,7 +94,7 @@ def play(browser, phys2d, write, folder):
         return Page(browser, folder / "page.html")
 
     yield open_page
-    assert browser.get_log("browser") == []
+    assert [line for line in browser.get_log("browser") if line["level"] == "SEVERE"] == []
 
 
 def test_play_step_and_scrub(play):

@@ -111,8 +111,8 @@ def test_backgrounds(draw, slider):
 def test_the_fitted_view_lets_a_falling_body_go(draw, write):
     write("s.yaml", """
         bodies:
-          - {fixtures: [{shape: box, size: [10, 1]}]}
-          - {type: dynamic, position: [6, 3], fixtures: [{shape: circle, radius: 0.5}]}
+          - {fixtures: [{shape: box, size: [6, 1]}]}
+          - {type: dynamic, position: [4, 3], fixtures: [{shape: circle, radius: 0.5}]}
     """)
     left, _, right, _ = inked(draw("s.yaml", view=()))
     assert right - left > 400
@@ -177,7 +177,8 @@ def test_liquid_closes_the_gaps_between_particles(draw, write):
     """)
     dots, liquid = draw("s.yaml"), draw("s.yaml", "--liquid")
     assert color_at(dots, -1, 0) == RED and color_at(dots, -0.25, 0) == WHITE
-    assert color_at(liquid, -0.25, 0)[1] < 60 and color_at(liquid, -1, 0.8) == WHITE
+    assert color_at(liquid, -0.25, 0) == pytest.approx((255, 122, 122), abs=5)  # 0.976 opaque
+    assert color_at(liquid, -1, 0) == RED and color_at(liquid, -1, 0.8) == WHITE
     for option in ("--liquid-threshold", "0.2,0.3"), ("--liquid-radii", "2,4"):
         assert color_at(draw("s.yaml", "--liquid", *option), -1, 0.8) == RED
 
