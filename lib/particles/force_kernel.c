@@ -5,6 +5,8 @@
 
 /* A powder's pairs push only above this weight, which is that of the rest spacing. */
 static const float POWDER_WEIGHT = 1 - P2_REST_SPACING;
+/* They push this many radians askew, or exact columns of grains would balance for ever. */
+static const float POWDER_SKEW = 1e-4F;
 /* The most that surface tension pushes a pair, in critical speeds for each unit of weight. */
 static const float MAX_TENSION = 0.5F;
 /* How fast coincident particles are sent apart, in critical speeds. */
@@ -137,17 +139,18 @@ P2_INLINE p2_points add_powder(const p2_substep *step, const p2_block *block, p2
     const p2_system *system = step->system;
     const p2_columns *now = &system->now;
     const p2_points own = p2_load_points(now->x, now->y, block->first);
+    p2_points push = {{0}, {0}};
     const float reach = (1 - POWDER_WEIGHT) * system->diameter;
     const float stiffness = system->def.powder_strength * step->critical_speed / system->diameter;
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
         p2_floats distance = p2_distances(block, k);
         p2_ints acts = pair_has(now, block, partner, P2_PARTICLE_POWDER) & (distance < reach);
-        change =
-            p2_points_add_scaled(change, p2_keep(acts, stiffness * (reach - distance) / distance),
-                                 p2_from_partner(own, now->x, now->y, partner));
+        push = p2_points_add_scaled(push, p2_keep(acts, stiffness * (reach - distance) / distance),
+                                    p2_from_partner(own, now->x, now->y, partner));
     }
-    return change;
+    return p2_points_add(change,
+                         (p2_points){push.x - POWDER_SKEW * push.y, push.y + POWDER_SKEW * push.x});
 }
 
 /* Repulsion and ejection, which act between different groups only. */

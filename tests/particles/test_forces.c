@@ -64,6 +64,16 @@ static void powder_pushes_below_the_rest_spacing(void **state) {
     assert_near(kick(system, P2_PARTICLE_POWDER, 0.2F, STILL).x, 0, 0);
 }
 
+static void a_block_of_stiff_powder_topples(void **state) {
+    (void)state;
+    rig scene = rig_open(10, system_with(8));
+    add_tank(&scene, 4);
+    int32_t sand = add_group(&scene, group_of(BOX(1.5F, 0.1F, 2.5F, 1), P2_PARTICLE_POWDER));
+    rig_run(&scene, 90);
+    assert_true(width_of(&scene, sand) > 3);
+    rig_close(&scene);
+}
+
 static void surface_tension_follows_both_strengths(void **state) {
     (void)state;
     const double w = 0.4;
@@ -271,6 +281,7 @@ int run_force_tests(void) {
         cmocka_unit_test(viscosity_shares_velocity),
         cmocka_unit_test(repulsion_parts_groups),
         cmocka_unit_test(powder_pushes_below_the_rest_spacing),
+        cmocka_unit_test(a_block_of_stiff_powder_topples),
         cmocka_unit_test(surface_tension_follows_both_strengths),
         cmocka_unit_test(damping_slows_only_an_approach),
         cmocka_unit_test(pressure_grows_with_weight_up_to_its_cap),
