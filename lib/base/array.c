@@ -4,11 +4,14 @@
 
 enum {
     CACHE_LINE = 64,
-    LEAST_CAPACITY = 8
+    LEAST_CAPACITY = 8,
+    /* Below this size, copying costs more than the room that doubling wastes. */
+    DOUBLING_BYTES = 1 << 18
 };
 
 bool p2_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
-    size_t grown = *capacity + *capacity / 2 + LEAST_CAPACITY;
+    size_t step = *capacity * item_size < DOUBLING_BYTES ? *capacity : *capacity / 2;
+    size_t grown = *capacity + step + LEAST_CAPACITY;
     if (grown < wanted) {
         grown = wanted;
     }

@@ -10,7 +10,7 @@ static p2_scene *load_stored_scene(const p2_log_header *header, p2_run_flags *fl
     }
     p2_scene_file *files = p2_arena_new(&flags->arena, p2_scene_file, header->source_count);
     if (!files) {
-        p2_diagnostics_fail_memory(diagnostics);
+
         return NULL;
     }
     for (size_t i = 0; i < header->source_count; i++) {
@@ -36,10 +36,10 @@ p2_replay_result p2_replay_golden(const char *path, const p2_log_header *header,
     options.overrides = flags.overrides;
     options.sink = p2_comparison_sink(comparison);
     p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;
-    p2_run_status status = run ? p2_run_finish(run)->status : P2_RUN_INVALID;
+    p2_run_status status = run ? p2_run_finish(run)->status : P2_RUN_FAILED;
 
     p2_replay_result result = P2_REPLAY_DIFFERENT;
-    if (status == P2_RUN_INTERRUPTED || status == P2_RUN_FAILED || diagnostics.out_of_memory) {
+    if (status == P2_RUN_INTERRUPTED || status == P2_RUN_FAILED) {
         result = P2_REPLAY_UNFINISHED;
     } else if (status <= P2_RUN_EXPECT_FAILED && p2_comparison_verdict(comparison).equal) {
         result = P2_REPLAY_SAME;

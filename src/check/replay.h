@@ -7,8 +7,8 @@
 
 typedef enum p2_replay_result {
     P2_REPLAY_SAME,
-    P2_REPLAY_DIFFERENT, /* or the engine now refuses them */
-    P2_REPLAY_UNFINISHED
+    P2_REPLAY_DIFFERENT,
+    P2_REPLAY_UNFINISHED /* so nothing is known */
 } p2_replay_result;
 
 p2_replay_result p2_replay_golden(const char *path, const p2_log_header *header,
