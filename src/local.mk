@@ -5,3 +5,4 @@ include src/render/local.mk
 include src/run/local.mk
 include src/check/local.mk
 include src/sweep/local.mk
+include src/scene/local.mk

@@ -269,23 +269,15 @@ bool p2_fire(p2_evaluator *self, const p2_closure *closure) {
     return true;
 }
 
-static void set_late_lets(const p2_closure *closure, double value) {
-    for (size_t i = 0; i < closure->lets.visible; i++) {
-        if (p2_binding_marks(closure->lets.bindings, i) & P2_IS_LATE) {
-            closure->lets.values[i] = value;
-        }
-    }
-}
-
 void p2_rehearse(p2_evaluator *self, const p2_closure *closure,
                  bool (*perform)(p2_evaluator *self, const p2_closure *closure)) {
     const p2_closure *outer = self->closure;
     p2_scope outside = self->scope;
     if (!p2_should_stop(self)) {
         p2_enter_closure(self, closure);
-        set_late_lets(closure, NAN);
+        p2_set_late_lets(closure, NAN);
         perform(self, closure);
-        set_late_lets(closure, 0);
+        p2_set_late_lets(closure, 0);
     }
     self->closure = outer;
     self->scope = outside;

@@ -143,7 +143,9 @@ static void file_include(p2_evaluator *self, const site *where, const p2_value *
     if (prefab) {
         file_prefabs(self, where, name, prefab, spawned);
     } else if (scene) {
-        site included = {scene, scene, scene->key == P2_KEY_SCENE ? where->home : NULL};
+        const p2_value *outer =
+            p2_value_get(where->home, P2_KEY_PREFABS) ? where->home : where->outer_home;
+        site included = {scene, scene, scene->key == P2_KEY_SCENE ? outer : NULL};
         file_promise(self, where, name,
                      (promise){.kind = INCLUDE, .spawned = spawned, .included = included});
     }
@@ -200,9 +202,13 @@ static range promises_of(p2_evaluator *self, const site *where) {
 }
 
 static site site_of(const p2_part *part) {
-    const p2_part *home = part->home;
-    return (site){part->definition, home->definition,
-                  home->in_place ? home->parent->home->definition : NULL};
+    site found = {part->definition, part->home->definition, NULL};
+    for (const p2_part *file = part->home;
+         file->in_place && !p2_value_get(found.outer_home, P2_KEY_PREFABS);) {
+        file = file->parent->home;
+        found.outer_home = file->definition;
+    }
+    return found;
 }
 
 /* ---- Names ---- */

@@ -236,3 +236,11 @@ void p2_evaluate_late_lets(p2_evaluator *self, const p2_closure *closure, bool f
         }
     }
 }
+
+void p2_set_late_lets(const p2_closure *closure, double value) {
+    for (size_t i = 0; i < closure->lets.visible; i++) {
+        if (p2_binding_marks(closure->lets.bindings, i) & P2_IS_LATE) {
+            closure->lets.values[i] = value;
+        }
+    }
+}

@@ -25,7 +25,8 @@ typedef struct p2_document {
 
 /* What any part of any file does, whether or not a run comes to it. */
 typedef struct p2_scene_traits {
-    bool spawns, changes_bodies, adds_fixtures, stops, draws, reads_touching, has_contact_triggers;
+    bool spawns, spawns_parts, changes_bodies, adds_fixtures, stops, draws, reads_touching,
+        has_contact_triggers;
     bool lost_names;      /* an error hides a name, so that an unknown one is no news */
     size_t reshape_count; /* set_fixture actions that may change a shape's kind */
 } p2_scene_traits;

@@ -26,7 +26,12 @@ libphys2d_a_SOURCES += \
 	lib/scene/evaluate.h \
 	lib/scene/evaluator.c \
 	lib/scene/evaluator.h \
+	lib/scene/expand.c \
 	lib/scene/expand.h \
+	lib/scene/expand_objects.c \
+	lib/scene/expand_objects.h \
+	lib/scene/expand_values.c \
+	lib/scene/expand_values.h \
 	lib/scene/expression.c \
 	lib/scene/expression.h \
 	lib/scene/fields.c \
@@ -63,6 +68,7 @@ libphys2d_a_SOURCES += \
 	lib/scene/runtime.h \
 	lib/scene/runtime_archive.c \
 	lib/scene/scene.h \
+	lib/scene/schema.c \
 	lib/scene/schema.h \
 	lib/scene/settings.c \
 	lib/scene/settings.h \

@@ -1,0 +1,160 @@
+/* Everything that exists at the start is written flat, under its whole name. The events, probes and
+ * expectations of a prefab or a file look names up in its scope, so an include that holds only
+ * those stays. */
+#include "scene/expand.h"
+
+#include "scene/expand_objects.h"
+#include "scene/expand_values.h"
+
+enum {
+    INDENT_STEP = 2
+};
+
+typedef enum list_kind {
+    PROBES,
+    EVENTS,
+    EXPECT,
+    LIST_KIND_COUNT
+} list_kind;
+
+typedef struct outline {
+    p2_expander expander;
+    const p2_instance *instance;
+    bool *stays;                  /* for each part */
+    size_t next[LIST_KIND_COUNT]; /* each list is in the order of the parts */
+    size_t next_part;
+} outline;
+
+/* NULL past the last. */
+static const p2_closure *closure_at(const p2_instance *instance, list_kind kind, size_t index) {
+    if (kind == PROBES) {
+        return index < instance->probes.count ? instance->probes.items[index].closure : NULL;
+    }
+    if (kind == EVENTS) {
+        return index < instance->events.count ? instance->events.items[index]->closure : NULL;
+    }
+    return index < instance->expectations.count ? instance->expectations.items[index].closure
+                                                : NULL;
+}
+
+static void mark_parts_that_stay(const outline *self) {
+    for (list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        const p2_closure *closure = NULL;
+        for (size_t i = 0; (closure = closure_at(self->instance, kind, i)) != NULL; i++) {
+            for (const p2_part *part = closure->part; part && !self->stays[part->index];
+                 part = part->parent) {
+                self->stays[part->index] = true;
+            }
+        }
+    }
+}
+
+/* A key whose value follows on the next lines. */
+static void write_heading(p2_scene_writer *writer, const char *key, size_t indent) {
+    writer->indent = indent;
+    p2_write_key(writer, key);
+    p2_text_truncate(&writer->text, writer->text.length > 0 ? writer->text.length - 1 : 0);
+}
+
+static void write_closures(outline *self, const p2_part *part, list_kind kind, size_t indent) {
+    static const char *const keys[LIST_KIND_COUNT] = {"probes", "events", "expect"};
+    p2_scene_writer *writer = &self->expander.writer;
+    size_t first = self->next[kind];
+    const p2_closure *closure = NULL;
+    for (; (closure = closure_at(self->instance, kind, self->next[kind])) != NULL &&
+           closure->part == part;
+         self->next[kind]++) {
+        if (self->next[kind] == first) {
+            write_heading(writer, keys[kind], indent);
+        }
+        p2_write_item(writer, indent + 2 * INDENT_STEP);
+        p2_expand_closure(&self->expander, closure);
+    }
+}
+
+static void write_placement(p2_scene_writer *writer, const p2_part *part) {
+    const char *name = part->prefix + strlen(part->parent->prefix);
+    p2_text bare = {0};
+    p2_text_add_span(&bare, name, *name ? strlen(name) - 1 : 0);
+    if (*name) {
+        p2_write_name(writer, "name", p2_text_string(&bare));
+    }
+    writer->text.failed |= bare.failed;
+    p2_text_free(&bare);
+    p2_write_key(writer, "position");
+    p2_text_add_char(&writer->text, '[');
+    p2_text_add_double(&writer->text, part->local.position.x);
+    p2_text_add(&writer->text, ", ");
+    p2_text_add_double(&writer->text, part->local.position.y);
+    p2_text_add_char(&writer->text, ']');
+    p2_write_key(writer, "angle");
+    p2_text_add_double(&writer->text, part->local.angle);
+}
+
+static void write_part(outline *self, const p2_part *part, size_t indent) {
+    const p2_evaluator *evaluator = self->expander.evaluator;
+    p2_scene_writer *writer = &self->expander.writer;
+    writer->indent = indent;
+    p2_expand_needed_params(&self->expander, part);
+    if (evaluator->scene->traits.spawns_parts && p2_value_get(part->definition, P2_KEY_PREFABS)) {
+        p2_expand_prefabs(&self->expander, part);
+    }
+    for (list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        write_closures(self, part, kind, indent);
+    }
+    bool is_first = true;
+    while (self->next_part < evaluator->parts.count &&
+           evaluator->parts.items[self->next_part]->depth > part->depth) {
+        const p2_part *inner = evaluator->parts.items[self->next_part++];
+        if (!self->stays[inner->index]) {
+            continue;
+        }
+        if (is_first) {
+            write_heading(writer, "include", indent);
+        }
+        is_first = false;
+        p2_write_item(writer, indent + 2 * INDENT_STEP);
+        write_placement(writer, inner);
+        write_heading(writer, "scene", writer->indent);
+        write_part(self, inner, indent + 3 * INDENT_STEP);
+    }
+}
+
+static void write_text(p2_scene_writer *writer, const char *key, const char *text) {
+    if (text) {
+        p2_write_key(writer, key);
+        p2_text_add_json(&writer->text, text);
+    }
+}
+
+bool p2_instance_expand(const p2_instance *instance, p2_text *text) {
+    p2_evaluator *evaluator = instance->evaluator;
+    outline self = {.expander = {.writer.text = *text, .evaluator = evaluator},
+                    .instance = instance,
+                    .next_part = 1};
+    p2_scene_writer *writer = &self.expander.writer;
+    self.stays = calloc(evaluator->parts.count, sizeof *self.stays);
+    if (!self.stays) {
+        return false;
+    }
+    p2_write_line(writer, "version: 1");
+    write_text(writer, "name", instance->name);
+    write_text(writer, "description", instance->description);
+    p2_expand_objects(writer, instance);
+
+    p2_diagnostics *diagnostics = evaluator->diagnostics;
+    p2_diagnostics own = {0};
+    evaluator->diagnostics = &own;
+    evaluator->muted++;
+    evaluator->guessing = true;
+    mark_parts_that_stay(&self);
+    write_part(&self, evaluator->parts.items[0], 0);
+    evaluator->guessing = false;
+    evaluator->muted--;
+    evaluator->diagnostics = diagnostics;
+
+    free(self.stays);
+    p2_text_add_char(&writer->text, '\n');
+    *text = writer->text;
+    return !text->failed && !own.out_of_memory;
+}

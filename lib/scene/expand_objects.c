@@ -1,0 +1,389 @@
+#include "scene/expand_objects.h"
+
+#include "base/hash.h"
+#include "base/number_text.h"
+#include "scene/expand_values.h"
+#include "scene/joints.h"
+#include "scene/shapes.h"
+
+enum {
+    INDENT = 4 /* of the keys of a list's entries */
+};
+
+/* A scene's numbers are rounded to a double first, which for a very few floats needs more digits.
+ */
+static void write_float(p2_scene_writer *writer, float value) {
+    char text[P2_NUMBER_CAPACITY];
+    double read = value;
+    p2_scan_double(text, p2_format_float(text, value), &read);
+    if ((float)read != value) {
+        p2_format_double(text, value);
+    }
+    p2_text_add(&writer->text, text);
+}
+
+static void write_point(p2_scene_writer *writer, p2_vec2 point) {
+    p2_text_add_char(&writer->text, '[');
+    write_float(writer, point.x);
+    p2_text_add(&writer->text, ", ");
+    write_float(writer, point.y);
+    p2_text_add_char(&writer->text, ']');
+}
+
+static void write_points(p2_scene_writer *writer, const char *key, const p2_vec2 *points,
+                         size_t count) {
+    p2_write_key(writer, key);
+    p2_write_open(writer, '[');
+    for (size_t i = 0; i < count; i++) {
+        p2_write_next(writer);
+        write_point(writer, points[i]);
+    }
+    p2_write_close(writer, ']');
+}
+
+static void open_under(p2_scene_writer *writer, const char *key, char bracket) {
+    p2_write_key(writer, key);
+    p2_write_open(writer, bracket);
+}
+
+/* ---- Stored fields ---- */
+
+static size_t size_of(const p2_field *field) {
+    switch (field->type) {
+    case P2_TYPE_BOOLEAN:
+        return field->words ? sizeof(int32_t) : sizeof(bool);
+    case P2_TYPE_DOUBLE:
+    case P2_TYPE_SECONDS:
+    case P2_TYPE_VECTOR:
+    case P2_TYPE_BITS:
+    case P2_TYPE_TIME:
+        return sizeof(uint64_t);
+    default:
+        return sizeof(uint32_t);
+    }
+}
+
+static void write_field(p2_scene_writer *writer, const p2_field *field, const void *value) {
+    p2_write_key(writer, field->name);
+    if (field->type == P2_TYPE_FLOAT) {
+        write_float(writer, *(const float *)value);
+    } else if (field->type == P2_TYPE_VECTOR) {
+        write_point(writer, *(const p2_vec2 *)value);
+    } else if (field->type == P2_TYPE_DOUBLE || field->type == P2_TYPE_SECONDS) {
+        p2_text_add_double(&writer->text, *(const double *)value);
+    } else if (field->type == P2_TYPE_INTEGER) {
+        p2_text_add_integer(&writer->text, *(const int32_t *)value);
+    } else if (size_of(field) == sizeof(bool)) {
+        p2_text_add(&writer->text, *(const bool *)value ? "true" : "false");
+    } else if (field->type == P2_TYPE_BOOLEAN && *(const uint32_t *)value == 1) {
+        p2_text_add(&writer->text, "true");
+    } else {
+        p2_expand_word(writer, field,
+                       size_of(field) == sizeof(uint64_t) ? *(const uint64_t *)value
+                                                          : *(const uint32_t *)value);
+    }
+}
+
+/* A struct of the kind `record`, and one with its defaults or NULL. */
+typedef struct record_data {
+    p2_record record;
+    const void *values, *defaults;
+    int variant;
+} record_data;
+
+static void write_fields(p2_scene_writer *writer, const p2_section *section, record_data data) {
+    p2_field_cursor cursor = {0};
+    for (const p2_field *field = NULL; (field = p2_next_field(section, &cursor)) != NULL;) {
+        const char *value =
+            (const char *)data.values + (field->record == data.record ? field->offset : 0);
+        if (field->record == data.record && p2_field_applies(field, data.variant) &&
+            (!data.defaults ||
+             memcmp(value, (const char *)data.defaults + field->offset, size_of(field)) != 0)) {
+            write_field(writer, field, value);
+        }
+    }
+}
+
+/* Leaves the mapping open. */
+static void write_nested(p2_scene_writer *writer, const p2_section *section, p2_key key,
+                         record_data data) {
+    const p2_field *field = p2_field_with_key(section, key);
+    open_under(writer, field->name, '{');
+    write_fields(writer, field->section, data);
+}
+
+static void write_color(p2_scene_writer *writer, const char *key, p2_scene_color color) {
+    if (color.given) {
+        p2_write_key(writer, key);
+        p2_expand_word(writer, &(p2_field){.type = P2_TYPE_COLOR}, color.rgba);
+    }
+}
+
+static void write_label(p2_scene_writer *writer, const p2_label *label) {
+    if (label->named) {
+        p2_write_name(writer, "name", label->name);
+    }
+    write_color(writer, "color", label->color);
+    if (label->user_data) {
+        p2_write_word(writer, "user_data", label->user_data);
+    }
+}
+
+/* ---- Bodies ---- */
+
+static void write_center(p2_scene_writer *writer, p2_vec2 center) {
+    if (p2_float_pair_bits(center.x, center.y) != 0) {
+        p2_write_key(writer, "center");
+        write_point(writer, center);
+    }
+}
+
+static void write_box(p2_scene_writer *writer, const p2_vec2 *corners) {
+    p2_vec2 size = p2_sub(corners[2], corners[0]);
+    p2_vec2 center = p2_scale(0.5F, p2_add(corners[0], corners[2]));
+    char text[P2_NUMBER_CAPACITY];
+    double numbers[] = {size.x, size.y, center.x, center.y};
+    for (size_t i = 0; i < P2_COUNT_OF(numbers); i++) {
+        p2_scan_double(text, p2_format_float(text, (float)numbers[i]), &numbers[i]);
+    }
+    p2_placement placement = p2_placement_at((p2_point){numbers[2], numbers[3]}, 0);
+    p2_vec2 read_back[4];
+    p2_box_corners(&placement, (p2_point){numbers[0] / 2, numbers[1] / 2}, read_back);
+    if (size.x > 0 && size.y > 0 && memcmp(read_back, corners, sizeof read_back) == 0) {
+        p2_write_vector(writer, "size", size);
+        p2_write_vector_unless_zero(writer, "center", center);
+    } else {
+        write_points(writer, "corners", corners, P2_COUNT_OF(read_back));
+    }
+}
+
+static void write_shape(p2_scene_writer *writer, const p2_shape *shape) {
+    p2_write_word(writer, "shape", p2_word_for(p2_shape_words, shape->kind));
+    if (shape->kind == P2_SHAPE_CIRCLE) {
+        write_center(writer, shape->vertices[0]);
+    } else if (shape->kind == P2_SHAPE_BOX) {
+        write_box(writer, shape->vertices);
+    } else {
+        write_points(writer, "vertices", shape->vertices, shape->vertex_count);
+    }
+    write_fields(writer, &p2_fixture_section,
+                 (record_data){P2_RECORD_SHAPE, shape, &(p2_shape){0}, (int)shape->kind});
+}
+
+static void write_mass_data(p2_scene_writer *writer, const p2_mass_data *data) {
+    /* A field is left out where it equals its default, and a NaN equals nothing that is stored. */
+    p2_mass_data omitted = {.mass = data->has_mass ? NAN : data->mass,
+                            .center = {data->has_center ? NAN : data->center.x, data->center.y},
+                            .inertia = data->has_inertia ? NAN : data->inertia};
+    if (data->has_mass || data->has_center || data->has_inertia) {
+        write_nested(writer, &p2_body_section, P2_KEY_MASS_DATA,
+                     (record_data){P2_RECORD_MASS, data, &omitted, P2_NONE});
+        p2_write_close(writer, '}');
+    }
+}
+
+static void write_body(p2_scene_writer *writer, const p2_scene_body *body) {
+    const p2_body_def usual_body = p2_default_body();
+    const p2_material usual_material = p2_default_material();
+    const p2_drag *drag = &body->def.drag;
+    write_label(writer, &body->label);
+    write_fields(writer, &p2_body_section,
+                 (record_data){P2_RECORD_BODY, &body->def, &usual_body, P2_NONE});
+    write_mass_data(writer, &body->def.mass_data);
+    if (drag->duration != P2_NEVER) {
+        write_nested(writer, &p2_body_section, P2_KEY_DRAG,
+                     (record_data){P2_RECORD_DRAG, drag, NULL, P2_NONE});
+        p2_write_key(writer, "axis");
+        write_point(writer, drag->axis);
+        p2_write_flag_unless(writer, "until_touch", drag->duration == P2_UNTIL_TOUCH, false);
+        p2_write_close(writer, '}');
+    }
+    open_under(writer, "fixtures", '[');
+    for (const p2_scene_fixture *fixture = body->fixtures;
+         fixture < body->fixtures + body->fixture_count; fixture++) {
+        p2_write_next(writer);
+        p2_write_open(writer, '{');
+        write_label(writer, &fixture->label);
+        write_shape(writer, &fixture->shape);
+        write_fields(
+            writer, &p2_fixture_section,
+            (record_data){P2_RECORD_MATERIAL, &fixture->material, &usual_material, P2_NONE});
+        p2_write_close(writer, '}');
+    }
+    p2_write_close(writer, ']');
+}
+
+/* ---- Joints ---- */
+
+static void write_drives(p2_scene_writer *writer, const p2_joint_def *def) {
+    if (def->limit.enabled) {
+        p2_write_key(writer, "limit");
+        write_point(writer, (p2_vec2){def->limit.low, def->limit.high});
+    }
+    if (def->motor.enabled) {
+        write_nested(writer, &p2_joint_section, P2_KEY_MOTOR,
+                     (record_data){P2_RECORD_MOTOR, &def->motor, NULL, (int)def->type});
+        p2_write_close(writer, '}');
+    }
+    if (def->spring.enabled) {
+        write_nested(writer, &p2_joint_section, P2_KEY_SPRING,
+                     (record_data){P2_RECORD_SPRING, &def->spring, NULL, (int)def->type});
+        p2_write_close(writer, '}');
+    }
+}
+
+static void write_joint(p2_scene_writer *writer, const p2_instance *instance,
+                        const p2_scene_joint *joint) {
+    const p2_joint_def *def = &joint->def;
+    write_label(writer, &joint->label);
+    p2_write_word(writer, "type", p2_word_for(p2_joint_words, def->type));
+    if (def->type == P2_JOINT_GEAR) {
+        p2_write_name(writer, "joint_a", instance->joints.items[def->joint_a].label.name);
+        p2_write_name(writer, "joint_b", instance->joints.items[def->joint_b].label.name);
+    } else {
+        if (def->body_a != P2_NONE) {
+            p2_write_name(writer, "body_a", instance->bodies.items[def->body_a].label.name);
+        }
+        p2_write_name(writer, "body_b", instance->bodies.items[def->body_b].label.name);
+    }
+    /* What is required, or would be taken from the bodies' places, is always written. */
+    p2_joint_def usual = p2_default_joint(def->type);
+    usual.local_anchor_a.x = usual.local_anchor_b.x = usual.local_axis.x = usual.target.x = NAN;
+    usual.ground_a.x = usual.ground_b.x = usual.linear_offset.x = NAN;
+    usual.reference_angle = usual.angular_offset = usual.length = usual.max_force = NAN;
+    write_fields(writer, &p2_joint_section,
+                 (record_data){P2_RECORD_JOINT, def, &usual, (int)def->type});
+    write_drives(writer, def);
+}
+
+/* ---- Particles ---- */
+
+/* Returns the first group after them. */
+static const p2_scene_group *write_groups(p2_scene_writer *writer, const p2_instance *instance,
+                                          const p2_scene_group *group, int32_t system,
+                                          bool emitters) {
+    const p2_scene_group *end = instance->groups.items + instance->groups.count;
+    open_under(writer, emitters ? "emitters" : "groups", '[');
+    for (; group < end && group->system == system && group->is_emitter == emitters; group++) {
+        const p2_group_def *def = &group->def.group;
+        p2_emitter_def usual = p2_default_emitter();
+        usual.rate = NAN;
+        usual.group.color = def->color; /* it is the label's */
+        p2_write_next(writer);
+        p2_write_open(writer, '{');
+        write_label(writer, &group->label);
+        if (def->point_count > 0) {
+            write_points(writer, "points", def->points, def->point_count);
+        } else {
+            write_shape(writer, &def->shape);
+        }
+        write_fields(writer, emitters ? &p2_emitter_section : &p2_group_section,
+                     (record_data){P2_RECORD_EMITTER, &group->def, &usual, P2_NONE});
+        p2_write_close(writer, '}');
+    }
+    p2_write_close(writer, ']');
+    return group;
+}
+
+static void write_systems(p2_scene_writer *writer, const p2_instance *instance) {
+    const p2_system_def usual = p2_default_system();
+    const p2_scene_group *group = instance->groups.items;
+    for (int32_t i = 0; i < (int32_t)instance->systems.count; i++) {
+        const p2_scene_system *system = &instance->systems.items[i];
+        p2_write_item(writer, INDENT);
+        write_fields(writer, &p2_system_section,
+                     (record_data){P2_RECORD_SYSTEM, &system->def, &usual, P2_NONE});
+        if (group) {
+            group = write_groups(writer, instance, write_groups(writer, instance, group, i, false),
+                                 i, true);
+        }
+        open_under(writer, "drains", '[');
+        for (const p2_drain_def *drain = system->drains;
+             drain < system->drains + system->drain_count; drain++) {
+            p2_write_next(writer);
+            p2_write_open(writer, '{');
+            write_shape(writer, &drain->shape);
+            write_fields(writer, &p2_drain_section,
+                         (record_data){P2_RECORD_DRAIN, drain, NULL, P2_NONE});
+            p2_write_close(writer, '}');
+        }
+        p2_write_close(writer, ']');
+    }
+}
+
+/* ---- Settings ---- */
+
+static void write_world(p2_scene_writer *writer, const p2_instance *instance) {
+    const p2_settings *settings = &instance->settings;
+    p2_settings usual = p2_default_settings(settings->solver);
+    usual.restitution_threshold *= settings->units_per_meter;
+    usual.max_speed *= settings->units_per_meter;
+    write_nested(writer, &p2_scene_section, P2_KEY_WORLD,
+                 (record_data){P2_RECORD_SETTINGS, settings, &usual, P2_NONE});
+    p2_write_word(
+        writer, "solver",
+        p2_word_for(p2_field_with_key(&p2_world_section, P2_KEY_SOLVER)->words, settings->solver));
+    write_fields(writer, &p2_world_section,
+                 (record_data){P2_RECORD_SOLVER, settings, &usual, P2_NONE});
+    p2_write_key(writer, "frames");
+    p2_text_add_integer(&writer->text, instance->frames);
+    write_field(writer, p2_field_with_key(&p2_world_section, P2_KEY_SEED), &instance->seed);
+    p2_write_close(writer, '}');
+}
+
+static void write_log(p2_scene_writer *writer, const p2_scene_log *log) {
+    const p2_scene_log usual = {.every = 1, .tables = P2_SCENE_ALL_TABLES};
+    write_nested(writer, &p2_scene_section, P2_KEY_LOG,
+                 (record_data){P2_RECORD_LOG, log, &usual, P2_NONE});
+    if (log->bodies.count > 0) {
+        open_under(writer, "bodies", '[');
+        for (size_t i = 0; i < log->bodies.count && *log->bodies.items[i]; i++) {
+            p2_write_next(writer);
+            p2_text_add_json(&writer->text, log->bodies.items[i]);
+        }
+        p2_write_close(writer, ']');
+    }
+    p2_write_close(writer, '}');
+}
+
+static void write_view(p2_scene_writer *writer, const p2_scene_view *view) {
+    write_nested(writer, &p2_scene_section, P2_KEY_VIEW,
+                 (record_data){P2_RECORD_VIEW, view, &(p2_scene_view){0}, P2_NONE});
+    if (view->has_region) {
+        write_points(writer, "region", (const p2_vec2[]){view->region.low, view->region.high}, 2);
+    }
+    if (view->follow) {
+        p2_write_name(writer, "follow", view->follow);
+    }
+    write_color(writer, "background", view->background);
+    p2_write_close(writer, '}');
+}
+
+void p2_expand_objects(p2_scene_writer *writer, const p2_instance *instance) {
+    const p2_value *root = &instance->scene->documents.items[0].root;
+    write_world(writer, instance);
+    if (p2_value_get(root, P2_KEY_LOG) || instance->log.every != 1) {
+        write_log(writer, &instance->log);
+    }
+    if (p2_value_get(root, P2_KEY_VIEW)) {
+        write_view(writer, &instance->view);
+    }
+    for (size_t i = 0; i < instance->bodies.count; i++) {
+        if (i == 0) {
+            p2_write_line(writer, "bodies:");
+        }
+        p2_write_item(writer, INDENT);
+        write_body(writer, &instance->bodies.items[i]);
+    }
+    for (size_t i = 0; i < instance->joints.count; i++) {
+        if (i == 0) {
+            p2_write_line(writer, "joints:");
+        }
+        p2_write_item(writer, INDENT);
+        write_joint(writer, instance, &instance->joints.items[i]);
+    }
+    if (instance->systems.count > 0) {
+        p2_write_line(writer, "particles:");
+        write_systems(writer, instance);
+    }
+}
