@@ -201,7 +201,8 @@ typedef struct p2_frame {
     P2_SPAN(p2_log_motion) motions; /* static bodies too */
     P2_SPAN(p2_log_contact) contacts;
 
-    /* Whole each time. Without `world`, all four are left out: see p2_recorder_samples. */
+    /* Whole each time, but for joints that have not changed since the last sample. Without `world`,
+     * all four are left out: see p2_recorder_samples. */
     const p2_log_world *world;
     const double *probes; /* one for each of the header's names */
     P2_SPAN(p2_log_joint) joints;

@@ -11,4 +11,4 @@ tests_log_test_log_SOURCES = \
 tests_log_test_log_LDADD = $(TEST_LDADD)
 tests_log_test_log_LDFLAGS = $(FAILING_ALLOCATOR_FLAGS)
 
-EXTRA_DIST += tests/fuzz/log.c
+EXTRA_DIST += tests/fuzz/log.c tests/formats/every_table.yaml tests/formats/every_table.v1.p2log
