@@ -16,6 +16,11 @@
         FIELD(label, field), .type = P2_COLUMN_REFERENCE, .predictor = P2_PREDICT_##prediction,    \
                              .target = P2_TABLE_##table                                            \
     }
+#define PLACE(label, field, rate_column)                                                           \
+    {                                                                                              \
+        FIELD(label, field), .type = P2_COLUMN_FLOAT, .predictor = P2_PREDICT_CARRIED,             \
+                             .flags = P2_COLUMN_ROUNDED, .rate = (rate_column)                     \
+    }
 #define LABEL(label, field, names)                                                                 \
     {                                                                                              \
         FIELD(label, field), .type = P2_COLUMN_LABEL, .labels = (names),                           \
@@ -36,9 +41,9 @@ _Static_assert(P2_COUNT_OF(joint_types) == P2_JOINT_TYPE_COUNT, "every joint typ
 #define ROW p2_log_motion
 static const p2_column motion_columns[] = {
     REFERENCE("body", body, PROPERTIES, KEY),
-    COLUMN("x", position.x, FLOAT, LINEAR, ROUNDED),
-    COLUMN("y", position.y, FLOAT, LINEAR, ROUNDED),
-    COLUMN("angle", angle, FLOAT, LINEAR, ROUNDED),
+    PLACE("x", position.x, 4),
+    PLACE("y", position.y, 5),
+    PLACE("angle", angle, 6),
     COLUMN("vx", velocity.x, FLOAT, LAST, ROUNDED),
     COLUMN("vy", velocity.y, FLOAT, LAST, ROUNDED),
     COLUMN("omega", omega, FLOAT, LAST, ROUNDED),
@@ -85,8 +90,8 @@ static const p2_column fixture_columns[] = {
 static const p2_column particle_columns[] = {
     COLUMN("particle", particle, INTEGER, KEY, 0),
     REFERENCE("group", group, GROUPS, LAST),
-    COLUMN("x", position.x, FLOAT, LINEAR, ROUNDED),
-    COLUMN("y", position.y, FLOAT, LINEAR, ROUNDED),
+    PLACE("x", position.x, 4),
+    PLACE("y", position.y, 5),
     COLUMN("vx", velocity.x, FLOAT, LAST, ROUNDED),
     COLUMN("vy", velocity.y, FLOAT, LAST, ROUNDED),
     COLUMN("color", color, COLOR, LAST, BRITTLE),
@@ -111,12 +116,9 @@ static const p2_column contact_columns[] = {
 
 #define ROW p2_log_joint
 static const p2_column joint_columns[] = {
-    REFERENCE("joint", joint, LINKS, KEY),
-    COLUMN("position", position, FLOAT, LINEAR, ROUNDED),
-    COLUMN("speed", speed, FLOAT, LAST, ROUNDED),
-    COLUMN("fx", force.x, FLOAT, LAST, ROUNDED),
-    COLUMN("fy", force.y, FLOAT, LAST, ROUNDED),
-    COLUMN("torque", torque, FLOAT, LAST, ROUNDED),
+    REFERENCE("joint", joint, LINKS, KEY),        PLACE("position", position, 2),
+    COLUMN("speed", speed, FLOAT, LAST, ROUNDED), COLUMN("fx", force.x, FLOAT, LAST, ROUNDED),
+    COLUMN("fy", force.y, FLOAT, LAST, ROUNDED),  COLUMN("torque", torque, FLOAT, LAST, ROUNDED),
 };
 #undef ROW
 

@@ -29,7 +29,7 @@ typedef enum p2_predictor {
     P2_PREDICT_ABOVE,  /* the row above, in the same frame */
     P2_PREDICT_KEY,    /* one more than the row above: the serial number, which leads its row */
     P2_PREDICT_LAST,   /* the same thing's last value */
-    P2_PREDICT_LINEAR, /* that, plus its last change */
+    P2_PREDICT_CARRIED /* that, carried on by its last and present values in the column `rate` */
 } p2_predictor;
 
 enum {
@@ -46,6 +46,7 @@ typedef struct p2_column {
     p2_predictor predictor;
     unsigned flags;
     p2_table target;
+    size_t rate;
     const char *const *labels;
     size_t label_count;
 } p2_column;

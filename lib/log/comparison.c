@@ -197,7 +197,8 @@ static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
     }
     if (stop_reason && a->stop_reason && strcmp(stop_reason, a->stop_reason) != 0) {
         add_line(&comparison->faults, "the reason to stop is '%s' in A and '%s' in B",
-                 a->stop_reason, stop_reason);
+                 *a->stop_reason ? a->stop_reason : "last frame",
+                 *stop_reason ? stop_reason : "last frame");
     }
     if (comparison->comparer.findings.unmatched_events > 0) {
         add_line(&comparison->notes,

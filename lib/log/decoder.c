@@ -63,13 +63,13 @@ bool p2_decoder_start(p2_decoder *decoder, const p2_byte_array *bytes, size_t re
 
 /* ---- Decoding rows ---- */
 
-static void read_codes(p2_table_cursor *table, const p2_table_spec *spec, size_t index,
-                       uint64_t *values) {
+static void read_codes(const p2_coding *coding, p2_table_cursor *table, const p2_table_spec *spec,
+                       size_t index, uint64_t *values) {
     const p2_column_cursor *column = &table->columns[index];
     size_t count = table->rows.count;
     p2_join_planes(values, count, column->planes + (column->plane_count > 0 ? table->next_row : 0),
                    table->row_count, column->plane_count);
-    p2_codes_from_residuals(&table->history, spec, index, values, count);
+    p2_codes_from_residuals(&table->history, coding, spec, index, values, count);
 }
 
 static bool scatter_numbers(const p2_precision *precision, const p2_column *column, size_t row_size,
@@ -141,12 +141,12 @@ static p2_decoding decode_column(p2_decoder *decoder, const p2_table_spec *spec,
         bool good = scatter_text(&table->columns[index], spec->row_size, table->rows.count, cell);
         return good ? P2_DECODED : P2_MALFORMED;
     }
-    read_codes(table, spec, index, decoder->values.items);
+    read_codes(&decoder->coding, table, spec, index, decoder->values.items);
     if (column->type == P2_COLUMN_POINTS) {
         return scatter_points(decoder, &table->columns[index], spec->row_size, cell);
     }
     bool good =
-        scatter_numbers(&decoder->precision, column, spec->row_size, &decoder->values, cell);
+        scatter_numbers(&decoder->coding.precision, column, spec->row_size, &decoder->values, cell);
     return good ? P2_DECODED : P2_MALFORMED;
 }
 
@@ -181,8 +181,12 @@ static p2_decoding decode_rows(p2_decoder *decoder, size_t index, uint64_t count
         return P2_DECODING_NO_MEMORY;
     }
     p2_decoding result = P2_DECODED;
-    for (size_t i = 0; result == P2_DECODED && i < spec->column_count; i++) {
-        result = i == key_column ? P2_DECODED : decode_column(decoder, spec, table, i);
+    for (int carried = 0; carried <= 1; carried++) {
+        for (size_t i = 0; result == P2_DECODED && i < spec->column_count; i++) {
+            if (i != key_column && (spec->columns[i].predictor == P2_PREDICT_CARRIED) == carried) {
+                result = decode_column(decoder, spec, table, i);
+            }
+        }
     }
     table->next_row += count;
     return result;

@@ -4,7 +4,6 @@
 #define P2_LOG_DECODER_H
 
 #include "base/arena.h"
-#include "log/precision.h"
 #include "log/predictor.h"
 #include "log/record.h"
 #include "log/rows.h"
@@ -28,9 +27,9 @@ typedef struct p2_table_cursor {
     p2_row_array rows;
 } p2_table_cursor;
 
-/* Zeroed but for its precision, it is ready. */
+/* Zeroed but for its coding, it is ready. */
 typedef struct p2_decoder {
-    p2_precision precision;
+    p2_coding coding;
     p2_table_cursor tables[P2_STORED_TABLE_COUNT];
     p2_code_array values;
     p2_arena vertices;

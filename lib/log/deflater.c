@@ -1,6 +1,5 @@
 #include "log/deflater.h"
 
-#include "log/bytes.h"
 #include "log/plane_blocks.h"
 
 enum {
@@ -11,8 +10,7 @@ enum {
     MEMORY_LEVEL = 8,
     /* A shorter piece joins the block before it, since a block's own code table has a cost. */
     LEAST_BLOCK = 1024,
-    LEAST_QUICK_PLANE = 2048,
-    ZLIB_HEADER = 0x0178
+    LEAST_QUICK_PLANE = 2048
 };
 
 static const struct {
@@ -55,7 +53,6 @@ static bool pump(p2_deflater *deflater, int flush) {
     return true;
 }
 
-/* A zlib stream is wrapped here, since blocks of our own go between those of the library. */
 static bool start(p2_deflater *deflater) {
     int bits = deflater->gzip ? WINDOW_BITS + GZIP_WRAPPER : -WINDOW_BITS;
     if (deflater->created) {
@@ -66,9 +63,9 @@ static bool start(p2_deflater *deflater) {
     }
     deflater->created = deflater->started = true;
     deflater->input_size = 0;
-    deflater->adler = 1;
+
     deflater->holds_input = false;
-    return deflater->gzip || p2_bytes_append_le(&deflater->output, ZLIB_HEADER, 2);
+    return true;
 }
 
 static bool start_block(p2_deflater *deflater, p2_content content) {
@@ -93,7 +90,7 @@ bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_co
     }
     deflater->input_size += size;
     if (size > 0 && !deflater->gzip) {
-        deflater->adler = adler32_z(deflater->adler, data, size);
+
         if (content == P2_CONTENT_PLANE && size >= LEAST_QUICK_PLANE) {
             return add_plane(deflater, data, size);
         }
@@ -115,18 +112,16 @@ bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_co
 bool p2_deflater_finish(p2_deflater *deflater) {
     bool good = (deflater->started || start(deflater)) && pump(deflater, Z_FINISH);
     deflater->started = false;
-    return good &&
-           (deflater->gzip ||
-            p2_bytes_append_le(&deflater->output, __builtin_bswap32((uint32_t)deflater->adler), 4));
+    return good;
 }
 
 int p2_inflate(const p2_byte_array *input, p2_byte_array *output) {
     z_stream stream = {.next_in = input->items, .next_out = output->items};
-    int status = inflateInit(&stream);
+    int status = inflateInit2(&stream, -WINDOW_BITS);
     if (status != Z_OK) {
         return status;
     }
-    inflateValidate(&stream, 0);
+
     size_t input_left = input->count;
     size_t output_left = output->count;
     while (status == Z_OK) {

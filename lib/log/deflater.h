@@ -1,4 +1,5 @@
-/* zlib's streams, over arrays of any size. False means no memory unless it says otherwise. */
+/* Deflate and gzip streams, over arrays of any size. False means no memory unless it says
+ * otherwise. */
 #ifndef P2_LOG_DEFLATER_H
 #define P2_LOG_DEFLATER_H
 
@@ -12,13 +13,12 @@ typedef enum p2_content {
     P2_CONTENT_PLANE /* has at most runs, and some bytes more often than others */
 } p2_content;
 
-/* Zeroed, it is ready for a zlib stream. Its user may empty `output` at any time. */
+/* Zeroed, it is ready for a bare deflate stream. Its user may empty `output` at any time. */
 typedef struct p2_deflater {
     bool gzip;
     p2_byte_array output;
     uint64_t input_size; /* of this stream */
     z_stream stream;
-    uLong adler;
     bool created, started;
     bool holds_input; /* zlib has had some since it last forgot its past */
     p2_content content;
@@ -29,8 +29,7 @@ void p2_deflater_free(p2_deflater *deflater);
 bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_content content);
 bool p2_deflater_finish(p2_deflater *deflater);
 
-/* Z_OK if the zlib stream gives exactly `output->count` bytes; else Z_MEM_ERROR or another code.
- * Its own checksum is passed over, as a chunk has a better one. */
+/* Z_OK if the bare stream gives exactly `output->count` bytes; else Z_MEM_ERROR or another code. */
 int p2_inflate(const p2_byte_array *input, p2_byte_array *output);
 
 static inline uint32_t p2_crc32(uint32_t crc, const void *data, size_t size) {

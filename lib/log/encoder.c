@@ -145,8 +145,9 @@ static bool encode_column(p2_encoder *encoder, size_t table, size_t index, p2_ro
     }
     if (column->type != P2_COLUMN_TEXT && column->type != P2_COLUMN_JSON) {
         uint64_t *values = encoder->values.items;
-        gather_codes(&encoder->precision, column, spec->row_size, rows, values);
-        p2_residuals_from_codes(&encoder->histories[table], spec, index, values, rows.count);
+        gather_codes(&encoder->coding.precision, column, spec->row_size, rows, values);
+        p2_residuals_from_codes(&encoder->histories[table], &encoder->coding, spec, index, values,
+                                rows.count);
         if (!append_planes(target, draft->tables[table].row_count, values, rows.count,
                            index == 0)) {
             return false;
@@ -169,7 +170,7 @@ static bool encode_rows(p2_encoder *encoder, size_t table, p2_rows rows, p2_draf
         keys[i] = keyed ? (uint64_t)p2_row_key(p2_row_at(spec, rows, i)) : i;
     }
     bool good = p2_history_align(&encoder->histories[table], spec, keys, rows.count);
-    for (size_t i = 0; good && i < spec->column_count; i++) {
+    for (size_t i = spec->column_count; good && i-- > 0;) {
         good = encode_column(encoder, table, i, rows, draft);
     }
     draft->tables[table].row_count += rows.count;

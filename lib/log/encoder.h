@@ -4,7 +4,6 @@
 #define P2_LOG_ENCODER_H
 
 #include "log/deflater.h"
-#include "log/precision.h"
 #include "log/predictor.h"
 #include "log/record.h"
 
@@ -27,9 +26,9 @@ void p2_draft_clear(p2_draft *draft);
 void p2_draft_free(p2_draft *draft);
 bool p2_draft_compress(const p2_draft *draft, p2_deflater *deflater);
 
-/* Zeroed but for its precision, it is ready. */
+/* Zeroed but for its coding, it is ready. */
 typedef struct p2_encoder {
-    p2_precision precision;
+    p2_coding coding;
     p2_history histories[P2_STORED_TABLE_COUNT];
     p2_code_array values;
 } p2_encoder;

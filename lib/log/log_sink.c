@@ -100,7 +100,7 @@ static bool start_key_chunk(log_sink *log, const p2_log_state *before, p2_error 
 
 static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
     log_sink *log = (log_sink *)sink;
-    log->encoder.precision = p2_precision_of(header->settings.precision);
+    log->encoder.coding = p2_coding_of(header);
     uint8_t preamble[P2_PREAMBLE_SIZE] = P2_LOG_MAGIC;
     p2_put_le(preamble + P2_MAGIC_SIZE, P2_LOG_FORMAT_VERSION, 4);
     if (!p2_output_write(&log->file, preamble, sizeof preamble, error)) {

@@ -7,7 +7,8 @@ enum {
     WORD = sizeof(uint64_t),
     HEADER_ROOM = 512,
     /* A block is stored unless coding saves one part in this many, since it reads much faster. */
-    LEAST_SAVING = 32,
+    LEAST_SAVING = 10,
+    NOISE_SAMPLE = 1024,
 
     END_OF_BLOCK = 256,
     SYMBOL_COUNT = 286,
@@ -255,13 +256,34 @@ static bit_writer put_symbols(bit_writer out, const block *work) {
     return out;
 }
 
+/* Whether a sample finds hardly more equal bytes than chance would, and few runs. */
+static bool looks_like_noise(const block *work) {
+    const size_t random_pairs = NOISE_SAMPLE * (NOISE_SAMPLE - 1) / 2 / (UINT8_MAX + 1);
+    uint16_t seen[UINT8_MAX + 1] = {0};
+    size_t equal_pairs = 0;
+    size_t repeats = 0;
+    for (size_t i = 0; i < NOISE_SAMPLE; i++) {
+        const uint8_t *byte = &work->bytes[i * (work->size - 1) / NOISE_SAMPLE];
+        equal_pairs += seen[*byte]++;
+        repeats += byte[0] == byte[1];
+    }
+    return equal_pairs < random_pairs * 3 / 2 && repeats < NOISE_SAMPLE / LEAST_SAVING;
+}
+
+static bool is_worth_coding(block *work) {
+    if (looks_like_noise(work)) {
+        return false;
+    }
+    find_runs(work);
+    count_symbols(work);
+    return choose_codes(work) < work->size - work->size / LEAST_SAVING;
+}
+
 /* Every block ends in a stored one, which is empty if the bytes were coded. */
 static uint8_t *put_block(uint8_t *at, block *work) {
     bit_writer out = {at, 0, 0};
     size_t stored = work->size;
-    find_runs(work);
-    count_symbols(work);
-    if (choose_codes(work) < work->size - work->size / LEAST_SAVING) {
+    if (is_worth_coding(work)) {
         put_code_lengths(&out, work);
         out = put_symbols(out, work);
         stored = 0;

@@ -7,7 +7,7 @@
 #include "base/array.h"
 
 /* Appends blocks that refer to nothing before them, are not the last, and end on a whole byte.
- * False without memory. */
+ * There must be at least two bytes. False without memory. */
 bool p2_deflate_plane(const uint8_t *bytes, size_t size, p2_byte_array *output);
 
 #endif

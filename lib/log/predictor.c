@@ -9,10 +9,10 @@ void p2_history_forget(p2_history *history) {
 void p2_history_free(p2_history *history) {
     for (size_t i = 0; i < P2_MAX_COLUMNS; i++) {
         p2_array_free(&history->last[i]);
-        p2_array_free(&history->slope[i]);
+        p2_array_free(&history->last_rate[i]);
     }
     p2_array_free(&history->keys);
-    p2_array_free(&history->newcomers);
+
     p2_array_free(&history->origins);
     p2_array_free(&history->spare);
 }
@@ -28,9 +28,6 @@ static bool find_origins(p2_history *history, const uint64_t *keys, size_t count
         }
         bool known = at < old->count && old->items[at] == keys[i];
         history->origins.items[i] = known ? at : NO_ORIGIN;
-        if (!known && !p2_array_push(&history->newcomers, i)) {
-            return false;
-        }
     }
     return true;
 }
@@ -52,7 +49,7 @@ static bool permute(p2_history *history, p2_code_array *values) {
 bool p2_history_align(p2_history *history, const p2_table_spec *spec, const uint64_t *keys,
                       size_t count) {
     size_t size = count * sizeof *keys;
-    history->newcomers.count = 0;
+
     if (spec->kind == P2_KIND_DEFINITION || spec->kind == P2_KIND_EVENT ||
         (count == history->keys.count && memcmp(keys, history->keys.items, size) == 0)) {
         return true;
@@ -64,7 +61,7 @@ bool p2_history_align(p2_history *history, const p2_table_spec *spec, const uint
     for (size_t i = 0; i < spec->column_count; i++) {
         p2_predictor predictor = spec->columns[i].predictor;
         if ((predictor >= P2_PREDICT_LAST && !permute(history, &history->last[i])) ||
-            (predictor == P2_PREDICT_LINEAR && !permute(history, &history->slope[i]))) {
+            (predictor == P2_PREDICT_CARRIED && !permute(history, &history->last_rate[i]))) {
             return false;
         }
     }
@@ -86,12 +83,34 @@ static inline uint64_t transcode(uint64_t *value, uint64_t prediction, bool wide
     return given;
 }
 
+static inline double number_of(uint64_t code, bool rounded) {
+    float value = 0;
+    p2_store_bits(&value, sizeof value, code);
+    return rounded ? (double)(int32_t)(uint32_t)code : (double)value;
+}
+
+/* The weights are exact for steady acceleration over four substeps, and close for any other. */
+static inline uint64_t carry(uint64_t last, uint64_t last_rate, uint64_t rate, double eighth,
+                             bool rounded) {
+    double guess = number_of(last, rounded) +
+                   (5 * number_of(rate, rounded) + 3 * number_of(last_rate, rounded)) * eighth;
+    if (!(fabs(guess) < 0x1p31)) {
+        return 0;
+    }
+    double shifted = guess + 0x1.8p52; /* its low bits are the nearest whole number */
+    return rounded ? p2_load_bits(&shifted, sizeof shifted) : p2_float_bits((float)guess);
+}
+
 /* Inlined, so that each width and direction gets loops without branches. */
 __attribute__((always_inline)) static inline void
-transcode_column(p2_history *history, size_t column, p2_predictor predictor, uint64_t *values,
-                 size_t count, bool wide, bool decoding) {
+transcode_column(p2_history *history, const p2_coding *coding, const p2_table_spec *spec,
+                 size_t column, uint64_t *values, size_t count, bool wide, bool decoding) {
+    p2_predictor predictor = spec->columns[column].predictor;
     uint64_t *last = history->last[column].items;
-    uint64_t *slope = history->slope[column].items;
+    uint64_t *last_rate = history->last_rate[column].items;
+    const uint64_t *rate = history->last[spec->columns[column].rate].items;
+    const double eighth = coding->interval / 8;
+    const bool rounded = coding->precision.step > 0;
     uint64_t above = 0;
     switch (predictor) {
     case P2_PREDICT_ZERO:
@@ -106,43 +125,38 @@ transcode_column(p2_history *history, size_t column, p2_predictor predictor, uin
         }
         break;
     case P2_PREDICT_LAST:
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++) {
             last[i] = transcode(&values[i], last[i], wide, decoding);
         }
         break;
-    case P2_PREDICT_LINEAR:
+    case P2_PREDICT_CARRIED:
         for (size_t i = 0; i < count; i++) {
-            uint64_t code = transcode(&values[i], last[i] + slope[i], wide, decoding);
-            slope[i] = code - last[i];
-            last[i] = code;
+            uint64_t guess = rounded ? carry(last[i], last_rate[i], rate[i], eighth, true)
+                                     : carry(last[i], last_rate[i], rate[i], eighth, false);
+            last[i] = transcode(&values[i], guess, false, decoding);
         }
-        for (size_t i = 0; i < history->newcomers.count; i++) {
-            slope[history->newcomers.items[i]] = 0;
-        }
+        memcpy(last_rate, rate, count * sizeof *rate);
         break;
     }
 }
 
-static bool is_wide(const p2_column *column) {
-    return column->size == sizeof(uint64_t);
-}
-
-void p2_residuals_from_codes(p2_history *history, const p2_table_spec *spec, size_t column,
-                             uint64_t *values, size_t count) {
-    p2_predictor predictor = spec->columns[column].predictor;
-    if (is_wide(&spec->columns[column])) {
-        transcode_column(history, column, predictor, values, count, true, false);
+void p2_residuals_from_codes(p2_history *history, const p2_coding *coding,
+                             const p2_table_spec *spec, size_t column, uint64_t *values,
+                             size_t count) {
+    if (spec->columns[column].size == sizeof(uint64_t)) {
+        transcode_column(history, coding, spec, column, values, count, true, false);
     } else {
-        transcode_column(history, column, predictor, values, count, false, false);
+        transcode_column(history, coding, spec, column, values, count, false, false);
     }
 }
 
-void p2_codes_from_residuals(p2_history *history, const p2_table_spec *spec, size_t column,
-                             uint64_t *values, size_t count) {
-    p2_predictor predictor = spec->columns[column].predictor;
-    if (is_wide(&spec->columns[column])) {
-        transcode_column(history, column, predictor, values, count, true, true);
+void p2_codes_from_residuals(p2_history *history, const p2_coding *coding,
+                             const p2_table_spec *spec, size_t column, uint64_t *values,
+                             size_t count) {
+    if (spec->columns[column].size == sizeof(uint64_t)) {
+        transcode_column(history, coding, spec, column, values, count, true, true);
     } else {
-        transcode_column(history, column, predictor, values, count, false, true);
+        transcode_column(history, coding, spec, column, values, count, false, true);
     }
 }

@@ -33,7 +33,7 @@ static p2_log_reader *open_descriptor(int descriptor, const char *name, p2_error
         p2_log_close(reader);
         return NULL;
     }
-    reader->decoder.precision = p2_precision_of(reader->file.header.settings.precision);
+    reader->decoder.coding = p2_coding_of(&reader->file.header);
     if (reader->file.index.entries.count > 0) {
         stand_at(reader, reader->file.index.entries.items[0]);
     }

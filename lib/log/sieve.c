@@ -146,7 +146,14 @@ static bool apply_removals(p2_sieve *sieve, p2_rows given) {
 
 /* Leaves the latest of each body as the table's changes. */
 static bool collect_motions(p2_sieve *sieve) {
-    bool good = copy_rows(sieve, P2_TABLE_BODIES, p2_rows_of(&sieve->motions));
+    bool good = true;
+    if (sieve->motions_are_sorted) {
+        p2_row_array spare = sieve->changes[P2_TABLE_BODIES];
+        sieve->changes[P2_TABLE_BODIES] = sieve->motions;
+        sieve->motions = spare;
+    } else {
+        good = copy_rows(sieve, P2_TABLE_BODIES, p2_rows_of(&sieve->motions));
+    }
     sieve->motions.count = 0;
     return good;
 }
@@ -159,13 +166,17 @@ static bool queue_motions(p2_sieve *sieve, p2_rows rows) {
         }
         const p2_log_motion *latest = (const p2_log_motion *)sieve->changes[P2_TABLE_BODIES].items;
         for (size_t i = 0; i < sieve->changes[P2_TABLE_BODIES].count; i++) {
-            if (p2_log_find_body(&sieve->store.state, latest[i].body)) {
-                p2_row_copy(spec, p2_row_in(spec, &sieve->motions, sieve->motions.count++),
-                            &latest[i]);
+            if (p2_log_find_body(&sieve->store.state, latest[i].body) &&
+                !p2_rows_append(spec, &sieve->motions, (p2_rows){&latest[i], 1})) {
+                return false;
             }
         }
     }
-    return !keeps(sieve, P2_TABLE_BODIES) || p2_rows_append(spec, &sieve->motions, rows);
+    sieve->motions_are_sorted = sieve->motions.count == 0;
+    return !keeps(sieve, P2_TABLE_BODIES) ||
+           (sieve->motions_are_sorted
+                ? p2_rows_append_sorted(spec, &sieve->motions, rows, &sieve->scratch)
+                : p2_rows_append(spec, &sieve->motions, rows));
 }
 
 static bool same_motion(const p2_log_motion *a, const p2_log_motion *b) {

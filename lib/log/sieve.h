@@ -14,7 +14,7 @@ typedef struct p2_sieve {
     p2_row_array changes[P2_TABLE_COUNT];
     p2_row_array motions; /* as given since the last sample */
     p2_sort_scratch scratch;
-    bool has_samples;
+    bool motions_are_sorted, has_samples;
 } p2_sieve;
 
 void p2_sieve_free(p2_sieve *sieve);

@@ -17,14 +17,16 @@ RECORDS = 11
 
 
 def read_page():
-    """For each table its name, and its columns as (name, type, prediction, labels)."""
+    """For each table its name, and its columns as (name, type, prediction, labels or rate)."""
     tables = []
     for part in re.split(r"^\.It \d+, ", PAGE.read_text().split(".Sh TABLES")[1], flags=re.M)[1:]:
         columns = []
         for entry in part.split(".El")[0].split(".It\n")[1:]:
             names, rest = entry.split(": ")
-            kind, prediction, *labels = re.findall(r"[\w~]+", rest) + [None]
-            columns += [(name, kind, prediction, labels) for name in names.split()]
+            kind, prediction, *words = re.findall(r"[\w~]+", rest) + [None]
+            for place, name in enumerate(names.split()):
+                detail = words[place] if prediction == "carried" else words
+                columns.append((name, kind, prediction, detail))
         tables.append((part.split()[0], columns))
     return tables
 
@@ -56,7 +58,7 @@ def read_chunks(data):
         kind, count, first, stored, size, checksum, own = source.numbers("4sIQQQII")
         stream = source.read(stored)
         assert zlib.crc32(data[offset:][:36]) == own and zlib.crc32(stream) == checksum
-        contents = zlib.decompress(stream)
+        contents = zlib.decompress(stream, -15)
         assert len(contents) == size
         yield kind, offset, first, count, Bytes(contents)
     assert source.number("Q") == offset and source.read() == MAGIC
@@ -87,10 +89,11 @@ def from_bits(code, kind):
     return struct.unpack(LAYOUTS[kind], code.to_bytes(int(kind[1:]) // 8, "little"))[0]
 
 
-def from_steps(code, precision):
-    def bits(value):
-        return struct.unpack("<I", struct.pack("<f", value))[0]
+def bits(value):
+    return struct.unpack("<I", struct.pack("<f", value))[0]
 
+
+def from_steps(code, precision):
     steps = from_bits(code, "i32")
     beyond = abs(steps) - 2**22
     magnitude = bits(abs(steps) * precision) if beyond < 0 else beyond + bits(2**22 * precision)
@@ -98,8 +101,9 @@ def from_steps(code, precision):
 
 
 class Table:
-    def __init__(self, columns, precision):
-        self.columns, self.precision = columns, precision
+    def __init__(self, columns, header):
+        self.columns, self.precision = columns, header["precision"]
+        self.interval = header["dt"] * header["every"]
         self.previous = {}
 
     def start_chunk(self, source, is_key):
@@ -128,27 +132,33 @@ class Table:
             return from_steps(code, self.precision)
         return from_bits(code, kind.rstrip("~"))
 
+    def carry(self, *codes):
+        x, u, v = (from_bits(code, "i32" if self.precision else "f32") for code in codes)
+        guess = x + (5 * v + 3 * u) * (self.interval / 8)
+        return (round if self.precision else bits)(guess) if abs(guess) < 2**31 else 0
+
     def read_batch(self, count):
         """Its rows by their keys."""
         rows, batch, above = {}, {}, {}
+        order = {"key": -1, "carried": 1}
         for place in range(count):
             key, codes, row = place, {}, {}
-            for column in sorted(self.columns, key=lambda column: column[2] != "key"):
-                name, kind, prediction, _ = column
-                last, slope = self.previous.get(key, {}).get(name, (0, 0))
+            for column in sorted(self.columns, key=lambda column: order.get(column[2], 0)):
+                name, kind, prediction, rate = column
+                last = self.previous.get(key, {})
                 guess = {
                     "above": above.get(name, 0),
                     "key": above.get(name, -1) + 1,
-                    "last": last,
-                    "linear": last + slope,
+                    "last": last.get(name, 0),
                 }.get(prediction, 0)
+                if prediction == "carried":
+                    guess = self.carry(last.get(name, 0), last.get(rate, 0), codes[rate])
                 residual = next(self.residuals[name])
                 difference = -(residual + 1) // 2 if residual % 2 else residual // 2
-                code = above[name] = (guess + difference) % 2 ** (64 if "64" in kind else 32)
-                codes[name] = code, code - last if key in self.previous else 0
-                key = code if prediction == "key" else key
-                row[name] = self.value(column, code)
-            rows[key], batch[key] = row, codes
+                codes[name] = (guess + difference) % 2 ** (64 if "64" in kind else 32)
+                key = codes[name] if prediction == "key" else key
+                row[name] = self.value(column, codes[name])
+            rows[key], batch[key], above = row, codes, codes
         self.previous = batch or self.previous
         return rows
 
@@ -179,7 +189,7 @@ class Log:
         self.stop_reason = done[4].text().decode()
         self.index = done[4].list(lambda: done[4].numbers("QQ"))
         self.frames = []
-        tables = [Table(columns, self.header["precision"]) for _, columns in TABLES]
+        tables = [Table(columns, self.header) for _, columns in TABLES]
         for kind, _, first, count, contents in self.chunks:
             for table in tables:
                 table.start_chunk(contents, kind == b"KEYF")

@@ -2,7 +2,6 @@
  *
  * A changed byte would hardly ever pass a checksum, so a custom mutator changes one chunk's
  * inflated contents or head, and then packs it again. */
-#include "log/bytes.h"
 #include "log/chunk.h"
 #include "log/compare.h"
 #include "log/deflater.h"
@@ -10,6 +9,7 @@
 #include "log/resampler.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -37,40 +37,46 @@ static size_t pick_chunk(const uint8_t *data, size_t size, unsigned seed) {
     return count > 0 ? offsets[seed % count] : 0;
 }
 
+static void mutate_chunk(p2_chunk *chunk, p2_byte_array *raw, unsigned seed) {
+    if (seed % 16 == 1) {
+        LLVMFuzzerMutate((uint8_t *)&chunk->frame_count, sizeof(uint32_t), sizeof(uint32_t));
+    } else if (seed % 16 == 2) {
+        LLVMFuzzerMutate((uint8_t *)&chunk->first_frame, sizeof(int64_t), sizeof(int64_t));
+    } else { /* a short piece, in place, since most changes of length are refused at once */
+        size_t start = seed / 256 % raw->count;
+        size_t length = raw->count - start < 8 ? raw->count - start : 8;
+        LLVMFuzzerMutate(raw->items + start, length, length);
+    }
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-    static uint8_t raw[MOST_RAW_BYTES];
-    static uint8_t stored[2 * MOST_RAW_BYTES];
+    static uint8_t room[MOST_RAW_BYTES];
+    static p2_deflater deflater;
     size_t offset = pick_chunk(data, size, seed / 16);
-    uint8_t *contents = data + offset + (offset ? P2_CHUNK_HEAD_SIZE : 0);
-    uLongf raw_size = sizeof raw;
-    uLongf stored_size = sizeof stored;
     p2_chunk chunk;
     if (seed % 16 == 0 || !offset || !p2_chunk_unpack(data + offset, &chunk) ||
-        uncompress(raw, &raw_size, contents, chunk.stored_size) != Z_OK || raw_size == 0) {
+        chunk.raw_size == 0 || chunk.raw_size > sizeof room) {
         return LLVMFuzzerMutate(data, size, most);
     }
-    if (seed % 16 == 1) {
-        LLVMFuzzerMutate((uint8_t *)&chunk.frame_count, sizeof chunk.frame_count,
-                         sizeof chunk.frame_count);
-    } else if (seed % 16 == 2) {
-        LLVMFuzzerMutate((uint8_t *)&chunk.first_frame, sizeof chunk.first_frame,
-                         sizeof chunk.first_frame);
-    } else { /* a short piece, in place, since most changes of length are refused at once */
-        size_t start = seed / 256 % raw_size;
-        size_t length = raw_size - start < 8 ? raw_size - start : 8;
-        LLVMFuzzerMutate(raw + start, length, length);
+    p2_byte_array old = {.items = data + offset + P2_CHUNK_HEAD_SIZE, .count = chunk.stored_size};
+    p2_byte_array raw = {.items = room, .count = chunk.raw_size};
+    if (p2_inflate(&old, &raw) != Z_OK) {
+        return LLVMFuzzerMutate(data, size, most);
     }
-    size_t rest = size - (size_t)(contents - data) - chunk.stored_size;
-    if (compress2(stored, &stored_size, raw, raw_size, 1) != Z_OK ||
-        size - chunk.stored_size + stored_size > most) {
+    mutate_chunk(&chunk, &raw, seed);
+    p2_byte_array *fresh = &deflater.output;
+    fresh->count = 0;
+    if (!p2_deflater_add(&deflater, raw.items, raw.count, P2_CONTENT_TEXT) ||
+        !p2_deflater_finish(&deflater) || size - old.count + fresh->count > most) {
         return size;
     }
-    memmove(contents + stored_size, contents + chunk.stored_size, rest);
-    memcpy(contents, stored, stored_size);
-    chunk.stored_size = stored_size;
-    chunk.checksum = p2_crc32(0, stored, stored_size);
+    memmove(old.items + fresh->count, old.items + old.count,
+            size - (size_t)(old.items - data) - old.count);
+    memcpy(old.items, fresh->items, fresh->count);
+    chunk.stored_size = fresh->count;
+    chunk.checksum = p2_crc32(0, fresh->items, fresh->count);
     p2_chunk_pack(&chunk, data + offset);
-    return (size_t)(contents - data) + stored_size + rest;
+    return size - old.count + fresh->count;
 }
 
 static void export(const char *path, p2_format format, p2_table table, double fps) {

@@ -87,10 +87,8 @@ static void zlib_inflates_any_mixture_of_pieces(void **unused) {
             total += size;
         }
         assert_true(p2_deflater_finish(&deflater));
-        uLongf size = sizeof output;
-        assert_int_equal(uncompress(output, &size, deflater.output.items, deflater.output.count),
+        assert_int_equal(p2_inflate(&deflater.output, &(p2_byte_array){output, total, total}),
                          Z_OK);
-        assert_int_equal(size, total);
         assert_memory_equal(output, input, total);
         deflater.output.count = 0;
     }
