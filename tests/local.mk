@@ -1,11 +1,11 @@
 include tests/cli/local.mk
+include tests/physics/local.mk
 
 if HAVE_CMOCKA
 include tests/support/local.mk
 include tests/base/local.mk
 include tests/geometry/local.mk
 include tests/rigid/local.mk
-include tests/joints/local.mk
 include tests/particles/local.mk
 include tests/scene/local.mk
 include tests/log/local.mk

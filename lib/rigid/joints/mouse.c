@@ -47,7 +47,7 @@ P2_INLINE void solve(p2_solving *joints) {
 static void pack(const p2_packing *packing) {
     const p2_joint_def *def = packing->def;
     float h = packing->terms->h;
-    float phase = p2_min(2 * (float)P2_PI * def->spring.hertz * h, 1e4F);
+    float phase = p2_spring_phase(def->spring, packing->terms);
     p2_pack_vector(packing, TARGET, def->target);
     if (!def->spring.enabled) {
         *p2_packed(packing, PULL_RATE) = P2_MENDING_SHARE / h;

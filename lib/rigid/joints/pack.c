@@ -6,6 +6,10 @@
  * share is this many times (omega h)^2, up to 1: slow springs lose next to nothing, and a body may
  * still carry over a hundred springs of any frequency. */
 static const float implicit_gain = 4;
+/* With one pass a substep, chains and cloths of stiffer springs gain energy without end. */
+static const float most_soft_phase = 1;
+/* Beyond this a spring is rigid, and its terms would overflow. */
+static const float most_classic_phase = 1e4F;
 
 void p2_pack_vector(const p2_packing *packing, int field, p2_vec2 vector) {
     *p2_packed(packing, field) = vector.x;
@@ -36,13 +40,17 @@ void p2_pack_motor(const p2_packing *packing, p2_motor motor) {
     }
 }
 
+float p2_spring_phase(p2_spring spring, const p2_step_terms *terms) {
+    return p2_min(2 * (float)P2_PI * spring.hertz * terms->h,
+                  terms->classic ? most_classic_phase : most_soft_phase);
+}
+
 void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
                     float most_inverse_mass) {
     if (!spring.enabled || !(inverse_mass > 0)) {
         return;
     }
-    /* In radians a substep. Beyond the bound a spring is rigid, and its terms would overflow. */
-    float phase = p2_min(2 * (float)P2_PI * spring.hertz * packing->terms->h, 1e4F);
+    float phase = p2_spring_phase(spring, packing->terms);
     float share = implicit_gain * phase * phase * (most_inverse_mass / inverse_mass);
     float implicit = packing->terms->classic ? 1 : p2_min(share, 1);
     packing->block->drives |= P2_SPRING;

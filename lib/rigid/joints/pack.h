@@ -21,6 +21,9 @@ static inline float *p2_packed(const p2_packing *packing, int field) {
 void p2_pack_vector(const p2_packing *packing, int field, p2_vec2 vector);
 void p2_pack_end(const p2_packing *packing, int end, p2_vec2 local_anchor);
 
+/* Its frequency in radians a substep, as far as the solver can follow it. */
+float p2_spring_phase(p2_spring spring, const p2_step_terms *terms);
+
 /* Each of these does nothing with a drive that is not enabled. */
 void p2_pack_limit(const p2_packing *packing, p2_limit limit);
 void p2_pack_motor(const p2_packing *packing, p2_motor motor);
