@@ -2,9 +2,8 @@
 #include "base/hash.h"
 #include "particles/store.h"
 
-#include <string.h>
-
 enum {
+    /* A frame's columns are laid out as the first of p2_columns, with colours in place of slots. */
     WORD_COLUMNS = 6
 };
 
@@ -54,23 +53,30 @@ static void merge_systems(p2_particles *particles, size_t count) {
     }
 }
 
+/* A lone system lends the columns that it needs only while it steps. */
+static p2_columns frame_columns(const p2_particles *particles) {
+    p2_columns columns = particles->systems.items[0].next;
+    for (size_t i = 0; i < WORD_COLUMNS && particles->systems.count > 1; i++) {
+        columns.all[i] = particles->frame_words.items + i * particles->frame_ids.count;
+    }
+    return columns;
+}
+
 static void write_rows(const p2_substep *step, p2_chunk *chunk) {
     const p2_particles *particles = step->particles;
     const p2_system *system = step->system;
     const int32_t *rows = particles->systems.count > 1 ? system->frame_rows : NULL;
     const int32_t *place = system->derived.place;
-    const void *sources[WORD_COLUMNS - 1] = {system->now.group, system->now.x, system->now.y,
-                                             system->now.vx, system->now.vy};
-    size_t count = particles->frame_ids.count;
+    const p2_columns out = frame_columns(particles);
     for (int32_t slot = chunk->begin; slot < chunk->end; slot++) {
-        size_t row = (size_t)(rows ? rows[slot] : slot);
-        int32_t *words = particles->frame_words.items + row;
+        int32_t row = rows ? rows[slot] : slot;
+        int32_t index = place[slot];
         particles->frame_ids.items[row] = system->records.items[slot].id;
-        for (size_t i = 0; i < P2_COUNT_OF(sources); i++) {
-            memcpy(words + i * count, (const int32_t *)sources[i] + place[slot], sizeof *words);
-        }
-        uint32_t color = color_at(step, place[slot]);
-        memcpy(words + (WORD_COLUMNS - 1) * count, &color, sizeof color);
+        out.x[row] = system->now.x[index];
+        out.y[row] = system->now.y[index];
+        p2_set_velocity(&out, row, p2_velocity_in(&system->now, index));
+        out.slot[row] = (int32_t)color_at(step, index);
+        out.group[row] = system->now.group[index];
     }
 }
 
@@ -80,12 +86,12 @@ bool p2_particles_take_frame(p2_particles *particles, p2_particle_frame *frame) 
     if (count == 0) {
         return true;
     }
-    if (!p2_array_resize(&particles->frame_ids, count) ||
-        !p2_array_resize(&particles->frame_words, WORD_COLUMNS * count)) {
+    if (!p2_array_resize(&particles->frame_ids, count)) {
         return false;
     }
     if (particles->systems.count > 1) {
-        if (!p2_array_resize(&particles->frame_rows, count)) {
+        if (!p2_array_resize(&particles->frame_rows, count) ||
+            !p2_array_resize(&particles->frame_words, WORD_COLUMNS * count)) {
             return false;
         }
         merge_systems(particles, count);
@@ -94,16 +100,10 @@ bool p2_particles_take_frame(p2_particles *particles, p2_particle_frame *frame) 
         p2_system_find_places(particles, &particles->systems.items[i]);
         run_on_system(particles, i, write_rows);
     }
-    const void *words = particles->frame_words.items;
-    const float *floats = words;
-    *frame = (p2_particle_frame){count,
-                                 particles->frame_ids.items,
-                                 words,
-                                 floats + count,
-                                 floats + 2 * count,
-                                 floats + 3 * count,
-                                 floats + 4 * count,
-                                 (const uint32_t *)words + 5 * count};
+    p2_columns out = frame_columns(particles);
+    *frame =
+        (p2_particle_frame){count,  particles->frame_ids.items, out.group, out.x, out.y, out.vx,
+                            out.vy, (const uint32_t *)out.slot};
     return true;
 }
 

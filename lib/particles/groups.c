@@ -146,9 +146,11 @@ static void write_particle(p2_particles *particles, int32_t group_number, int32_
     p2_set_velocity(now, index, group->flags & P2_PARTICLE_WALL ? (p2_vec2){0, 0} : velocity);
     now->slot[index] = index;
     now->group[index] = group_number;
-    now->flags[index] = (int32_t)group->flags;
-    memcpy(&now->color[index], &group->color, sizeof group->color);
-    now->static_pressure[index] = now->depth[index] = 0;
+    if (system->flags) {
+        now->flags[index] = (int32_t)group->flags;
+        now->color[index] = group->flags & P2_PARTICLE_COLOR_MIXING ? (int32_t)group->color : 0;
+        now->static_pressure[index] = now->depth[index] = 0;
+    }
     int64_t expiry = group->life > 0 ? particles->steps + group->life : INT64_MAX;
     system->next_expiry = expiry < system->next_expiry ? expiry : system->next_expiry;
     system->records.items[index] = (p2_particle_record){particles->next_id++, expiry,

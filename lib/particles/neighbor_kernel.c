@@ -214,7 +214,9 @@ P2_INLINE uint32_t weigh(const p2_system *system, p2_chunk *chunk, const p2_bloc
     const p2_derived *derived = &system->derived;
     p2_floats count = p2_lanes_max(__builtin_convertvector(neighbors, p2_floats), p2_splat(1));
     p2_store(derived->weight + block->first, overlap * (1 / system->diameter));
-    p2_store(derived->neighbor_count + block->first, count);
+    if (system->flags & P2_PARTICLE_COLOR_MIXING) {
+        p2_store(derived->neighbor_count + block->first, count);
+    }
     p2_store(derived->damping_limit + block->first,
              p2_lanes_min(DAMPING_BUDGET / count, p2_splat(0.5F)));
     return p2_any(nearest <= least) ? P2_PARTICLE_COINCIDENT : 0;

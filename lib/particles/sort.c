@@ -13,14 +13,6 @@ enum {
     MAX_DIGIT_BITS = 20
 };
 
-/* The flags that bring each column into use; none: always. One that is not in use need not move. */
-static const uint32_t COLUMN_USERS[P2_COLUMN_COUNT] = {
-    [6] = UINT32_MAX,
-    [7] = P2_PARTICLE_COLOR_MIXING,
-    [8] = P2_PARTICLE_STATIC_PRESSURE,
-    [9] = P2_PARTICLE_SOLID,
-};
-
 typedef struct sort_job {
     p2_system *system;
     p2_sort_scratch *scratch;
@@ -33,10 +25,6 @@ typedef struct band {
     size_t lower_count; /* particles in the bands before it */
     size_t count;
 } band;
-
-static bool column_in_use(const p2_system *system, int column) {
-    return COLUMN_USERS[column] == 0 || (COLUMN_USERS[column] & system->flags) != 0;
-}
 
 static void collect_from_chunk(band *rows, const p2_chunk *chunk, const int32_t *row,
                                int32_t *order) {
@@ -161,7 +149,7 @@ static void sort_band(void *context, size_t index, int worker) {
     permute(cells->row, cells->unsorted_row, &rows, scratch.order.items);
     permute(cells->column, cells->unsorted_column, &rows, scratch.order.items);
     for (int i = 0; i < P2_COLUMN_COUNT; i++) {
-        if (column_in_use(system, i)) {
+        if (p2_column_in_use(system, i)) {
             permute(system->next.all[i], system->now.all[i], &rows, scratch.order.items);
         }
     }
@@ -197,7 +185,7 @@ bool p2_system_sort(p2_particles *particles, p2_system *system) {
         }
     }
     for (int i = 0; i < P2_COLUMN_COUNT; i++) {
-        if (column_in_use(system, i)) {
+        if (p2_column_in_use(system, i)) {
             void *sorted = system->next.all[i];
             system->next.all[i] = system->now.all[i];
             system->now.all[i] = sorted;

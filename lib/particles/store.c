@@ -14,6 +14,18 @@ enum {
 /* Where padding lies: out of every particle's reach, yet with a finite square. */
 static const float NOWHERE = 1.2345678e18F;
 
+/* The flags that bring each column into use; none: always. */
+static const uint32_t COLUMN_USERS[P2_COLUMN_COUNT] = {
+    [6] = UINT32_MAX,
+    [7] = P2_PARTICLE_COLOR_MIXING,
+    [8] = P2_PARTICLE_STATIC_PRESSURE,
+    [9] = P2_PARTICLE_SOLID,
+};
+
+bool p2_column_in_use(const p2_system *system, int column) {
+    return COLUMN_USERS[column] == 0 || (COLUMN_USERS[column] & system->flags) != 0;
+}
+
 void p2_system_init(p2_system *system, const p2_system_def *def) {
     float spacing = P2_REST_SPACING * 2 * def->radius;
     *system = (p2_system){.def = *def,
@@ -31,7 +43,8 @@ bool p2_system_is_in_range(const p2_system *system) {
 static void free_columns(void **columns, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (columns[i]) {
-            free((char *)columns[i] - PADDING_BYTES);
+            uint8_t *start = (uint8_t *)columns[i] - PADDING_BYTES;
+            free(start - start[-1]);
         }
     }
 }
@@ -70,14 +83,18 @@ void p2_system_free(p2_system *system) {
     p2_array_free(&system->links);
 }
 
+/* A column that no flag brings into use is never written, so with calloc it takes no real memory.
+ * The byte before its padding says how far it was moved to start on a cache line. */
 static bool grow_columns(void **columns, size_t count, size_t kept, size_t capacity) {
     size_t size = capacity * WORD + 2 * (size_t)PADDING_BYTES;
     for (size_t i = 0; i < count; i++) {
-        char *memory = aligned_alloc(CACHE_LINE, size);
+        uint8_t *memory = calloc(size + CACHE_LINE, 1);
         if (!memory) {
             return false;
         }
-        memset(memory, 0, size);
+        uint8_t skipped = (uint8_t)(CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
+        memory += skipped;
+        memory[-1] = skipped;
         if (kept > 0) {
             memcpy(memory + PADDING_BYTES, columns[i], kept * WORD);
         }
@@ -175,7 +192,9 @@ static int32_t compact_records(p2_system *system, int32_t *new_slot) {
 static void move_run(p2_system *system, int32_t target, int32_t begin, int32_t end) {
     for (int i = 0; i < P2_COLUMN_COUNT && target != begin; i++) {
         float *column = system->now.all[i];
-        memmove(column + target, column + begin, (size_t)(end - begin) * WORD);
+        if (p2_column_in_use(system, i)) {
+            memmove(column + target, column + begin, (size_t)(end - begin) * WORD);
+        }
     }
 }
 

@@ -13,6 +13,9 @@ void p2_system_init(p2_system *system, const p2_system_def *def);
 bool p2_system_is_in_range(const p2_system *system);
 void p2_system_free(p2_system *system);
 
+/* A column that is not in use holds zeros, and need not move. */
+bool p2_column_in_use(const p2_system *system, int column);
+
 /* Makes the system hold so many particles. New ones are not initialised. False without memory. */
 bool p2_system_resize(p2_system *system, size_t count);
 /* Sets what kernels read past the last particle. Sorting needs it, since it swaps the columns. */
