@@ -246,8 +246,9 @@ static bool gather_particles(p2_frame_rows *rows, const p2_stage *stage) {
         return false;
     }
     for (size_t i = 0; i < all.count; i++) {
+        int32_t group = (int32_t)p2_stage_entry(stage, P2_OBJECT_GROUP, all.group[i])->serial;
         rows->particles.items[i] = (p2_log_particle){
-            all.id[i], {all.x[i], all.y[i]}, {all.vx[i], all.vy[i]}, all.group[i], all.color[i]};
+            all.id[i], {all.x[i], all.y[i]}, {all.vx[i], all.vy[i]}, group, all.color[i]};
     }
     return true;
 }

@@ -175,7 +175,8 @@ bool p2_stage_add_group(p2_stage *stage, const p2_scene_group *group, p2_error *
     if (id == P2_NONE) {
         return false;
     }
-    if (!p2_registry_add(&stage->registry, P2_OBJECT_GROUP, (p2_handle){id, id}, &full.label)) {
+    p2_handle handle = {stage->registry.rosters[P2_OBJECT_GROUP].next_serial, id};
+    if (!p2_registry_add(&stage->registry, P2_OBJECT_GROUP, handle, &full.label)) {
         return p2_stage_fail_memory(stage, error);
     }
     p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_GROUP, id);

@@ -1,5 +1,9 @@
 #include "sim/meetings.h"
 
+enum {
+    SEARCHES_TO_INDEX = 6 /* in one frame; indexing the events costs about as much as so many */
+};
+
 /* One half of a trigger. */
 typedef struct party {
     const p2_reference *reference;
@@ -23,23 +27,17 @@ static p2_handle handle_of(const p2_stage *stage, p2_object_kind kind, int64_t s
     return (p2_handle){serial, p2_roster_find(&stage->registry.rosters[kind], serial)};
 }
 
-static const char *name_of(const p2_stage *stage, p2_object_kind kind, p2_handle handle) {
-    return handle.id == P2_NONE ? p2_registry_departed_name(&stage->registry, kind, handle.serial)
-                                : p2_stage_entry(stage, kind, handle.id)->name;
-}
-
 /* What has been destroyed or moved since the contact can only be matched by its name. */
 static match match_by_name(p2_stage *stage, const party *half, p2_handle body, int64_t serial) {
-    const char *body_name = name_of(stage, P2_OBJECT_BODY, body);
+    const char *body_name = p2_registry_name(&stage->registry, P2_OBJECT_BODY, body.serial);
     if (p2_reference_matches(&stage->lookup, half->reference, body_name, NULL)) {
         return BODY_MATCH;
     }
     if (half->target.kind == P2_OBJECT_BODY) {
         return NO_MATCH;
     }
-    p2_handle fixture = handle_of(stage, P2_OBJECT_FIXTURE, serial);
     return p2_reference_matches(&stage->lookup, half->reference, body_name,
-                                name_of(stage, P2_OBJECT_FIXTURE, fixture))
+                                p2_registry_name(&stage->registry, P2_OBJECT_FIXTURE, serial))
                ? FIXTURE_MATCH
                : NO_MATCH;
 }
@@ -101,8 +99,11 @@ static bool is_listed(const p2_meetings *meetings, size_t start, const p2_touch 
     return false;
 }
 
-static bool search_two_bodies(const search *job, const p2_contact_event *contacts, size_t count) {
+/* Those whose events begin at `first`. */
+static bool search_two_bodies(const search *job, size_t first) {
     p2_meetings *meetings = job->meetings;
+    const p2_contact_event *contacts = meetings->contacts + first;
+    size_t count = p2_contact_run_end(meetings->contacts, meetings->contact_count, first) - first;
     size_t start = meetings->found.count;
     for (size_t i = 0; i < count; i++) {
         for (int side = 0; side < 2; side++) {
@@ -121,6 +122,30 @@ static bool search_two_bodies(const search *job, const p2_contact_event *contact
     return true;
 }
 
+static bool search_all(const search *job) {
+    const p2_contact_event *contacts = job->meetings->contacts;
+    size_t count = job->meetings->contact_count;
+    for (size_t first = 0; first < count; first = p2_contact_run_end(contacts, count, first)) {
+        if (!search_two_bodies(job, first)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool search_by_index(const search *job) {
+    p2_meetings *meetings = job->meetings;
+    p2_contact_index *index = &meetings->index;
+    bool ok = (meetings->named_searches > SEARCHES_TO_INDEX ||
+               p2_contact_index_build(index, &job->stage->registry, meetings->contacts,
+                                      meetings->contact_count)) &&
+              p2_contact_index_find(index, job->parties[0].reference, job->parties[1].reference);
+    for (size_t i = 0; ok && i < index->starts.count; i++) {
+        ok = search_two_bodies(job, (size_t)index->starts.items[i]);
+    }
+    return ok;
+}
+
 bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event) {
     meetings->found.count = 0;
     const search job = {meetings,
@@ -128,17 +153,17 @@ bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *ev
                         {{&event->a, p2_lookup_solid(&stage->lookup, &event->a)},
                          {&event->b, p2_lookup_solid(&stage->lookup, &event->b)}},
                         event->trigger == P2_TRIGGER_TOUCH};
-    const p2_contact_event *contacts = meetings->contacts;
-    for (size_t start = 0, end = 0; start < meetings->contact_count; start = end) {
-        while (end < meetings->contact_count && contacts[end].body_a == contacts[start].body_a &&
-               contacts[end].body_b == contacts[start].body_b) {
-            end++;
-        }
-        if (!search_two_bodies(&job, contacts + start, end - start)) {
-            return false;
-        }
-    }
-    return true;
+    bool has_name = !event->a.is_pattern || !event->b.is_pattern;
+    return has_name && ++meetings->named_searches >= SEARCHES_TO_INDEX ? search_by_index(&job)
+                                                                       : search_all(&job);
+}
+
+bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers) {
+    meetings->contacts = report->contacts;
+    meetings->contact_count = report->contact_count;
+    meetings->named_searches = 0;
+    return !has_triggers ||
+           p2_touches_update(&meetings->touches, report->contacts, report->contact_count);
 }
 
 static void archive_contact(p2_contact_event *contact, p2_archive *archive) {
@@ -176,4 +201,5 @@ void p2_meetings_free(p2_meetings *meetings) {
     p2_array_free(&meetings->loaded);
     p2_array_free(&meetings->found);
     p2_touches_free(&meetings->touches);
+    p2_contact_index_free(&meetings->index);
 }

@@ -2,6 +2,7 @@
 #ifndef P2_SIM_MEETINGS_H
 #define P2_SIM_MEETINGS_H
 
+#include "sim/contact_index.h"
 #include "sim/stage.h"
 #include "sim/touches.h"
 
@@ -20,7 +21,12 @@ typedef struct p2_meetings {
     P2_ARRAY(p2_contact_event) loaded;
     p2_touches touches; /* kept only for scenes that have such triggers */
     P2_ARRAY(p2_meeting) found;
+    p2_contact_index index;
+    size_t named_searches; /* in these events, by triggers that have a plain name */
 } p2_meetings;
+
+/* Borrows a step's events. False when memory runs out. */
+bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers);
 
 /* Replaces `found` with the event's pairs, in order of creation. False when memory runs out. */
 bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event);

@@ -174,8 +174,11 @@ void p2_registry_turn_frame(p2_registry *registry) {
     registry->departures.count = registry->sorted_departures = left;
 }
 
-const char *p2_registry_departed_name(const p2_registry *registry, p2_object_kind kind,
-                                      int64_t serial) {
+const char *p2_registry_name(const p2_registry *registry, p2_object_kind kind, int64_t serial) {
+    int32_t id = p2_roster_find(&registry->rosters[kind], serial);
+    if (id != P2_NONE) {
+        return p2_registry_entry(registry, kind, id)->name;
+    }
     const p2_departure *items = registry->departures.items;
     const p2_departure key = {kind, serial, NULL};
     size_t sorted = registry->sorted_departures;

@@ -87,9 +87,8 @@ bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id);
 
 /* Call it before each step: it forgets the departures that the last step has reported. */
 void p2_registry_turn_frame(p2_registry *registry);
-/* The name of a body or a fixture that went in this frame or the last. Never NULL. */
-const char *p2_registry_departed_name(const p2_registry *registry, p2_object_kind kind,
-                                      int64_t serial);
+/* The name of an object that lives, or went in this frame or the last. Never NULL. */
+const char *p2_registry_name(const p2_registry *registry, p2_object_kind kind, int64_t serial);
 
 void p2_registry_archive(p2_registry *registry, p2_archive *archive);
 void p2_registry_free(p2_registry *registry);

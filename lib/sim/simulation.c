@@ -134,10 +134,7 @@ static bool take_report(p2_simulation *simulation, const p2_step_report *report)
     if (report->speed_limited_body != P2_NONE) {
         p2_advise_on_speed(&simulation->advice, stage, report->speed_limited_body);
     }
-    meetings->contacts = report->contacts;
-    meetings->contact_count = report->contact_count;
-    if (stage->instance->uses_contact_events &&
-        !p2_touches_update(&meetings->touches, report->contacts, report->contact_count)) {
+    if (!p2_meetings_take(meetings, report, stage->instance->uses_contact_events)) {
         stage->out_of_memory = true;
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "geometry/convex.h"
+#include "sim/distinct.h"
 
 enum {
     /* In a large world a ray goes in stretches, so that it gathers only the shapes near its way. */
@@ -140,24 +141,6 @@ static float distance_to_part(const p2_stage *stage, p2_transform frame, const p
     return distance;
 }
 
-static int compare_ids(const void *first, const void *second) {
-    int32_t a = *(const int32_t *)first;
-    int32_t b = *(const int32_t *)second;
-    return (a > b) - (a < b);
-}
-
-static size_t count_distinct(p2_int_array *ids) {
-    if (ids->count < 2) {
-        return ids->count;
-    }
-    qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
-    size_t count = 1;
-    for (size_t i = 1; i < ids->count; i++) {
-        count += ids->items[i] != ids->items[i - 1];
-    }
-    return count;
-}
-
 double p2_stage_count_overlaps(p2_stage *stage, const p2_shape *shape,
                                const p2_probe_filter *filter) {
     p2_transform frame = frame_of(stage, filter->body);
@@ -174,7 +157,8 @@ double p2_stage_count_overlaps(p2_stage *stage, const p2_shape *shape,
             stage->out_of_memory |= !p2_array_push(&stage->ids, part->body);
         }
     }
-    return (double)count_distinct(&stage->ids);
+    p2_keep_distinct(&stage->ids);
+    return (double)stage->ids.count;
 }
 
 /* ---- Room for a body ---- */

@@ -71,7 +71,7 @@ static bool engine_holds(const p2_stage *stage, p2_object_kind kind, p2_handle h
     case P2_OBJECT_JOINT:
         return p2_joint_exists(world, id) && p2_joint_get_state(world, id).serial == handle.serial;
     default:
-        return id == handle.serial && id < p2_particles_group_count(stage->particles) &&
+        return id < p2_particles_group_count(stage->particles) &&
                (size_t)p2_stage_entry(stage, kind, id)->system < stage->instance->systems.count;
     }
 }

@@ -11,6 +11,11 @@ def mark(x=0, y=0):
     return f"do: [{{spawn: {{bodies: [{body}]}}}}]"
 
 
+def idle(count):
+    """Triggers that never fire. When there are many, contacts are searched through an index."""
+    return f"{{repeat: {{i: {count}}}, touch: [cart, gate], when: false, do: [{{stop: {{}}}}]}}"
+
+
 def marks(run):
     return [(row["x"], row["y"]) for name, row in run.bodies().items() if name.startswith("mark")]
 
@@ -95,8 +100,9 @@ CART_AND_GATE = """
         ('touch: ["cart.*", gate], when: first.x > 1', [16]),
     ],
 )
-def test_touch_is_the_first_contact_and_separate_the_last(phys2d, trigger, frames):
-    scene = in_space(CART_AND_GATE, 50) + f"events: [{{{trigger}, {mark()}}}]"
+@pytest.mark.parametrize("rivals", [0, 20])
+def test_touch_is_the_first_contact_and_separate_the_last(phys2d, trigger, frames, rivals):
+    scene = in_space(CART_AND_GATE, 50) + f"events: [{idle(rivals)}, {{{trigger}, {mark()}}}]"
     assert Run(phys2d, scene).births("mark") == frames
 
 
@@ -128,11 +134,13 @@ def test_a_bounce_within_one_step_touches_and_separates(phys2d, solver):
     assert run.bodies()["shot"]["vx"] == approx(-80, rel=0.01)
 
 
-def test_a_destruction_separates(phys2d):
+@pytest.mark.parametrize("rivals", [0, 20])
+def test_a_destruction_separates(phys2d, rivals):
     scene = in_space(CART_AND_GATE, 30) + (
         "events:\n"
         "  - {at: 20, do: [{destroy: {body: cart}}]}\n"
-        f'  - {{separate: ["ca*", gate], {mark("second.x")}}}\n'
+        f"  - {idle(rivals)}\n"
+        f'  - {{separate: [cart, "ga*"], {mark("second.x")}}}\n'
     )
     run = Run(phys2d, scene)
     assert run.births("mark") == [21] and marks(run) == [approx((2.55, 0))]
