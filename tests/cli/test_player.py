@@ -169,12 +169,33 @@ def test_names_stay_text(play):
 def test_particles_as_dots_or_liquid(play):
     page = play(scene="""
         world: {gravity: [0, 0], frames: 1}
-        particles: {radius: 0.5, groups: [{points: [[-0.6, 0], [0.6, 0]], color: blue}]}
+        particles:
+          radius: 0.5
+          groups: [{points: [[0.6, 0]], color: blue}, {name: red, points: [[-0.6, 0]], color: red}]
+        events: [{do: [{destroy: {group: red}}]}]
         view: {region: [[-5, -5], [5, 5]]}
     """)
     assert page.color_at(0.6, 0) == [0, 0, 255, 255] and page.color_at(0, 0) == CLEAR
     page.click("#liquid")
-    assert page.color_at(0, 0) == pytest.approx([0, 0, 255, 255], abs=2)
+    assert page.color_at(0, 0) == pytest.approx([128, 0, 128, 255], abs=8)
+    page.click("#forward")
+    assert page.color_at(0.15, 0) == [0, 0, 255, 255] and page.color_at(-0.6, 0) == CLEAR
+
+
+def test_joints_and_contacts_can_be_switched(play):
+    page = play("--contacts", scene="""
+        world: {frames: 30}
+        bodies:
+          - {position: [0, -3.5], fixtures: [{shape: box, size: [8, 1]}]}
+          - {name: box, type: dynamic, position: [0, -2], fixtures: [{shape: box, size: [4, 2]}]}
+        joints: [{type: rope, body_b: box, anchor_a: [0, 4], max_length: 7}]
+        view: {region: [[-5, -5], [5, 5]]}
+    """)
+    page.press(Keys.END)
+    for box, point in ("#joints", (0, 4)), ("#contacts", (2, -3)):
+        assert page.color_at(*point)[3] == 255
+        page.click(box)
+        assert page.color_at(*point)[3] < 255
 
 
 def test_a_large_run_is_thinned_and_says_so(play, folder):

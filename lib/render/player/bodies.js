@@ -3,7 +3,8 @@
 import {rowOf} from './recording.js';
 
 const CORNER_SIZE = 5; // x, y, radius, and the angles that its arc runs between
-const SMALLEST_OUTLINED = 2.5; // pixels of reach; anything smaller is only filled
+const SMALLEST_OUTLINED = 2.5; // pixels of reach; anything smaller is a square speck
+const MOST_DETAILED_LINKS = 5000; // in sight; more would blot out the bodies, so only lines are drawn
 const MOST_TRAILS = 300;
 const LINK_PIN_A = 1;
 const LINK_PIN_B = 2;
@@ -50,23 +51,37 @@ export class BodyPainter {
   /**
    * Calls `paint` for each fixture in sight, with the context in its body's frame.
    * @param {import('./recording.js').Moment} moment
-   * @param {(fixture: number, path: Path2D, pixels: number) => void} paint
+   * @param {(fixture: number, path: Path2D) => void} paint
+   * @param {(fixture: number, x: number, y: number, reach: number) => void} [paintSpeck]  called
+   *   instead for a tiny one, with the context in pixels
    */
-  eachFixture({frame, bodies}, paint) {
+  eachFixture({frame, bodies}, paint, paintSpeck) {
     const {body, outline} = frame.tables.fixtures;
     const {x, y, scaleX, scaleY} = this.camera.mapping;
     const {width, height} = this.context.canvas;
     const outlines = this.recording.packed.outlines;
+    const smallest = SMALLEST_OUTLINED * devicePixelRatio;
+    let isTransformed = false;
     for (let fixture = 0; fixture < body.length; fixture++) {
       const row = body[fixture];
       const across = x + scaleX * bodies.x[row];
       const down = y + scaleY * bodies.y[row];
       const reach = scaleX * outlines[outline[fixture]].reach;
-      if (across > -reach && across < width + reach && down > -reach && down < height + reach) {
+      if (across < -reach || across > width + reach || down < -reach || down > height + reach) {
+        continue;
+      }
+      if (paintSpeck && reach < smallest) {
+        if (isTransformed) {
+          this.context.resetTransform();
+        }
+        isTransformed = false;
+        paintSpeck(fixture, across, down, reach);
+      } else {
         const cos = Math.cos(bodies.angle[row]);
         const sin = Math.sin(bodies.angle[row]);
         this.context.setTransform(scaleX * cos, scaleY * sin, -scaleX * sin, scaleY * cos, across, down);
-        paint(fixture, this.paths[outline[fixture]], reach / devicePixelRatio);
+        isTransformed = true;
+        paint(fixture, this.paths[outline[fixture]]);
       }
     }
     this.context.resetTransform();
@@ -78,22 +93,28 @@ export class BodyPainter {
     const {color, fill} = moment.frame.tables.fixtures;
     let lastColor = 0;
     let lastFill = NaN;
-    context.lineWidth = devicePixelRatio / this.camera.scale;
-    this.eachFixture(moment, (fixture, path, pixels) => {
-      const outlined = pixels > SMALLEST_OUTLINED || fill[fixture] === 0;
-      const opacity = outlined ? fill[fixture] : 1;
+
+    /** @param {number} fixture @param {number} opacity */
+    function setColor(fixture, opacity) {
       if (color[fixture] !== lastColor || opacity !== lastFill) {
         lastColor = color[fixture];
         lastFill = opacity;
         context.fillStyle = cssColor(lastColor, opacity);
         context.strokeStyle = cssColor(lastColor);
       }
-      if (opacity > 0) {
+    }
+
+    context.lineWidth = devicePixelRatio / this.camera.scale;
+    this.eachFixture(moment, (fixture, path) => {
+      setColor(fixture, fill[fixture]);
+      if (fill[fixture] > 0) {
         context.fill(path);
       }
-      if (outlined) {
-        context.stroke(path);
-      }
+      context.stroke(path);
+    }, (fixture, x, y, reach) => {
+      const side = Math.max(Math.SQRT2 * reach, 1);
+      setColor(fixture, 1);
+      context.fillRect(x - side / 2, y - side / 2, side, side);
     });
   }
 
@@ -134,43 +155,64 @@ export class BodyPainter {
     return inside >= 0 ? inside : near;
   }
 
-  /** @param {import('./recording.js').Moment} moment @param {number} color */
-  drawLinks({frame, bodies}, color) {
-    const context = this.context;
+  /**
+   * The pixels at one end of every link.
+   * @param {import('./recording.js').Moment} moment @param {string} end  a or b
+   * @returns {Float32Array[]} across and down
+   */
+  placeLinkEnds({frame, bodies}, end) {
     const links = frame.tables.links;
     const {x, y, scaleX, scaleY} = this.camera.mapping;
-    const pin = (links.style.length > 500 ? 1 : 2) * devicePixelRatio;
-
-    /** @param {number} row @param {number} localX @param {number} localY @returns {number[]} */
-    function place(row, localX, localY) {
-      if (row < 0) {
-        return [x + scaleX * localX, y + scaleY * localY];
+    const [rows, localX, localY] = [links[`body_${end}`], links[`${end}x`], links[`${end}y`]];
+    const [across, down] = [new Float32Array(localX), new Float32Array(localY)];
+    const [cos, sin] = [bodies.angle.map(Math.cos), bodies.angle.map(Math.sin)];
+    const [originX, originY] = [bodies.x, bodies.y];
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
+      if (row >= 0) {
+        across[i] = originX[row] + cos[row] * localX[i] - sin[row] * localY[i];
+        down[i] = originY[row] + sin[row] * localX[i] + cos[row] * localY[i];
       }
-      const cos = Math.cos(bodies.angle[row]);
-      const sin = Math.sin(bodies.angle[row]);
-      return [x + scaleX * (bodies.x[row] + cos * localX - sin * localY),
-        y + scaleY * (bodies.y[row] + sin * localX + cos * localY)];
+      across[i] = x + scaleX * across[i];
+      down[i] = y + scaleY * down[i];
     }
+    return [across, down];
+  }
 
+  /** @param {import('./recording.js').Moment} moment @param {number} color */
+  drawLinks(moment, color) {
+    const context = this.context;
+    const {width, height} = context.canvas;
+    const style = moment.frame.tables.links.style;
+    const [ax, ay] = this.placeLinkEnds(moment, 'a');
+    const [bx, by] = this.placeLinkEnds(moment, 'b');
+    const seen = [];
+    for (let i = 0; i < style.length; i++) {
+      if (Math.max(ax[i], bx[i]) > 0 && Math.min(ax[i], bx[i]) < width &&
+          Math.max(ay[i], by[i]) > 0 && Math.min(ay[i], by[i]) < height) {
+        seen.push(i);
+      }
+    }
+    const shown = seen.length > MOST_DETAILED_LINKS ? 0 : LINK_PIN_A | LINK_PIN_B | LINK_FAINT;
+    const pin = (seen.length > MOST_DETAILED_LINKS / 10 ? 1 : 2) * devicePixelRatio;
     context.lineWidth = devicePixelRatio;
     context.strokeStyle = context.fillStyle = cssColor(color);
-    links.style.forEach((style, i) => {
-      const a = place(links.body_a[i], links.ax[i], links.ay[i]);
-      const b = place(links.body_b[i], links.bx[i], links.by[i]);
-      if (Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) > 2 * pin) {
-        context.globalAlpha = style & LINK_FAINT ? 0.35 : 1;
+    for (const i of seen) {
+      if (!(style[i] & LINK_FAINT & ~shown) && Math.abs(ax[i] - bx[i]) + Math.abs(ay[i] - by[i]) > 2 * pin) {
+        context.globalAlpha = style[i] & LINK_FAINT ? 0.35 : 1;
         context.beginPath();
-        context.moveTo(a[0], a[1]);
-        context.lineTo(b[0], b[1]);
+        context.moveTo(ax[i], ay[i]);
+        context.lineTo(bx[i], by[i]);
         context.stroke();
         context.globalAlpha = 1;
       }
-      for (const end of [style & LINK_PIN_A && a, style & LINK_PIN_B && b]) {
-        if (end) {
-          context.fillRect(end[0] - pin, end[1] - pin, 2 * pin, 2 * pin);
-        }
+      if (style[i] & shown & LINK_PIN_A) {
+        context.fillRect(ax[i] - pin, ay[i] - pin, 2 * pin, 2 * pin);
       }
-    });
+      if (style[i] & shown & LINK_PIN_B) {
+        context.fillRect(bx[i] - pin, by[i] - pin, 2 * pin, 2 * pin);
+      }
+    }
   }
 
   /** @param {import('./recording.js').Moment} moment @param {number} color */

@@ -6,7 +6,8 @@
  * @typedef {{x: number, y: number, radius: number, color: number}} Dot  in pixels
  */
 
-const PIXEL_BUDGET = 2.5e6; // for one picture; past it the layer is drawn coarser
+const FALLOFF_STEPS = 256; // of squared distance
+const PIXEL_BUDGET = 2e6; // for one picture; past it the layer is drawn coarser
 
 /** @param {number} from @param {number} to @param {number} value @returns {number} */
 function smoothstep(from, to, value) {
@@ -24,7 +25,8 @@ function paintDots({width, height, data}, dots) {
     const radius = Math.max(0.75 * dot.radius, 0.71);
     const bottom = Math.min(height - 1, Math.floor(dot.y + radius - 0.5));
     for (let y = Math.max(0, Math.ceil(dot.y - radius - 0.5)); y <= bottom; y++) {
-      const half = Math.sqrt(radius * radius - (y + 0.5 - dot.y) ** 2);
+      const down = y + 0.5 - dot.y;
+      const half = Math.sqrt(radius * radius - down * down);
       const right = Math.min(width - 1, Math.floor(dot.x + half - 0.5));
       for (let x = Math.max(0, Math.ceil(dot.x - half - 0.5)); x <= right; x++) {
         pixels[y * width + x] = native[0];
@@ -33,44 +35,73 @@ function paintDots({width, height, data}, dots) {
   }
 }
 
-/**
- * The same surface as liquid.c draws.
- * @param {ImageData} image @param {Dot[]} dots @param {Liquid} liquid
- */
-function paintLiquid({width, height, data}, dots, [inner, outer, low, high]) {
-  const steps = 256; // of squared distance
-  const falloff = Float32Array.from({length: steps},
-    (_, i) => 1 - smoothstep(inner, outer, outer * Math.sqrt((i + 0.5) / steps)));
-  const clear = new Float32Array(width * height).fill(1);
-  const tint = new Float32Array(5 * width * height); // weighted sums of r, g, b, a and 1
-  for (const {x: centerX, y: centerY, radius, color} of dots) {
-    const reach = outer * Math.max(radius, 0.7);
-    const toStep = steps / (reach * reach);
-    const right = Math.min(width, centerX + reach);
-    const bottom = Math.min(height, centerY + reach);
-    for (let y = Math.max(0, Math.floor(centerY - reach)); y < bottom; y++) {
-      for (let x = Math.max(0, Math.floor(centerX - reach)); x < right; x++) {
-        const step = toStep * ((x + 0.5 - centerX) ** 2 + (y + 0.5 - centerY) ** 2) | 0;
-        if (step < steps) {
-          const opacity = falloff[step];
-          const pixel = y * width + x;
-          clear[pixel] *= 1 - opacity;
-          tint[5 * pixel] += opacity * (color >>> 24);
-          tint[5 * pixel + 1] += opacity * (color >>> 16 & 255);
-          tint[5 * pixel + 2] += opacity * (color >>> 8 & 255);
-          tint[5 * pixel + 3] += opacity * (color & 255);
-          tint[5 * pixel + 4] += opacity;
+/** The same surface as liquid.c draws. Its buffers are kept, and left clear, between pictures. */
+class LiquidLayer {
+  constructor() {
+    this.opacity = new Float32Array(0);
+    this.tint = new Float32Array(0); // weighted sums of r, g, b, a and 1
+    this.falloff = new Float32Array(FALLOFF_STEPS);
+  }
+
+  /** @param {ImageData} image @param {Dot[]} dots @param {Liquid} liquid */
+  paint(image, dots, [inner, outer, low, high]) {
+    const size = image.width * image.height;
+    const isPlain = dots.every((dot) => dot.color === dots[0].color);
+    this.opacity = this.opacity.length < size ? new Float32Array(size) : this.opacity;
+    this.tint = !isPlain && this.tint.length < 5 * size ? new Float32Array(5 * size) : this.tint;
+    this.falloff = this.falloff.map(
+      (_, i) => 1 - smoothstep(inner, outer, outer * Math.sqrt((i + 0.5) / FALLOFF_STEPS)));
+    for (const dot of dots) {
+      this.blend(image, dot, outer * Math.max(dot.radius, 0.7), isPlain);
+    }
+    this.finish(image, low, high, isPlain ? dots[0].color : null);
+    this.opacity.fill(0, 0, size);
+    this.tint.fill(0, 0, isPlain ? 0 : 5 * size);
+  }
+
+  /** @param {ImageData} image @param {Dot} dot @param {number} reach @param {boolean} isPlain */
+  blend({width, height}, {x: centerX, y: centerY, color}, reach, isPlain) {
+    const {opacity, tint, falloff} = this;
+    const toStep = FALLOFF_STEPS / (reach * reach);
+    const left = Math.max(0, Math.ceil(centerX - reach - 0.5)) | 0;
+    const right = Math.min(width, Math.ceil(centerX + reach - 0.5)) | 0;
+    const bottom = Math.min(height, Math.ceil(centerY + reach - 0.5)) | 0;
+    for (let y = Math.max(0, Math.ceil(centerY - reach - 0.5)) | 0; y < bottom; y++) {
+      const down = y + 0.5 - centerY;
+      for (let x = left; x < right; x++) {
+        const across = x + 0.5 - centerX;
+        const step = toStep * (across * across + down * down) | 0;
+        if (step >= FALLOFF_STEPS) {
+          continue;
+        }
+        const added = falloff[step];
+        const pixel = y * width + x;
+        opacity[pixel] += added * (1 - opacity[pixel]);
+        if (!isPlain) {
+          tint[5 * pixel] += added * (color >>> 24);
+          tint[5 * pixel + 1] += added * (color >>> 16 & 255);
+          tint[5 * pixel + 2] += added * (color >>> 8 & 255);
+          tint[5 * pixel + 3] += added * (color & 255);
+          tint[5 * pixel + 4] += added;
         }
       }
     }
   }
-  for (let pixel = 0; pixel < clear.length; pixel++) {
-    if (1 - clear[pixel] > low) {
-      const share = 1 / tint[5 * pixel + 4];
-      data[4 * pixel] = share * tint[5 * pixel];
-      data[4 * pixel + 1] = share * tint[5 * pixel + 1];
-      data[4 * pixel + 2] = share * tint[5 * pixel + 2];
-      data[4 * pixel + 3] = share * tint[5 * pixel + 3] * smoothstep(low, high, 1 - clear[pixel]);
+
+  /**
+   * @param {ImageData} image @param {number} low @param {number} high
+   * @param {number | null} plain  the colour of every particle, if they have only one
+   */
+  finish({data}, low, high, plain) {
+    const {opacity, tint} = this;
+    for (let pixel = 0; 4 * pixel < data.length; pixel++) {
+      if (opacity[pixel] > low) {
+        for (let channel = 0; channel < 4; channel++) {
+          data[4 * pixel + channel] = plain === null ? tint[5 * pixel + channel] / tint[5 * pixel + 4] :
+            plain >>> 24 - 8 * channel & 255;
+        }
+        data[4 * pixel + 3] *= smoothstep(low, high, opacity[pixel]);
+      }
     }
   }
 }
@@ -86,6 +117,7 @@ export class ParticlePainter {
     this.camera = camera;
     this.quantum = quantum;
     this.layer = document.createElement('canvas');
+    this.liquid = new LiquidLayer();
   }
 
   /**
@@ -120,7 +152,8 @@ export class ParticlePainter {
       return;
     }
     const {width, height} = this.context.canvas;
-    const work = dots.reduce((sum, dot) => sum + Math.min((2 * reach * dot.radius) ** 2, width * height), 0);
+    const work = dots.reduce(
+      (sum, {radius}) => sum + Math.min(4 * reach * reach * radius * radius, width * height), 0);
     const detail = Math.min(1, Math.sqrt(PIXEL_BUDGET / (work + (liquid ? width * height : 0))));
     for (const dot of dots) {
       dot.x *= detail;
@@ -129,7 +162,7 @@ export class ParticlePainter {
     }
     const image = new ImageData(Math.ceil(width * detail), Math.ceil(height * detail));
     if (liquid) {
-      paintLiquid(image, dots, liquid);
+      this.liquid.paint(image, dots, liquid);
     } else {
       paintDots(image, dots);
     }
