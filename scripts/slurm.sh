@@ -42,31 +42,31 @@ END
     fail "Slurm did not start: $(tail slurmctld.log slurmd.log)"
 }
 
-# submit IDS SWEEP-ARGUMENT... waits for the shipped job script.
-submit() {
-    timeout 300 sbatch --wait --array="$1" "$root/share/examples/sweep.sbatch" "${@:2}" ||
-        fail "the job array failed: $(cat slurm-*.out)"
+# guide_block LANGUAGE prints the first block in that language of the guide to data sets.
+guide_block() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" "$root/docs/datasets.md"
 }
 
 require_whole() {
-    phys2d-sweep --merge -o sharded
-    diff --recursive --exclude='manifest-*-of-4.csv' whole sharded ||
-        fail "the merged sweep differs from the whole one"
+    diff --recursive --exclude='manifest-*-of-4.csv' whole data ||
+        fail "the merged sweep differs from the whole one: $(cat slurm-*.out)"
 }
 
 compare_sweeps() {
-    local sweep=("$root/bench/scenes/dataset.yaml" --seeds 22 --format npz)
-    phys2d-sweep "${sweep[@]}" -o whole
-    submit 1-4 "${sweep[@]}" -o sharded
+    local sweep=(phys2d-sweep shot.yaml --seeds 1000 --format npz)
+    guide_block yaml >shot.yaml
+    cp "$root/share/examples/sweep.sbatch" .
+    "${sweep[@]}" -o whole
+    timeout 300 sh -ec "$(guide_block sh)" || fail "the guide's jobs failed: $(cat slurm-*.out)"
     require_whole
 
     # As if shards 1 and 3 had been lost with their nodes.
-    rm sharded/manifest.csv sharded/manifest-{1,3}-of-4.csv sharded/runs/000/00000{1,3}.npz
+    rm data/manifest.csv data/manifest-{1,3}-of-4.csv data/runs/000/00000{1,3}.npz
     local complaint
-    complaint=$(phys2d-sweep --merge -o sharded 2>&1) && fail "the merge missed the lost shards"
+    complaint=$(phys2d-sweep --merge -o data 2>&1) && fail "the merge missed the lost shards"
     [[ ${complaint##* } == 1,3 ]] || fail "the merge named other shards: $complaint"
-    timeout 300 sbatch --wait --array=1,3 \
-        --wrap "phys2d-sweep ${sweep[*]@Q} -o sharded --shard slurm/4"
+    timeout 300 sbatch --wait --array=1,3 --wrap "${sweep[*]} -o data --shard slurm/4"
+    phys2d-sweep --merge -o data
     require_whole
     say "slurm: the merged sweep equals the whole one"
 }

@@ -11,6 +11,9 @@
 #include "sweep/cell.h"
 #include "sweep/params.h"
 
+/* Stands for a column whose heading starts with this. */
+static const char REMARKS[] = "#";
+
 typedef struct sighting {
     size_t line; /* 0 if there was none */
     char cell[P2_NUMBER_CAPACITY];
@@ -18,22 +21,25 @@ typedef struct sighting {
 
 typedef struct table {
     p2_cases *cases;
+    const p2_scene *scene;
     const char *name;
     p2_csv_reader *reader;
     p2_csv_row row;
-    P2_ARRAY(const char *) columns; /* NULL where the heading is empty */
+    P2_ARRAY(const char *) columns; /* NULL where the heading is empty; or REMARKS */
     sighting first_of_kind[P2_CELL_KIND_COUNT];
 } table;
 
-static bool add_column(table *source, const char *heading, const p2_scene *scene, p2_error *error) {
+static bool add_column(table *source, const char *heading, p2_error *error) {
     p2_error cause;
-    const char *name = p2_find_param(scene, heading, true, &cause);
+    const char *name = p2_find_param(source->scene, heading, true, &cause);
     if (!name && strcasecmp(heading, P2_SEED_COLUMN) == 0) {
         name = P2_SEED_COLUMN;
     }
     if (!name) {
-        return p2_fail(error, "%s:%zu: the first row must name params, and %s", source->name,
-                       source->row.line, cause.message);
+        return p2_fail(
+            error,
+            "%s:%zu: the first row must name params (or start a column of remarks with #), and %s",
+            source->name, source->row.line, cause.message);
     }
     p2_cases *cases = source->cases;
     for (size_t i = 0; i < cases->names.count; i++) {
@@ -47,20 +53,47 @@ static bool add_column(table *source, const char *heading, const p2_scene *scene
            p2_fail_memory(error);
 }
 
-static bool read_headings(table *source, const p2_scene *scene, p2_error *error) {
+static bool read_headings(table *source, p2_error *error) {
     bool valid = p2_csv_read(source->reader, &source->row, error);
     for (size_t i = 0; valid && i < source->row.count; i++) {
         const char *heading = source->row.fields[i];
-        valid = *heading ? add_column(source, heading, scene, error)
-                         : p2_array_push(&source->columns, NULL) || p2_fail_memory(error);
+        valid = *heading && *heading != *REMARKS
+                    ? add_column(source, heading, error)
+                    : p2_array_push(&source->columns, *heading ? REMARKS : NULL) ||
+                          p2_fail_memory(error);
     }
     return valid;
+}
+
+/* As accountants write a negative number. */
+static bool is_bracketed_number(const char *value) {
+    size_t length = strspn(value + 1, "0123456789., ");
+    return *value == '(' && length > 0 && strcmp(value + 1 + length, ")") == 0;
+}
+
+static bool check_value(const table *source, const char *name, const char *value, p2_error *error) {
+    p2_error cause;
+    bool valid = false;
+    if (strcmp(name, P2_SEED_COLUMN) == 0) {
+        valid = p2_parse_unsigned(value, &(uint64_t){0}) ||
+                p2_fail(&cause, "'%.100s' is not a whole number from 0 up", value);
+    } else if (is_bracketed_number(value)) {
+        p2_fail(&cause, "'%.100s' could be negative; write it with a minus, or without brackets",
+                value);
+    } else {
+        valid = p2_check_param_value(source->scene, value, &cause);
+    }
+    return valid || p2_fail(error, "%s:%zu: in the column '%s', %s", source->name, source->row.line,
+                            name, cause.message);
 }
 
 static bool read_cell(table *source, size_t column, p2_error *error) {
     const p2_csv_row *row = &source->row;
     const char *name = column < source->columns.count ? source->columns.items[column] : NULL;
     const char *cell = column < row->count ? row->fields[column] : NULL;
+    if (name == REMARKS) {
+        return true;
+    }
     if (!name) {
         bool commas = p2_csv_separator(source->reader) == ',';
         return !cell || !*cell ||
@@ -83,10 +116,7 @@ static bool read_cell(table *source, size_t column, p2_error *error) {
     if (values->failed) {
         return p2_fail_memory(error);
     }
-    return strcmp(name, P2_SEED_COLUMN) != 0 || !*cell ||
-           p2_parse_unsigned(values->data + start, &(uint64_t){0}) ||
-           p2_fail(error, "%s:%zu: the seed '%.100s' is not a whole number from 0 up", source->name,
-                   row->line, cell);
+    return !values->data[start] || check_value(source, name, values->data + start, error);
 }
 
 static bool store_row(table *source, p2_error *error) {
@@ -121,13 +151,14 @@ static bool check_marks(const table *source, p2_error *error) {
                    source->name, doubt->line, doubt->cell);
 }
 
-static bool read_table(table *source, const p2_scene *scene, p2_error *error) {
-    if (!read_headings(source, scene, error)) {
+static bool read_table(table *source, p2_error *error) {
+    if (!read_headings(source, error)) {
         return false;
     }
     do {
         if (!p2_csv_read(source->reader, &source->row, error) ||
-            (source->row.count > 0 && !store_row(source, error))) {
+            (source->row.count > 0 && source->cases->names.count > 0 &&
+             !store_row(source, error))) {
             return false;
         }
     } while (source->row.count > 0);
@@ -147,9 +178,9 @@ bool p2_cases_open(p2_cases *cases, const char *path, const p2_scene *scene, p2_
     if (!stream) {
         return false;
     }
-    table source = {.cases = cases, .name = p2_input_name(path)};
+    table source = {.cases = cases, .scene = scene, .name = p2_input_name(path)};
     source.reader = p2_csv_open(stream, source.name);
-    bool valid = source.reader ? read_table(&source, scene, error) : p2_fail_memory(error);
+    bool valid = source.reader ? read_table(&source, error) : p2_fail_memory(error);
     p2_array_free(&source.columns);
     p2_csv_close(source.reader);
     p2_input_close(stream);

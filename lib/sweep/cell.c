@@ -1,7 +1,6 @@
 #include "sweep/cell.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/array.h"
 
@@ -11,20 +10,12 @@ static const char *const GROUP_MARKS[] = {",", ".", "'", " ", "\u00a0", "\u202f"
 
 static const char *const SPACES[] = {" ", "\u00a0", "\u202f"};
 
-typedef struct translation {
-    const char *from, *to;
-} translation;
-
-static const translation UNITS[] = {{"deg", "deg"}, {"\u00b0", "deg"}, {"%", "e-2"}};
-static const translation TRUTHS[] = {{"true", "1"}, {"false", "0"}};
-
-static const char *translate(const char *word, const translation *table, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcasecmp(word, table[i].from) == 0) {
-            return table[i].to;
-        }
+/* The suffix that stands for the unit in an expression, or NULL. */
+static const char *translate_unit(const char *unit) {
+    if (strcmp(unit, "deg") == 0 || strcmp(unit, "\u00b0") == 0) {
+        return "deg";
     }
-    return NULL;
+    return strcmp(unit, "%") == 0 ? "e-2" : NULL;
 }
 
 #define length_of_any(text, words) first_length(text, words, P2_COUNT_OF(words))
@@ -83,11 +74,10 @@ p2_cell_kind p2_cell_read(const char *cell, p2_text *value) {
 
     size_t decimal_count = *mark == '.' || *mark == ',' ? strspn(mark + 1, DIGITS) : 0;
     const char *suffix = decimal_count > 0 ? mark + 1 + decimal_count : mark;
-    const char *unit = translate(suffix + length_of_any(suffix, SPACES), UNITS, P2_COUNT_OF(UNITS));
+    const char *unit = translate_unit(suffix + length_of_any(suffix, SPACES));
     bool marks_clash = mark > first_mark && *mark == *first_mark;
     if (suffix == number || marks_clash || !(*suffix == '\0' || unit || is_exponent(suffix))) {
-        const char *truth = translate(cell, TRUTHS, P2_COUNT_OF(TRUTHS));
-        p2_text_add(value, truth ? truth : cell);
+        p2_text_add(value, cell);
         return P2_CELL_OTHER;
     }
 

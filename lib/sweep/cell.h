@@ -1,5 +1,5 @@
 /* Turns a spreadsheet's spelling of a number into a scene's: 1,5 and 1.234,5 and 1 234.5 and a
- * typographic minus, 30°, 15% and TRUE. Anything else, such as an expression, passes as it is. */
+ * typographic minus, 30° and 15%. Anything else, such as an expression, passes as it is. */
 #ifndef P2_SWEEP_CELL_H
 #define P2_SWEEP_CELL_H
 

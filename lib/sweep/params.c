@@ -3,7 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/number_text.h"
 #include "base/spelling.h"
+#include "scene/expression.h"
+#include "scene/keys.h"
 
 enum {
     MOST_NAMES_SHOWN = 12
@@ -46,4 +49,32 @@ const char *p2_find_param(const p2_scene *scene, const char *name, bool any_case
     }
     explain(scene, name, error);
     return NULL;
+}
+
+static bool check_names(const p2_scene *scene, const p2_term *term, p2_error *error) {
+    for (; term; term = term->next) {
+        bool is_plain_name = term->kind == P2_TERM_NAME && !term->operands;
+        if (!(is_plain_name ? p2_find_param(scene, term->text, false, error) != NULL
+                            : check_names(scene, term->operands, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool p2_check_param_value(const p2_scene *scene, const char *value, p2_error *error) {
+    if (p2_parse_double(value, &(double){0}) || p2_find_word(p2_boolean_words, value)) {
+        return true;
+    }
+    p2_arena arena = {0};
+    p2_expression expression;
+    p2_expression_error fault = {0};
+    bool valid = p2_expression_compile(&(p2_expression_source){.text = value}, &arena, &expression,
+                                       &fault) &&
+                 check_names(scene, expression.root, &fault.cause);
+    p2_arena_free(&arena);
+    return valid || (fault.out_of_memory
+                         ? p2_fail_memory(error)
+                         : p2_fail(error, "'%.100s' is neither a number nor an expression: %s",
+                                   value, fault.cause.message));
 }

@@ -39,6 +39,28 @@ static bool claim_param(p2_name_table *claims, const p2_scene *scene, const char
     return claim(claims, name, source, error);
 }
 
+static bool check_value(const p2_scene *scene, const char *name, const char *value, int32_t source,
+                        p2_error *error) {
+    p2_error cause;
+    return p2_check_param_value(scene, value, &cause) ||
+           p2_fail(error, "%s %s: %s", SOURCES[source], name, cause.message);
+}
+
+static bool check_values(const p2_sweep_design *design, const p2_scene *scene, p2_error *error) {
+    bool valid = true;
+    for (size_t i = 0; valid && i < design->overrides.param_count; i++) {
+        const p2_param_setting *setting = &design->overrides.params[i];
+        valid = check_value(scene, setting->name, setting->value, BY_SET, error);
+    }
+    for (size_t i = 0; i < design->axis_count; i++) {
+        const p2_axis *axis = &design->axes[i];
+        for (int64_t j = 0; valid && j < (axis->is_range ? 2 : axis->count); j++) {
+            valid = check_value(scene, axis->name, axis->items[j], BY_VARY, error);
+        }
+    }
+    return valid;
+}
+
 static bool check_names(const p2_plan *plan, const p2_scene *scene, p2_error *error) {
     const p2_sweep_design *design = &plan->design;
     p2_name_table claims = {0};
@@ -69,7 +91,7 @@ bool p2_plan_open(p2_plan *plan, const p2_sweep_design *design, const p2_scene *
                   p2_error *error) {
     *plan = (p2_plan){.design = *design, .runs_per_case = multiply(1, design->seed_count)};
     if ((design->cases_path && !p2_cases_open(&plan->cases, design->cases_path, scene, error)) ||
-        !check_names(plan, scene, error)) {
+        !check_names(plan, scene, error) || !check_values(design, scene, error)) {
         return false;
     }
     for (size_t i = 0; i < design->axis_count; i++) {

@@ -182,6 +182,8 @@ def test_limit_scale_applies(sweep):
         ("--set nothing=1", "no param 'nothing'; it has speed, tilt, size"),
         ("--vary seed=1,2", "use --seed or --seeds"),
         ("--vary speed", "NAME=a,b,c"),
+        ("--vary tilt=0:90dge:3", "--vary tilt: '90dge' is neither a number nor an expression"),
+        ("--set size=sped/9", "did you mean 'speed'"),
         ("--vary speed=1,,2", "empty"),
         ("--vary speed=1:2", "low:high:count"),
         ("--vary speed=0:1:0.1", "number of values"),
@@ -241,7 +243,7 @@ CASES = [["speed", "tilt"], ["1.5", "-0.25"], ["1200.5", "0.125"]]
         "\ufeffspeed;tilt\r\n1,5;-0,25\r\n;\r\n\r\n1.200,5;0,125\r\n".encode(),
         "Speed\tTILT\r\n1,5\t\u22120,25\r\n1\u202f200,5\t1,25E-01\r\n".encode("utf-16"),
         b'sep=,\n"tilt" , "speed",,\n-25%,+1.50,,\n12.5 %,"1,200.50",,\n',
-        b"speed|tilt\r3/2|-1/4\r1'200.5|.125\r",
+        b"speed|# why|tilt\r3/2|slow, 1.234|-1/4\r1'200.5||speed/speed/8\r",
     ],
 )
 def test_cases_as_spreadsheets_save_them(sweep, write, table):
@@ -280,6 +282,10 @@ def test_a_table_saved_again_is_the_same_sweep(sweep, write):
         ('speed,tilt\n"1,234",2\n', "'1,234' could start decimals or separate thousands"),
         ("speed;tilt\n1.234;2,5\n", "'1.234' could start decimals"),
         ("seed\n1.5\n", "whole number"),
+        ("speed\n1\n#DIV/0!\n", "cases.csv:3: in the column 'speed', '#DIV/0!' is neither"),
+        ("speed\nm/s\n1\n", "cases.csv:2: in the column 'speed', 'm/s' is neither"),
+        ("speed\n(1,5)\n", "could be negative"),
+        ("# only remarks\n1\n", "holds no cases"),
         ('speed\n"1\n', "quote"),
     ],
 )

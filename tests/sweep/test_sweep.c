@@ -26,7 +26,7 @@ static void cells_become_expressions(void **state) {
         {"'12 345.6", "12345.6", P2_CELL_DECIMAL_POINT},
         {"22,5\u00b0", "22.5deg", P2_CELL_DECIMAL_COMMA},
         {"7 %", "7e-2", P2_CELL_OTHER},
-        {"False", "0", P2_CELL_OTHER},
+
         {"1,2,3", "1,2,3", P2_CELL_OTHER},
         {"7 % 2", "7 % 2", P2_CELL_OTHER},
         {"uniform(1,5)", "uniform(1,5)", P2_CELL_OTHER},
