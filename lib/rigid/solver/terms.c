@@ -2,7 +2,7 @@
 
 /* The soft solver mends this share of an overlap in a substep, at up to this speed in m/s. */
 #define MENDING_SHARE 0.05F
-#define MOST_MENDING_SPEED 3.0F
+#define MOST_MENDING_SPEED 2.0F
 
 /* Its contacts give way by these shares of the speed that their load would impart, by sinking and
  * by tilting. With less, the slow modes of a tall stack gain energy; with more, it buckles. */
