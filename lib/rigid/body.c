@@ -30,6 +30,7 @@ int32_t p2_body_create(p2_world *world, const p2_body_def *def, const p2_fixture
                         .first_fixture = P2_NONE,
                         .last_fixture = P2_NONE,
                         .first_joint = P2_NONE,
+                        .loose = true,
                         .changed = !fresh && record->changed};
     for (size_t i = 0; i < fixture_count; i++) {
         int32_t fixture = p2_fixture_add(world, body, &fixtures[i]);
@@ -188,7 +189,7 @@ void p2_body_set_def(p2_world *world, int32_t body, const p2_body_def *def) {
 }
 
 void p2_body_wake(p2_world *world, int32_t body) {
-    p2_wake_island(world, body);
+    p2_wake_island(world, body, false);
     int32_t slot = p2_body_at(world, body)->slot;
     if (slot != P2_NONE) {
         world->slots.calm[slot].time = 0;

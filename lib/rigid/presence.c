@@ -23,6 +23,7 @@ static void take_slot(p2_world *world, int32_t body) {
         size_t slot = slots->count++;
         p2_slots_clear(slots, slot, 1);
         slots->body[slot] = body;
+        p2_body_at(world, body)->loose = p2_body_at(world, body)->summoned = false;
         p2_body_at(world, body)->slot = (int32_t)slot;
         world->sorting.arrivals++;
     }
@@ -68,7 +69,12 @@ static void wake_and_queue(p2_world *world, int32_t body) {
     p2_world_check(world, p2_array_push(&world->queue, body));
 }
 
-static void queue_touching(p2_world *world, int32_t fixture) {
+static void summon(p2_world *world, int32_t body) {
+    p2_body_at(world, body)->summoned =
+        p2_world_check(world, p2_array_push(&world->next_to_wake, body));
+}
+
+static void queue_touching(p2_world *world, int32_t fixture, bool by_contact) {
     const p2_fixture *record = p2_fixture_at(world, fixture);
     if (record->def.material.sensor || world->sleeping_count == 0) {
         return;
@@ -82,15 +88,20 @@ static void queue_touching(p2_world *world, int32_t fixture) {
         for (size_t i = 0; i < world->found.keys.count; i++) {
             const p2_part *other = p2_part_at(world, p2_found_part(&world->found, i));
             if (p2_is_dynamic_sleeper(world, other->body) &&
+                !(by_contact && p2_body_at(world, other->body)->summoned) &&
                 !p2_part_material(world, other)->sensor && p2_parts_may_meet(world, part, other) &&
                 p2_parts_gap(world, part, other).distance <= reach) {
-                wake_and_queue(world, other->body);
+                if (by_contact && p2_body_at(world, other->body)->loose) {
+                    summon(world, other->body);
+                } else {
+                    wake_and_queue(world, other->body);
+                }
             }
         }
     }
 }
 
-static void queue_neighbours(p2_world *world, int32_t body) {
+static void queue_neighbours(p2_world *world, int32_t body, bool by_contact) {
     P2_EACH_JOINT (world, body, id) {
         const p2_joint_def *def = &p2_joint_at(world, id)->def;
         int32_t other = def->body_a == body ? def->body_b : def->body_a;
@@ -99,39 +110,51 @@ static void queue_neighbours(p2_world *world, int32_t body) {
         }
     }
     P2_EACH_FIXTURE (world, p2_body_at(world, body), fixture) {
-        queue_touching(world, fixture);
+        queue_touching(world, fixture, by_contact);
     }
 }
 
-/* Islands are not stored: they are found again from where the bodies lie. That way bodies which
- * were created asleep wake together too. */
-static void spread_waking(p2_world *world) {
+/* Islands are not stored: they are found again from where the bodies lie. */
+static void spread_waking(p2_world *world, bool by_contact) {
     for (size_t i = 0; i < world->queue.count && !world->failed; i++) {
-        queue_neighbours(world, world->queue.items[i]);
+        queue_neighbours(world, world->queue.items[i], by_contact);
     }
     world->queue.count = 0;
 }
 
-void p2_wake_island(p2_world *world, int32_t body) {
+void p2_wake_island(p2_world *world, int32_t body, bool by_contact) {
     if (p2_is_asleep(p2_body_at(world, body))) {
-        world->queue.count = 0;
         wake_and_queue(world, body);
-        spread_waking(world);
+        spread_waking(world, by_contact);
     }
 }
 
 void p2_wake_around_fixture(p2_world *world, int32_t fixture) {
     if (p2_body_at(world, p2_fixture_at(world, fixture)->body)->def.active) {
-        world->queue.count = 0;
-        queue_touching(world, fixture);
-        spread_waking(world);
+        queue_touching(world, fixture, false);
+        spread_waking(world, false);
     }
 }
 
 void p2_wake_around_body(p2_world *world, int32_t body) {
     if (world->sleeping_count > 0 && p2_body_at(world, body)->def.active) {
-        world->queue.count = 0;
-        queue_neighbours(world, body);
-        spread_waking(world);
+        queue_neighbours(world, body, false);
+        spread_waking(world, false);
+    }
+}
+
+void p2_wake_next_layer(p2_world *world) {
+    p2_int_array *bodies = &world->next_to_wake;
+    size_t count = bodies->count;
+    for (size_t i = 0; i < count; i++) {
+        if (p2_body_exists(world, bodies->items[i]) &&
+            p2_body_at(world, bodies->items[i])->summoned) {
+            p2_body_at(world, bodies->items[i])->summoned = false;
+            p2_wake_island(world, bodies->items[i], true);
+        }
+    }
+    bodies->count -= count;
+    for (size_t i = 0; i < bodies->count; i++) {
+        bodies->items[i] = bodies->items[count + i];
     }
 }

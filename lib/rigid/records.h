@@ -25,7 +25,9 @@ typedef struct p2_body {
     int32_t slot;    /* P2_NONE unless it is awake */
     int32_t first_fixture, last_fixture, first_joint;
     int32_t joint_count, part_count, corner_count;
-    bool changed; /* listed in the world's `changed_bodies` */
+    bool loose;    /* it was created asleep and has never woken, so it is in no island */
+    bool summoned; /* it is in the world's `next_to_wake` */
+    bool changed;  /* listed in the world's `changed_bodies` */
 } p2_body;
 
 typedef struct p2_fixture {

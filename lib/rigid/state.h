@@ -79,6 +79,7 @@ struct p2_world {
     p2_tree static_parts, sleeping_parts;
     size_t sleeping_count;
     int64_t sensor_count;
+    p2_int_array next_to_wake;
     uint64_t resting_hash;
     p2_sums resting_sums;
 

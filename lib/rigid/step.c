@@ -14,9 +14,12 @@
 #include "rigid/solver/stages.h"
 #include "rigid/touches.h"
 
-static void wake_all(p2_world *world, const p2_int_array *bodies) {
+static void wake_touched(p2_world *world, const p2_int_array *bodies, bool loose_ones_too) {
     for (size_t i = 0; i < bodies->count; i++) {
-        p2_wake_island(world, bodies->items[i]);
+        const p2_body *body = p2_body_at(world, bodies->items[i]);
+        if (!body->loose || (loose_ones_too && !body->summoned)) {
+            p2_wake_island(world, bodies->items[i], true);
+        }
     }
 }
 
@@ -25,7 +28,9 @@ static void lay_out(p2_world *world) {
         p2_layout_discard(world);
     }
     while (!world->laid_out && p2_layout_build(world)) {
-        wake_all(world, &world->jointed_sleepers);
+        for (size_t i = 0; i < world->jointed_sleepers.count; i++) {
+            p2_wake_island(world, world->jointed_sleepers.items[i], true);
+        }
         p2_profile_mark(world->profile, "lay out", false);
     }
 }
@@ -36,14 +41,16 @@ static bool find_contacts(p2_world *world) {
     if (world->contact_terms.age != P2_CONTACTS_NEW) {
         return world->contact_terms.age == P2_CONTACTS_IN_ROWS || p2_narrow_phase_update(world);
     }
+    bool first = true;
     do {
         lay_out(world);
         if (world->failed || !p2_broad_phase_update(world) || !p2_narrow_phase_update(world)) {
             return false;
         }
         for (size_t i = 0; i < world->bundle_count; i++) {
-            wake_all(world, &world->bundles.items[i].bodies_to_wake);
+            wake_touched(world, &world->bundles.items[i].bodies_to_wake, first);
         }
+        first = false;
     } while (!world->laid_out);
     return true;
 }
@@ -150,6 +157,7 @@ bool p2_world_step(p2_world *world, p2_step_report *report) {
     *report = (p2_step_report){.speed_limited_body = P2_NONE, .nonfinite_body = P2_NONE};
     drop_reported_events(world);
     world->broken_joints.count = world->sleepy_bodies.count = 0;
+    p2_wake_next_layer(world);
     if (world->slots.count > 0 && !world->failed && find_contacts(world)) {
         p2_parts_forget_lookup(world);
         move_bodies(world, report);

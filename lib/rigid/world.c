@@ -88,7 +88,8 @@ void p2_world_destroy(p2_world *world) {
              world->hub_copies.items, world->seam_pairs.items, world->seam_manifolds.items,
              world->watched_touches.items, world->changed_bodies.items, world->broken_joints.items,
              world->events.items, world->motions.items, world->queue.items, world->order.items,
-             world->sleepy_bodies.items, world->sort_keys.items, world->convexes.items);
+             world->sleepy_bodies.items, world->next_to_wake.items, world->sort_keys.items,
+             world->convexes.items);
     free(world);
 }
 

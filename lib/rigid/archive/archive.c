@@ -38,6 +38,14 @@ static void archive_slots(p2_archive *archive, p2_world *world) {
     }
 }
 
+static void archive_next_to_wake(p2_archive *archive, p2_world *world) {
+    p2_int_array *bodies = &world->next_to_wake;
+    size_t count = p2_archive_count(archive, bodies->count, sizeof(int32_t));
+    if (p2_archive_require(archive, p2_array_resize(bodies, count))) {
+        p2_archive_words(archive, bodies->items, count * sizeof(int32_t));
+    }
+}
+
 static void archive_touch(p2_archive *archive, p2_world *world, p2_touch touch) {
     P2_ARCHIVE_WORDS(archive, touch.fixtures);
     p2_archive_bool(archive, &touch.sensor);
@@ -179,6 +187,7 @@ void p2_world_archive(p2_world *world, p2_archive *archive) {
     p2_archive_bodies(archive, world);
     p2_archive_joints(archive, world);
     archive_slots(archive, world);
+    archive_next_to_wake(archive, world);
     archive_touches(archive, world);
     archive_unreported_events(archive, world);
     archive_layout(archive, world);

@@ -122,6 +122,8 @@ void p2_archive_bodies(p2_archive *archive, p2_world *world) {
             body->slot = body->first_fixture = body->last_fixture = body->first_joint = P2_NONE;
         }
         p2_archive_body_def(archive, &body->def);
+        p2_archive_bool(archive, &body->loose);
+        p2_archive_bool(archive, &body->summoned);
         p2_motion motion = p2_motion_of(world, body);
         P2_ARCHIVE_FINITE(archive, motion);
         fixture_count += archive_fixtures_of(archive, world, id);
