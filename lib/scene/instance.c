@@ -79,11 +79,8 @@ static const char *text_under(const p2_value *mapping, p2_key key) {
     return value && value->kind == P2_VALUE_TEXT ? value->text : NULL;
 }
 
-static void read_scene(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
+static void read_contents(p2_evaluator *self, const p2_part *root, const p2_overrides *overrides) {
     p2_instance *instance = self->instance;
-    p2_enter_part(self, root);
-    p2_read_params(self, root, overrides);
-    p2_read_world(self, overrides);
     if (self->halted || !p2_forecast(self, root->definition)) {
         return;
     }
@@ -110,8 +107,8 @@ static void read_scene(p2_evaluator *self, p2_part *root, const p2_overrides *ov
     rehearse_all(self);
 }
 
-p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
-                                p2_diagnostics *diagnostics) {
+static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides, bool with_contents,
+                           p2_diagnostics *diagnostics) {
     p2_instance *instance = calloc(1, sizeof *instance);
     p2_evaluator *self = calloc(1, sizeof *self);
     if (!instance || !self) {
@@ -141,7 +138,14 @@ p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overr
                           .definition = definition,
                           .prefix = "",
                           .world = p2_placement_at((p2_point){0}, 0)};
-        read_scene(self, root, overrides ? overrides : &(p2_overrides){0});
+        static const p2_overrides none = {0};
+        overrides = overrides ? overrides : &none;
+        p2_enter_part(self, root);
+        p2_read_params(self, root, overrides);
+        p2_read_world(self, overrides);
+        if (with_contents) {
+            read_contents(self, root, overrides);
+        }
     }
     p2_tree_free(&self->obstacle_tree);
     p2_array_free(&self->obstacles);
@@ -151,6 +155,16 @@ p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overr
     }
     instance->fingerprint = fingerprint_of(instance);
     return instance;
+}
+
+p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
+                                p2_diagnostics *diagnostics) {
+    return create(scene, overrides, true, diagnostics);
+}
+
+p2_instance *p2_instance_create_settings(const p2_scene *scene, const p2_overrides *overrides,
+                                         p2_diagnostics *diagnostics) {
+    return create(scene, overrides, false, diagnostics);
 }
 
 static void free_evaluator(p2_evaluator *self) {

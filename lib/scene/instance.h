@@ -143,6 +143,9 @@ typedef struct p2_instance {
 /* Returns NULL after an error, and may add warnings. `overrides` may be NULL. */
 p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
                                 p2_diagnostics *diagnostics);
+/* Reads only the params and `world`, so that a run that cannot be made can still be described. */
+p2_instance *p2_instance_create_settings(const p2_scene *scene, const p2_overrides *overrides,
+                                         p2_diagnostics *diagnostics);
 void p2_instance_free(p2_instance *instance);
 
 #endif
