@@ -8,9 +8,9 @@ override CFLAGS += -ffp-contract=off
 
 bin_PROGRAMS =
 check_PROGRAMS =
-dist_man_MANS =
+dist_man_MANS = man/phys2d.7
 TESTS =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE dev docs scripts
 BUILT_SOURCES =
 CLEANFILES =
 
@@ -37,6 +37,7 @@ include lib/render/local.mk
 include src/local.mk
 include tests/local.mk
 include bench/local.mk
+include share/local.mk
 
 noinst_LIBRARIES += libscalar.a
 libscalar_a_SOURCES = $(kernel_sources)

@@ -1,4 +1,5 @@
 include tests/cli/local.mk
+include tests/goldens.mk
 include tests/physics/local.mk
 
 if HAVE_CMOCKA

@@ -53,8 +53,6 @@ class Programs:
             setattr(self, name, functools.partial(self.call, name))
 
     def path(self, name):
-        if f"\nphys2d-{name}$(EXEEXT):" not in (BUILD_DIR / "Makefile").read_text():
-            pytest.skip(f"phys2d-{name} is not part of the build")
         return BUILD_DIR / f"phys2d-{name}"
 
     def call(self, name, *arguments, status=0, stdin=b"", **options):
@@ -87,7 +85,6 @@ class Programs:
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """The test's current folder. The built programs come first on its PATH."""
-    Programs().path("run")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(BUILD_DIR), prepend=os.pathsep)
     return tmp_path

@@ -23,9 +23,8 @@ printf '%s\\n' "${COMPREPLY[@]}"
 
 
 @pytest.fixture
-def complete(source_dir, phys2d):
+def complete(source_dir):
     def offers(line):
-        phys2d.path(line.split()[0].removeprefix("phys2d-"))
         command = ["bash", "-c", DRIVER, "bash", LIBRARY, source_dir / "share/phys2d.bash", line]
         return set(subprocess.run(command, capture_output=True, text=True).stdout.split())
 

@@ -13,32 +13,33 @@ def options_in_help(text):
     return {name for start in starts for name in start.split(", ")}
 
 
-def options_in_page(source):
-    """Only those that head an entry count: a mention in passing explains nothing."""
-    heads = re.findall(r"^\.It (?:Xo\n.*?^\.Xc|[^\n]*)", source, re.M | re.S)
-    return {"-" + name for head in heads for name in re.findall(r"\bFl ([\w-]+)", head)}
+def options_in_lines(lines):
+    """After Fl, each word up to the next macro is an option, but for punctuation."""
+    runs = re.findall(r"\bFl((?: (?![A-Z][a-z]\b)\S+)+)", "\n".join(lines).replace("\\-", "-"))
+    return {"-" + word for run in runs for word in run.split() if re.search(r"\w", word)}
 
 
-@pytest.fixture(params=PROGRAMS)
-def program(request):
-    return request.param
-
-
-@pytest.fixture
-def help_text(phys2d, program):
-    return phys2d.call(program, "--help").stdout
+def options_with_entries(page):
+    return options_in_lines(re.findall(r"^\.It (?:Xo\n.*?^\.Xc|[^\n]*)", page, re.M | re.S))
 
 
 @pytest.fixture
-def page(help_text, source_dir, program):
-    return (source_dir / f"man/phys2d-{program}.1").read_text().replace("\\-", "-")
+def page_of(source_dir):
+    return lambda program: (source_dir / f"man/phys2d-{program}.1").read_text()
 
 
-def test_the_page_explains_exactly_the_options_of_the_program(help_text, page):
-    assert "--help" in options_in_help(help_text)
-    assert options_in_page(page) == options_in_help(help_text)
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_page_explains_exactly_the_options_of_the_program(phys2d, page_of, program):
+    """An option that is shared with phys2d-run may be named here and explained there."""
+    offered = options_in_help(phys2d.call(program, "--help").stdout)
+    explained = options_with_entries(page_of(program))
+    shared = options_in_lines([page_of(program)]) & options_with_entries(page_of("run"))
+    assert "--help" in offered
+    assert offered - explained - shared == set(), "missing from the page"
+    assert explained - offered == set(), "unknown to the program"
 
 
-def test_the_page_has_the_usual_sections(page):
-    sections = set(re.findall(r"^\.Sh (.*)", page, re.M))
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_page_has_the_usual_sections(page_of, program):
+    sections = set(re.findall(r"^\.Sh (.*)", page_of(program), re.M))
     assert {"SYNOPSIS", "DESCRIPTION", "EXIT STATUS", "EXAMPLES", "SEE ALSO"} <= sections

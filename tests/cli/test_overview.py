@@ -3,12 +3,8 @@
 import re
 import subprocess
 
-from conftest import PROGRAMS
 
-
-def test_the_examples_run(source_dir, write, folder, phys2d):
-    for program in PROGRAMS:
-        phys2d.path(program)
+def test_the_examples_run(source_dir, write, folder):
     page = (source_dir / "man/phys2d.7").read_text().replace("\\e", "\\")
     scene, *sessions = re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", page, re.M | re.S)
     write("scenes/drop.yaml", scene)
