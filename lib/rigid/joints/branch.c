@@ -121,7 +121,9 @@ void p2_branch_hand_back(const p2_tree_branch *branch, p2_tree_body *nodes) {
             p2_impulse_from(p2_triple_scale(p2_sign_of_end(end), impulse), branch->arms[end]);
         p2_tree_body *node = &nodes[branch->nodes[end]];
         node->unlent = p2_triple_add(node->unlent, 1, p2_triple_product(node->inverse_mass, share));
-        add_to_vector(branch, P2_END_FIELD(end, P2_APPLIED_X), share);
+        if (branch->is_rod) {
+            add_to_vector(branch, P2_END_FIELD(end, P2_APPLIED_X), share);
+        }
         *field_of(branch, P2_END_FIELD(end, P2_APPLIED_TURN)) += (float)share.turn;
     }
     add_to_vector(branch, P2_HOLD_IMPULSE_X, pin);

@@ -8,20 +8,29 @@
 /* How far out a joint may be when a position phase ends. */
 #define P2_ANGULAR_SLOP 0.002F
 
-/* The speed that works against an error. A large one is mended bit by bit, since rows hold only
- * near where they were made. */
+P2_INLINE void p2_note_error(p2_solving *joints, p2_floats error, bool is_angle) {
+    joints->unsettled |=
+        p2_lanes_abs(error) > (is_angle ? P2_ANGULAR_SLOP : joints->terms->slop / 4);
+}
+
+/* A large error is mended bit by bit, since rows hold only near where they were made. */
+P2_INLINE float p2_most_mend(const p2_solving *joints, bool is_angle) {
+    return is_angle ? P2_MOST_ANGULAR_MEND : P2_MOST_MEND_IN_SLOPS * joints->terms->slop;
+}
+
+P2_INLINE p2_floats p2_pushing_speed(const p2_solving *joints, p2_floats error, bool is_angle) {
+    p2_floats most = p2_splat(p2_most_mend(joints, is_angle) * joints->terms->inverse_h);
+    return p2_lanes_clamp(-joints->rate * error, -most, most);
+}
+
+/* The speed that works against an error in this stage. */
 P2_INLINE p2_floats p2_mending_speed(p2_solving *joints, p2_floats error, bool is_angle) {
-    float slop = joints->terms->slop;
-    joints->unsettled |= p2_lanes_abs(error) > (is_angle ? P2_ANGULAR_SLOP : slop / 4);
-    p2_floats most = p2_splat(is_angle ? P2_MOST_ANGULAR_MEND : P2_MOST_MEND_IN_SLOPS * slop);
-    if (joints->stage == P2_RELAX) {
-        return p2_splat(0);
-    }
     if (joints->stage == P2_CORRECT) {
+        p2_note_error(joints, error, is_angle);
+        p2_floats most = p2_splat(p2_most_mend(joints, is_angle));
         return -p2_lanes_clamp(error, -most, most);
     }
-    most *= joints->terms->inverse_h;
-    return -p2_lanes_clamp(joints->rate * error, -most, most);
+    return joints->stage == P2_RELAX ? p2_splat(0) : p2_pushing_speed(joints, error, is_angle);
 }
 
 P2_INLINE p2_floats p2_drift_of(const p2_solving *joints, p2_coordinate coordinate) {
@@ -115,12 +124,10 @@ P2_INLINE int p2_active_drives(const p2_solving *joints, int drives) {
     return joints->block->drives & drives & acting;
 }
 
-/* Returns the impulse that it applied along the path. */
-P2_INLINE p2_floats p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate,
-                             p2_row path) {
+P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate, p2_row path) {
     int active = p2_active_drives(joints, drives);
     if (!active) {
-        return p2_splat(0);
+        return;
     }
     p2_driven driven = {.speed = p2_row_speed(joints, coordinate.row),
                         .inverse_mass = p2_row_response(joints, path, path)};
@@ -139,7 +146,6 @@ P2_INLINE p2_floats p2_drive(p2_solving *joints, int drives, p2_coordinate coord
         p2_drive_limit(joints, &driven, allowed);
     }
     p2_apply(joints, p2_row_times(driven.impulse, path));
-    return driven.impulse;
 }
 
 P2_INLINE p2_row p2_held_on(const p2_solving *joints, int field, p2_row path) {

@@ -86,9 +86,9 @@ void p2_joint_unpack(p2_joint_type type, const void *block, int lane, p2_joint_m
     for (int field = 0; field < P2_JOINT_MEMORY_SIZE; field++) {
         memory->values[field] = joints->fields[field][lane] + 0.0F;
     }
-    int body_b = type == P2_JOINT_GEAR ? 3 : 1;
-    memory->values[P2_REACTION_X] += joints->fields[P2_END_FIELD(body_b, P2_APPLIED_X)][lane];
-    memory->values[P2_REACTION_Y] += joints->fields[P2_END_FIELD(body_b, P2_APPLIED_Y)][lane];
+    int force = class_of(type)->solver->applied_force;
+    memory->values[P2_REACTION_X] += joints->fields[force][lane];
+    memory->values[P2_REACTION_Y] += joints->fields[force + 1][lane];
     memory->values[P2_REACTION_COUPLE] += joints->fields[P2_APPLIED_COUPLE][lane];
 }
 

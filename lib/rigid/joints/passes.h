@@ -5,11 +5,24 @@
 
 #include "rigid/joints/solving.h"
 
-/* Notes what the next substep needs. Called as a step begins, and after each relaxation. */
+/* Notes what the next substep needs. Called as a step begins, and once the bodies have moved. */
 P2_INLINE void look_ahead(p2_solving *joints);
 /* What the accumulated impulses come to, on the rows as they lie now. */
 P2_INLINE p2_row held_impulse(const p2_solving *joints);
 P2_INLINE void solve(p2_solving *joints);
+
+/* A type whose force on b is always one of its accumulated impulses, and that on a the opposite,
+ * names that field as P2_APPLIED_FORCE. It is then kept up to date here, and stored only once. */
+#ifdef P2_APPLIED_FORCE
+#define P2_FORCE_IS_HELD true
+#else
+#define P2_APPLIED_FORCE P2_END_FIELD(P2_ENDS - 1, P2_APPLIED_X)
+#define P2_FORCE_IS_HELD false
+#endif
+
+P2_INLINE int applied_force_field(int end) {
+    return end == P2_ENDS - 1 ? P2_APPLIED_FORCE : P2_END_FIELD(end, P2_APPLIED_X);
+}
 
 P2_INLINE const int32_t *slots_of(const p2_solving *joints, int end) {
     return &joints->block->slots[end][joints->lane];
@@ -28,9 +41,8 @@ P2_INLINE void load_ends(p2_solving *joints, const p2_solver_bodies *bodies) {
             p2_vectors_rotate(body->rotation, p2_get_vectors(joints, P2_END_FIELD(end, P2_ARM_X)));
         body->inverse_mass = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_MASS));
         body->inverse_inertia = p2_get(joints, P2_END_FIELD(end, P2_INVERSE_INERTIA));
-        joints->applied.ends[end] =
-            (p2_screw){p2_get_vectors(joints, P2_END_FIELD(end, P2_APPLIED_X)),
-                       p2_get(joints, P2_END_FIELD(end, P2_APPLIED_TURN))};
+        joints->applied.ends[end] = (p2_screw){p2_get_vectors(joints, applied_force_field(end)),
+                                               p2_get(joints, P2_END_FIELD(end, P2_APPLIED_TURN))};
     }
     joints->applied.couple = p2_get(joints, P2_APPLIED_COUPLE);
 }
@@ -42,7 +54,9 @@ P2_INLINE void store_ends(const p2_solving *joints, p2_velocity *velocities) {
         p2_scatter(velocities, sizeof(p2_velocity), slots_of(joints, end),
                    (p2_quads){velocity.linear.x + 0.0F, velocity.linear.y + 0.0F,
                               velocity.turn + 0.0F, joints->ends[end].turned});
-        p2_put_vectors(joints, P2_END_FIELD(end, P2_APPLIED_X), joints->applied.ends[end].linear);
+        if (!P2_FORCE_IS_HELD || end == P2_ENDS - 1) {
+            p2_put_vectors(joints, applied_force_field(end), joints->applied.ends[end].linear);
+        }
         p2_put(joints, P2_END_FIELD(end, P2_APPLIED_TURN), joints->applied.ends[end].turn);
     }
     p2_put(joints, P2_APPLIED_COUPLE, joints->applied.couple);
@@ -90,7 +104,16 @@ P2_INLINE void begin_substep(p2_solving *joints) {
     p2_screw reaction = {p2_get_vectors(joints, P2_REACTION_X), p2_get(joints, P2_REACTION_COUPLE)};
     put_reaction(joints, p2_screw_plus(reaction, applied_reaction(joints)));
     p2_row held = held_impulse(joints);
-    p2_apply(joints, p2_row_plus(held, p2_row_times(p2_splat(-1), joints->applied)));
+    P2_FOR_EACH_END (end) {
+        p2_solving_end *body = &joints->ends[end];
+        p2_screw was = joints->applied.ends[end];
+        body->velocity.turn += body->inverse_inertia * (held.ends[end].turn - was.turn);
+        if (!P2_FORCE_IS_HELD) {
+            body->velocity.linear =
+                p2_vectors_add_scaled(body->velocity.linear, body->inverse_mass,
+                                      p2_vectors_sub(held.ends[end].linear, was.linear));
+        }
+    }
     joints->applied = held;
 }
 
@@ -127,6 +150,8 @@ P2_INLINE void pass_over_lanes(p2_solving *joints, const p2_solver_bodies *bodie
     load_ends(joints, bodies);
     if (joints->stage == P2_PREPARE) {
         prepare_lanes(joints, bodies);
+    } else if (joints->stage == P2_LOOK) {
+        look_ahead(joints);
     } else if (joints->stage == P2_CORRECT) {
         correct_lanes(joints, bodies);
     } else {
@@ -144,9 +169,9 @@ P2_INLINE void pass_over_lanes(p2_solving *joints, const p2_solver_bodies *bodie
 /* Returns whether any joint was further out than its tolerance. */
 P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
                              p2_step_terms terms, bool first) {
-    bool soft = stage == P2_PUSH && !terms.classic;
-    p2_solving joints = {
-        .stage = stage, .terms = &terms, .rate = soft ? P2_MENDING_SHARE * terms.inverse_h : 0};
+    p2_solving joints = {.stage = stage,
+                         .terms = &terms,
+                         .rate = terms.classic ? 0 : P2_MENDING_SHARE * terms.inverse_h};
     char *blocks = run->blocks;
     for (size_t left = run->block_count; left > 0; left--) {
         joints.block = (void *)blocks;
@@ -165,6 +190,9 @@ static void prepare(const p2_joint_run *run, const p2_solver_bodies *bodies,
 
 static void push(const p2_joint_run *run, const p2_solver_bodies *bodies,
                  const p2_step_terms *terms, bool first) {
+    if (first && terms->classic && terms->substeps > 1) {
+        pass_over_run(P2_LOOK, run, *bodies, *terms, first);
+    }
     pass_over_run(P2_PUSH, run, *bodies, *terms, first);
 }
 
@@ -180,7 +208,7 @@ static bool correct(const p2_joint_run *run, const p2_solver_bodies *bodies,
 
 #define P2_SOLVER_OF_THIS_FILE                                                                     \
     {                                                                                              \
-        FIELD_COUNT, {                                                                             \
+        FIELD_COUNT, P2_APPLIED_FORCE, {                                                           \
             prepare, push, relax, correct                                                          \
         }                                                                                          \
     }

@@ -14,9 +14,7 @@ typedef struct p2_pin {
     p2_floats cross, inverse_determinant;
 } p2_pin;
 
-/* `give` is the speed that the point may keep for each unit of impulse. */
-P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
-    pin.linear += give;
+P2_INLINE p2_pin p2_inverted(p2_pin pin) {
     p2_floats swing = pin.angular_a * p2_vectors_dot(pin.arm_a, pin.arm_a) +
                       pin.angular_b * p2_vectors_dot(pin.arm_b, pin.arm_b);
     p2_floats determinant = pin.linear * (pin.linear + swing) +
@@ -25,17 +23,29 @@ P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
     return pin;
 }
 
+/* `give` is the speed that the point may keep for each unit of impulse. */
+P2_INLINE p2_pin p2_softened(p2_pin pin, p2_floats give) {
+    pin.linear += give;
+    return p2_inverted(pin);
+}
+
+/* Without its determinant. */
+P2_INLINE p2_pin p2_pin_between(const p2_solving *joints, p2_vectors arm_a, p2_vectors arm_b) {
+    const p2_solving_end *pair = joints->ends;
+    return (p2_pin){.arm_a = arm_a,
+                    .arm_b = arm_b,
+                    .linear = pair[0].inverse_mass + pair[1].inverse_mass,
+                    .angular_a = pair[0].inverse_inertia,
+                    .angular_b = pair[1].inverse_inertia,
+                    .cross = p2_vectors_cross(arm_a, arm_b)};
+}
+
 /* Both arms reach to one point, so that a joint that has opened makes no couple and keeps the
  * angular momentum. `gap` is closed by moving b's anchor this share of it, and a's the rest. */
 P2_INLINE p2_pin p2_pin_at(const p2_solving *joints, p2_vectors gap, p2_floats share) {
-    const p2_solving_end *pair = joints->ends;
-    p2_pin pin = {.arm_a = p2_vectors_add(pair[0].arm, p2_vectors_scale(1 - share, gap)),
-                  .arm_b = p2_vectors_sub(pair[1].arm, p2_vectors_scale(share, gap)),
-                  .linear = pair[0].inverse_mass,
-                  .angular_a = pair[0].inverse_inertia,
-                  .angular_b = pair[1].inverse_inertia};
-    pin.cross = p2_vectors_cross(pin.arm_a, pin.arm_b);
-    return p2_softened(pin, pair[1].inverse_mass);
+    return p2_inverted(
+        p2_pin_between(joints, p2_vectors_add_scaled(joints->ends[0].arm, 1 - share, gap),
+                       p2_vectors_sub(joints->ends[1].arm, p2_vectors_scale(share, gap))));
 }
 
 P2_INLINE p2_vectors p2_pin_slip(const p2_solving *joints, p2_pin pin) {
@@ -73,34 +83,6 @@ P2_INLINE p2_row p2_pin_twist(p2_pin pin) {
 
 P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
     return p2_force_row(pin.arm_a, pin.arm_b, p2_get_vectors(joints, P2_HOLD_IMPULSE_X));
-}
-
-P2_INLINE void p2_add_to_pin(const p2_solving *joints, p2_vectors impulse) {
-    if (joints->stage != P2_CORRECT) {
-        p2_vectors held = p2_get_vectors(joints, P2_HOLD_IMPULSE_X);
-        p2_put_vectors(joints, P2_HOLD_IMPULSE_X, p2_vectors_add(held, impulse));
-    }
-}
-
-/* Keeps the two anchors together. */
-P2_INLINE void p2_hold_pin(p2_solving *joints, p2_pin pin) {
-    p2_vectors gap = p2_anchor_gap(joints);
-    p2_vectors wanted = {p2_mending_speed(joints, gap.x, false),
-                         p2_mending_speed(joints, gap.y, false)};
-    if (joints->stage == P2_PUSH) {
-        wanted = p2_vectors_sub(wanted, p2_get_vectors(joints, P2_DRIFT_X));
-    } else if (joints->stage == P2_CORRECT) {
-        /* However wide, or a chain that has opened could go on opening faster than it is mended. */
-        wanted = p2_vectors_negate(gap);
-    }
-    p2_vectors change = p2_vectors_sub(wanted, p2_pin_slip(joints, pin));
-    p2_row impulse = p2_pin_impulse(pin, p2_vectors_scale(p2_hold_firmness(joints), change));
-    if (joints->stage == P2_PUSH) {
-        p2_row slack = p2_row_times(p2_hold_firmness(joints) - 1, p2_pin_held(joints, pin));
-        impulse = p2_row_plus(impulse, slack);
-    }
-    p2_add_to_pin(joints, impulse.ends[1].linear);
-    p2_apply(joints, impulse);
 }
 
 /* As p2_pin_impulse, but of at most the given size. Merely shortening the impulse would bend it

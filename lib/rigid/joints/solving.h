@@ -35,9 +35,10 @@ typedef struct p2_solving_end {
 } p2_solving_end;
 
 /* Correcting positions is solving for velocities from rest, with no impulses behind it, over a step
- * of one second. So one function of a type serves every stage but the first. */
+ * of one second. So one function of a type serves the last three stages. */
 typedef enum p2_stage {
     P2_PREPARE,
+    P2_LOOK, /* only looks ahead, after the classic solver has moved the bodies */
     P2_PUSH,
     P2_RELAX,
     P2_CORRECT
@@ -48,7 +49,7 @@ typedef struct p2_solving {
     int lane; /* the first of the vector */
     p2_stage stage;
     const p2_step_terms *terms;
-    float rate; /* the speed asked for against each unit of error */
+    float rate; /* the speed that a push asks for against each unit of error */
     p2_solving_end ends[P2_ENDS];
     p2_row applied;
     p2_ints unsettled;

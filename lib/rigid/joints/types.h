@@ -8,6 +8,7 @@
 
 typedef struct p2_joint_solver {
     int field_count;
+    int applied_force; /* the field of its impulse on body b in this substep */
     p2_joint_kernels kernels;
 } p2_joint_solver;
 
