@@ -189,7 +189,9 @@ static void spawn(p2_evaluator *self, const p2_turn *turn, const p2_value *actio
     const p2_part *outer_spawner = self->spawner;
     self->spawner = self->scope.part;
     self->newborn.count = 0;
-    if (!(action->marks & P2_HAS_LOOPS) || p2_forecast(self, action)) {
+    /* Now the values of `let` are known, which a rehearsal's forecast had to do without. */
+    if (self->phase == P2_REHEARSING || !(action->marks & P2_HAS_LOOPS) ||
+        p2_forecast(self, action)) {
         size_t first_part = self->parts.count;
         const p2_value *fixtures = p2_value_get(action, P2_KEY_FIXTURES);
         p2_place_objects(self, action, turn->memory);
@@ -263,6 +265,10 @@ bool p2_fire(p2_evaluator *self, const p2_closure *closure) {
         return false;
     }
     p2_evaluate_late_lets(self, closure, false);
+    if (self->phase == P2_REHEARSING && (closure->entry->marks & P2_HAS_LOOPS) &&
+        !p2_forecast(self, closure->entry)) {
+        return false;
+    }
     double *memory = self->phase == P2_RUNNING ? closure->memory : NULL;
     p2_for_each_remembering(self, p2_value_get(closure->entry, P2_KEY_DO), memory, perform_action,
                             NULL);

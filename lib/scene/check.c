@@ -339,6 +339,8 @@ static p2_value check_field(p2_checker *checker, const p2_pair *pair, const p2_f
 p2_value p2_check_scene(p2_scene *scene, const p2_node *root, p2_diagnostics *diagnostics) {
     static const p2_node no_keys = {.kind = P2_NODE_MAPPING};
     p2_checker checker = {.scene = scene, .diagnostics = diagnostics};
+    checker.user_data_room = P2_MAX_ALIASED_BYTES * scene->limit_scale +
+                             2 * (double)p2_scene_source(scene, root->place.file).size;
     p2_value value =
         check_mapping(&checker, p2_node_is_empty(root) ? &no_keys : root, &p2_scene_section, 0);
     p2_array_free(&checker.pairs);

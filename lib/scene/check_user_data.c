@@ -3,9 +3,6 @@
 #include "scene/checker.h"
 #include "scene/spelling.h"
 
-/* Aliases could otherwise make a small file ask for any amount of memory. */
-#define MOST_EXPANDED_BYTES 1e8
-
 /* Whether JSON would take the text of a number as it is, which keeps every digit. */
 static bool is_json_number(const char *text) {
     text += *text == '-';
@@ -32,17 +29,15 @@ static void write_scalar(p2_text *json, const p2_node *node) {
     }
 }
 
-static void write_node(p2_checker *checker, p2_text *json, const p2_node *node, double room) {
-    if ((double)json->length > room) {
-        return;
-    }
+static void write_node(p2_checker *checker, p2_text *json, const p2_node *node) {
+
     if (node->kind == P2_NODE_SCALAR) {
         write_scalar(json, node);
     } else if (node->kind == P2_NODE_LIST) {
         p2_text_add_char(json, '[');
         for (size_t i = 0; i < node->count; i++) {
             p2_text_add(json, i > 0 ? "," : "");
-            write_node(checker, json, node->items[i], room);
+            write_node(checker, json, node->items[i]);
         }
         p2_text_add_char(json, ']');
     } else {
@@ -54,32 +49,37 @@ static void write_node(p2_checker *checker, p2_text *json, const p2_node *node, 
             p2_text_add(json, i > first ? "," : "");
             p2_text_add_json(json, pair.key->text);
             p2_text_add_char(json, ':');
-            write_node(checker, json, pair.value, room);
+            write_node(checker, json, pair.value);
         }
         p2_text_add_char(json, '}');
         checker->pairs.count = first;
     }
 }
 
-p2_value p2_check_user_data(p2_checker *checker, const p2_node *node) {
-    /* Escapes make text at most six times as long. */
-    double limit = MOST_EXPANDED_BYTES * checker->scene->limit_scale;
-    double room = limit + 6 * (double)p2_scene_source(checker->scene, node->place.file).size -
-                  (double)checker->user_data_size;
-    p2_text json = {0};
-    write_node(checker, &json, node, room);
-    checker->user_data_size += json.length;
-    p2_value value = {.kind = P2_VALUE_TEXT, .place = node->place};
-    if ((double)json.length > room) {
-        value = p2_check_fail(checker, node->place,
-                              "aliases expand user_data by more than the limit of %.0f bytes; "
-                              "--limit-scale raises it",
-                              limit);
-    } else {
-        value.text =
-            json.failed ? NULL : p2_arena_string(&checker->scene->arena, json.data, json.length);
-        value = value.text ? value : p2_check_fail_memory(checker);
+/* Takes the node's text, and a byte for each node, out of what is left. */
+static bool fits(const p2_node *node, double *room) {
+    *room -= node->kind == P2_NODE_SCALAR ? node->count + 1.0 : 1;
+    size_t count = node->kind == P2_NODE_SCALAR
+                       ? 0
+                       : (size_t)node->count * (node->kind == P2_NODE_MAPPING ? 2 : 1);
+    for (size_t i = 0; i < count && *room >= 0; i++) {
+        fits(node->items[i], room);
     }
+    return *room >= 0;
+}
+
+p2_value p2_check_user_data(p2_checker *checker, const p2_node *node) {
+    if (!fits(node, &checker->user_data_room)) {
+        return p2_check_fail(checker, node->place,
+                             "aliases expand user_data by more than the limit of %.0f bytes; "
+                             "--limit-scale raises it",
+                             P2_MAX_ALIASED_BYTES * checker->scene->limit_scale);
+    }
+    p2_text json = {0};
+    write_node(checker, &json, node);
+    const char *text =
+        json.failed ? NULL : p2_arena_string(&checker->scene->arena, json.data, json.length);
     p2_text_free(&json);
-    return value;
+    return text ? (p2_value){.kind = P2_VALUE_TEXT, .place = node->place, .text = text}
+                : p2_check_fail_memory(checker);
 }

@@ -4,6 +4,9 @@
 
 #include "scene/check.h"
 
+/* Of `user_data`. Aliases could otherwise make a small file ask for any amount of memory. */
+#define P2_MAX_ALIASED_BYTES 1e8
+
 typedef struct p2_pair {
     const p2_node *key, *value;
     size_t mapping; /* 0 for a mapping's own pairs; the ones merged in count up from 1 */
@@ -16,7 +19,7 @@ typedef struct p2_checker {
     /* What was made of nodes that may be reached again, by node and by role. */
     p2_memo seen;
     P2_ARRAY(p2_value) results;
-    size_t user_data_size;
+    double user_data_room; /* in bytes */
 } p2_checker;
 
 /* Both return an invalid value. */

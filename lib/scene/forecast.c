@@ -18,6 +18,7 @@ typedef enum tally_kind {
     FIXTURES,
     JOINTS,
     PARTS,
+    CLOSURES,
     VERTICES, /* of one shape */
     TALLY_KIND_COUNT
 } tally_kind;
@@ -95,8 +96,10 @@ static tally count_turn(forecaster *self, p2_turn *turn) {
     if (list->key == P2_KEY_INCLUDE) {
         return count_include(self, turn->entry);
     }
-    bool runs_later = list->key == P2_KEY_EVENTS || list->key == P2_KEY_PROBES;
+    bool runs_later =
+        list->key == P2_KEY_EVENTS || list->key == P2_KEY_PROBES || list->key == P2_KEY_EXPECT;
     tally inside = runs_later ? (tally){0} : count_mapping(self, turn->entry, list->section);
+    inside.of[CLOSURES] += runs_later;
     inside.of[BODIES] += list->key == P2_KEY_BODIES;
     inside.of[FIXTURES] += list->key == P2_KEY_FIXTURES;
     inside.of[JOINTS] += list->key == P2_KEY_JOINTS;
@@ -171,14 +174,21 @@ static tally count_mapping(forecaster *self, const p2_value *mapping, const p2_s
         if (list->kind == P2_VALUE_LIST &&
             (list->field->type == P2_TYPE_ENTRIES || list->field->type == P2_TYPE_POINTS)) {
             add(self, &sum, 1, count_list(self, list), list->key_place);
+        } else if (list->key == P2_KEY_SPAWN) {
+            add(self, &sum, 1, count_mapping(self, list, NULL), list->key_place);
         }
     }
     return sum;
 }
 
 bool p2_forecast(p2_evaluator *self, const p2_value *mapping) {
-    static const char *const nouns[TALLY_KIND_COUNT] = {
-        "loop turns", "bodies", "fixtures", "joints", "includes", "vertices in one shape"};
+    static const char *const nouns[TALLY_KIND_COUNT] = {"loop turns",
+                                                        "bodies",
+                                                        "fixtures",
+                                                        "joints",
+                                                        "includes",
+                                                        "events, probes or expectations",
+                                                        "vertices in one shape"};
     forecaster state = {.evaluator = self, .excess = TALLY_KIND_COUNT};
     self->muted++;
     self->guessing = true;

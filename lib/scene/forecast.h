@@ -1,4 +1,5 @@
-/* Counts what a scene or a spawn would make, as far as the counts are known, without making it. */
+/* Counts what a scene, a firing or a spawn would make, as far as the counts are known, without
+ * making it. */
 #ifndef P2_SCENE_FORECAST_H
 #define P2_SCENE_FORECAST_H
 

@@ -1,0 +1,82 @@
+"""However a scene was saved or spelt, it means the same."""
+
+import json
+
+import pytest
+
+CLEAN = """\
+# A ball falls.
+world: {gravity: [0, -9.81], frames: 30}
+
+bodies:
+  - name: bälle🏀
+    type: dynamic
+    linear_velocity: [1.5, 0]
+    bullet: true
+    fixtures:
+      - {shape: circle, radius: 0.25}
+"""
+AS_DATA = {
+    "world": {"gravity": [0, -9.81], "frames": 30},
+    "bodies": [
+        {
+            "name": "bälle🏀",
+            "type": "dynamic",
+            "linear_velocity": [1.5, 0],
+            "bullet": True,
+            "fixtures": [{"shape": "circle", "radius": 0.25}],
+        }
+    ],
+}
+
+VARIANTS = {
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "CRLF": CLEAN.replace("\n", "\r\n").encode(),
+    "CR": CLEAN.replace("\n", "\r").encode(),
+    "UTF-16 with CRLF": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 LE without a mark": CLEAN.encode("utf-16-le"),
+    "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "no last newline": CLEAN.rstrip().encode(),
+    "tabs on blank lines": CLEAN.replace("\n\n", "\n\t\n \t# note\n").encode(),
+    "trailing blanks": CLEAN.replace("\n", " \t\n").encode(),
+    "Windows-1252 in a comment": b"# caf\xe9 \x93quoted\x94 \x85\n" + CLEAN.encode(),
+    "document markers": f"%YAML 1.1\n---\n{CLEAN}...\n".encode(),
+    "other spellings": CLEAN.replace("linear_velocity", "linearVelocity")
+    .replace("type: dynamic", "Type: DYNAMIC")
+    .replace("true", "Yes")
+    .encode(),
+    "quoted numbers": CLEAN.replace("0.25", '"0.25"').replace("30", "'30'").encode(),
+    "a mapping for a vector": CLEAN.replace("[1.5, 0]", "{y: 0, x: 3/2}").encode(),
+    "a mapping for a list": CLEAN.replace("- {shape", "{shape").encode(),
+    "empty sections": f"{CLEAN}joints:\nparams:\nevents: []\nview:\n".encode(),
+    "merges": (
+        "defs: [&a {Bullet: no, type: dynamic}, &b {type: static}]\n"
+        + CLEAN.replace("type: dynamic", "<<: [*a, *b]")
+    ).encode(),
+    "JSON with surrogate pairs": json.dumps(AS_DATA, separators=(",", ":")).encode(),
+    "JSON with tabs": json.dumps(AS_DATA, indent="\t", ensure_ascii=False).encode(),
+    "JSON with colons on new lines": json.dumps(AS_DATA, separators=(",", "\n:")).encode(),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_expands_to_the_same_scene(phys2d, name):
+    clean = phys2d.scene("expand", "-", stdin=CLEAN).stdout
+    locale = {"LC_ALL": "de_DE.UTF-8"}
+    assert "bälle🏀" in clean
+    assert phys2d.scene("expand", "-", stdin=VARIANTS[name], env=locale).stdout == clean
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        (b"name: caf\xe9", "<stdin>:1:7: error: this holds a control character or a byte"),
+        (CLEAN.encode("utf-32"), "save it as UTF-8"),
+        (b'name: "a\\0b"', "NUL"),
+        ("world:\n\u00a0\u00a0frames: 1".encode(), "no-break space"),
+        ("params: {a: \u22121}".encode(), "only ASCII signs"),
+        (b"world: {}\n<<<<<<< HEAD\nname: a\n", "merge conflict"),
+    ],
+)
+def test_what_cannot_be_guessed_is_explained(phys2d, content, message):
+    assert message in phys2d.scene("validate", "-", stdin=content, status=2).stderr

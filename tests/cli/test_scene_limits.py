@@ -1,0 +1,103 @@
+"""Every limit is refused by name, and before the memory is spent."""
+
+import resource
+
+import pytest
+
+DOT = "{shape: circle, radius: 1}"
+
+
+def aliases(levels):
+    lines = [f"  - &a{i} [{', '.join([f'*a{i - 1}'] * 10)}]" for i in range(1, levels)]
+    return "defs:\n  - &a0 [0]\n" + "\n".join(lines)
+
+
+def prefabs(levels, copies):
+    lines = [
+        f"  p{i}: {{include: [{', '.join([f'{{prefab: p{i + 1}}}'] * copies)}]}}" for i in range(levels)
+    ]
+    return "include: [{prefab: p0}]\nprefabs:\n" + "\n".join(lines) + f"\n  p{levels}: {{}}"
+
+
+EXCESSES = {
+    "nesting": ("defs: " + "[" * 100000, "64 levels"),
+    "parentheses": ("params: {a: " + "(" * 100 + "1" + ")" * 100 + "}", "64 levels"),
+    "expression": ("params: {a: " + "1+" * 2048 + "1}", "4096 characters"),
+    "aliases": (aliases(12), "50000000 nodes"),
+    "user data": (
+        f"defs: [&a {'x' * 100000}]\nbodies: {{user_data: [{'*a, ' * 2000}]}}",
+        "user_data by more than",
+    ),
+    "tag directives": ("".join(f"%TAG !t{i}! x\n" for i in range(50000)) + "---\n", "%TAG"),
+    "include depth": (prefabs(17, 1), "limit of 16"),
+    "include tree": (prefabs(15, 10), "5000000 includes"),
+    "bodies": ("bodies: {repeat: {i: 3000, j: 3000}}", "5000000 bodies"),
+    "fixtures": ("bodies: {repeat: {i: 3000}, fixtures: {repeat: {j: 3000}}}", "5000000 fixtures"),
+    "default fixtures": (
+        "defaults: {body: {fixtures: {repeat: {j: 3000}}}}\nbodies: {repeat: {i: 3000}}",
+        "5000000 fixtures",
+    ),
+    "joints": ("joints: {repeat: {i: 6e6}}", "5000000 joints"),
+    "events": ("events: {repeat: {i: 6e6}, do: {stop: {}}}", "5000000 events"),
+    "vertices": (
+        "bodies: {fixtures: {shape: chain, vertices: {repeat: {i: 6e6}, x: i, y: 0}}}",
+        "5000000 vertices",
+    ),
+    "particles": ("particles: {radius: 1e-4, groups: " + DOT + "}", "20000000 particles"),
+    "dropped turns": ("bodies: {repeat: {i: 1e9}, if: false}", "50000000 loop turns"),
+    "nested dropped turns": ("bodies: {repeat: {i: 1e5, j: 1e5}, if: i < 0}", "loop turns"),
+    "dependent turns": ("bodies: {repeat: {i: 1e5, j: i}, if: false}", "loop turns"),
+    "empty turns": ("bodies: {repeat: {i: 1e18, j: 0}}", "loop turns"),
+    "turns of a prefab": (
+        "prefabs: {p: {params: {n: 1}, bodies: {repeat: {i: n}}}}\n"
+        "include: {repeat: {i: 3000}, prefab: p, params: {n: 3000}}",
+        "5000000 bodies",
+    ),
+    "a spawn": ("events: {do: {spawn: {bodies: {repeat: {i: 1e7}}}}}", "5000000 bodies"),
+    "actions": ("events: {do: {repeat: {i: 1e9}, if: false, stop: {}}}", "loop turns"),
+}
+
+
+@pytest.mark.parametrize("name", EXCESSES)
+def test_an_excess_is_refused_within_256_megabytes(phys2d, sanitized, name):
+    def restrict():
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+
+    scene, message = EXCESSES[name]
+    result = phys2d.scene(
+        "validate", "-", stdin=scene, status=2, preexec_fn=None if sanitized else restrict
+    )
+    assert message in result.stderr and "limit" in result.stderr
+
+
+def test_what_just_fits_is_read(phys2d):
+    phys2d.scene("validate", "-", stdin=prefabs(15, 1))
+    phys2d.scene("validate", "-", stdin="defs: " + "[" * 63 + "]" * 63)
+    phys2d.scene("validate", "-", stdin="params: {a: " + "1+" * 2047 + "11}")
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "bodies: {repeat: {i: 51}}",
+        "bodies: {repeat: {i: 60}, if: i > 8}",
+        "bodies: {repeat: {i: 501}, if: false}",
+        "bodies: {repeat: {i: 10}, fixtures: {repeat: {j: 11*i}, if: false}}",
+    ],
+)
+def test_the_limit_scale_multiplies_limits_also_where_counts_are_not_known(phys2d, scene):
+    result = phys2d.scene("validate", "--limit-scale", 1e-5, "-", stdin=scene, status=2)
+    assert "--limit-scale raises it" in result.stderr
+    phys2d.scene("validate", "--limit-scale", 2e-5, "-", stdin=scene)
+
+
+def test_files_cannot_include_each_other(phys2d, write):
+    write("a.yaml", "include: {file: parts/b.yaml}")
+    write("parts/b.yaml", "include: {file: ../a.yaml}")
+    assert "cycle" in phys2d.scene("validate", "a.yaml", status=2).stderr
+
+
+def test_a_file_above_a_gibibyte_is_refused(phys2d, write):
+    with write("huge.yaml", "").open("wb") as file:
+        file.truncate((1 << 30) + 1)
+    assert "huge.yaml" in phys2d.scene("validate", "huge.yaml", status=2).stderr
