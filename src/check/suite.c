@@ -1,8 +1,10 @@
 #include "src/check/suite.h"
 
 #include <dirent.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/name_table.h"
 #include "base/path.h"
@@ -205,6 +207,31 @@ static bool add_if_orphan(finder *search, const mirror *place, const char *inner
            add_check(search, place, inner, NULL);
 }
 
+/* Inside a `scenes` that has a `golden` beside it, a.yaml becomes ../scenes/a.yaml. */
+static const char *spell_from_outside(finder *search, const char *path) {
+    char current[PATH_MAX];
+    if (!path || *path == '/' || strstr(path, SCENES "/") || strstr(path, "../") ||
+        search->arguments->scene_dir || !getcwd(current, sizeof current)) {
+        return path;
+    }
+    const char *up = "";
+    for (size_t slash = strlen(current); slash-- > 0;) {
+        if (current[slash] != '/') {
+            continue;
+        }
+        up = join(search, up, "../");
+        const char *inner = with_slash(search, current + slash + 1);
+        const char *goldens = join(search, up, "golden");
+        if (!inner || !goldens) {
+            return NULL;
+        }
+        if (strncmp(inner, SCENES "/", strlen(SCENES "/")) == 0 && p2_is_folder(goldens)) {
+            return join(search, join(search, up, inner), path);
+        }
+    }
+    return path;
+}
+
 static bool add_operand(finder *search, const char *operand) {
     bool is_input = strcmp(operand, "-") == 0;
     if (is_input && !search->arguments->determinism) {
@@ -217,7 +244,8 @@ static bool add_operand(finder *search, const char *operand) {
     bool is_folder = !is_input && p2_is_folder(operand);
     mirror place = {0};
     const char *path = tidy_path(search, operand);
-    path = is_folder ? with_slash(search, path) : path;
+    path =
+        is_input ? path : spell_from_outside(search, is_folder ? with_slash(search, path) : path);
     place.scene_dir = path ? find_scene_dir(search, path) : NULL;
     place.golden_dir = place.scene_dir ? find_golden_dir(search, place.scene_dir) : NULL;
     if (!place.golden_dir) {

@@ -66,6 +66,8 @@ def test_a_part_finds_the_same_golden(phys2d, project, words):
 
 def test_from_another_folder(phys2d, project, folder):
     assert "2 passed" in phys2d.check(folder / "scenes", cwd="/").stdout
+    assert "1 passed" in phys2d.check("er.yml", cwd="scenes/deep").stdout
+    assert "2 passed" in phys2d.check(".", cwd="scenes").stdout
 
 
 def test_other_folders(phys2d, project, write):
