@@ -5,6 +5,7 @@
 #define P2_RIGID_BUNDLE_H
 
 #include "rigid/contacts/proxies.h"
+#include "rigid/keys.h"
 #include "rigid/slots.h"
 #include "rigid/solver/constraints.h"
 
@@ -12,7 +13,7 @@
  * does not depend on the shape of the tree. */
 typedef struct p2_found_parts {
     p2_int_array ids;
-    P2_ARRAY(uint64_t) keys;
+    p2_key_array keys;
 } p2_found_parts;
 
 typedef struct p2_resting_partner {

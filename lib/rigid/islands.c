@@ -41,12 +41,28 @@ static void join(const forest *sets, int32_t a, int32_t b) {
     }
 }
 
+/* By a conveyor, however slow. */
+static void join_if_carried(const forest *sets, int32_t slot, float belt_speed) {
+    if (slot != P2_NONE) {
+        p2_velocity velocity = sets->slots->solver.velocity[slot];
+        float speed = p2_length((p2_vec2){velocity.x, velocity.y}) +
+                      fabsf(velocity.omega) * sets->slots->bulk[slot].extent;
+        if (speed > fabsf(belt_speed) / 4) {
+            unite(sets, slot, sets->restless);
+        }
+    }
+}
+
 static void join_by_contacts(const forest *sets, const p2_bundle *bundle, float reach) {
     for (size_t i = 0; i < bundle->pairs.count; i++) {
         const p2_pair *pair = &bundle->pairs.items[i];
         if (p2_least_gap(&bundle->manifolds.items[i]) <= reach ||
             pair->impulses.normal[0] + pair->impulses.normal[1] > 0) {
             join(sets, pair->slot_a, pair->slot_b);
+            if (pair->surface.tangent_speed != 0) {
+                join_if_carried(sets, pair->slot_a, pair->surface.tangent_speed);
+                join_if_carried(sets, pair->slot_b, pair->surface.tangent_speed);
+            }
         }
     }
 }

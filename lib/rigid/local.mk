@@ -12,6 +12,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/contacts/ghosts.h \
 	lib/rigid/contacts/keeping.c \
 	lib/rigid/contacts/keeping.h \
+	lib/rigid/contacts/landings.c \
+	lib/rigid/contacts/landings.h \
 	lib/rigid/contacts/manifold_kernels.h \
 	lib/rigid/contacts/narrow_phase.c \
 	lib/rigid/contacts/narrow_phase.h \
@@ -39,6 +41,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/joint.h \
 	lib/rigid/joint_ends.c \
 	lib/rigid/joint_ends.h \
+	lib/rigid/keys.c \
+	lib/rigid/keys.h \
 	lib/rigid/lane_vectors.h \
 	lib/rigid/layout.c \
 	lib/rigid/layout.h \

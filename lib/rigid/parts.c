@@ -132,28 +132,6 @@ void p2_part_keep_pairs(p2_world *world, p2_part *part) {
     part->pairs = part->kept;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a;
-    uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-static void sort_keys(uint64_t *keys, size_t count) {
-    const size_t few = 16;
-    if (count > few) {
-        qsort(keys, count, sizeof *keys, compare_keys);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint64_t key = keys[i];
-        size_t place = i;
-        for (; place > 0 && keys[place - 1] > key; place--) {
-            keys[place] = keys[place - 1];
-        }
-        keys[place] = key;
-    }
-}
-
 bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_found_parts *found) {
     bool sleeping = (kinds & P2_FIND_SLEEPING) && world->sleeping_count > 0;
     found->ids.count = found->keys.count = 0;
@@ -166,7 +144,7 @@ bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_f
         int32_t id = found->ids.items[i];
         found->keys.items[i] = (uint64_t)p2_part_at(world, id)->serial << 32 | (uint32_t)id;
     }
-    sort_keys(found->keys.items, found->keys.count);
+    p2_sort_keys(&found->keys);
     return true;
 }
 

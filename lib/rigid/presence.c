@@ -143,7 +143,7 @@ void p2_wake_around_body(p2_world *world, int32_t body) {
     }
 }
 
-void p2_wake_next_layer(p2_world *world) {
+static void wake_layer(p2_world *world) {
     p2_int_array *bodies = &world->next_to_wake;
     size_t count = bodies->count;
     for (size_t i = 0; i < count; i++) {
@@ -156,5 +156,12 @@ void p2_wake_next_layer(p2_world *world) {
     bodies->count -= count;
     for (size_t i = 0; i < bodies->count; i++) {
         bodies->items[i] = bodies->items[count + i];
+    }
+}
+
+void p2_wake_summoned(p2_world *world) {
+    const int layers_in_a_step = 2;
+    for (int i = 0; i < layers_in_a_step; i++) {
+        wake_layer(world);
     }
 }

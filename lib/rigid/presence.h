@@ -15,11 +15,11 @@ void p2_body_enter(p2_world *world, int32_t body, const p2_motion *motion, bool 
 /* Stops the body where it is. */
 void p2_body_put_to_sleep(p2_world *world, int32_t body);
 /* Wakes a sleeping body, and through joints and touches all that sleep with it. Bodies that were
- * created asleep have never borne on each other, so a contact wakes them as Box2D does: one layer
- * in each step, which summons the next. */
+ * created asleep have never borne on each other, so, as in Box2D, a contact wakes them
+ * layer by layer: each summons the next, which wakes in a later step. */
 void p2_wake_island(p2_world *world, int32_t body, bool by_contact);
 
-void p2_wake_next_layer(p2_world *world);
+void p2_wake_summoned(p2_world *world);
 /* Wakes the sleeping bodies that touch a fixture, or that touch or are jointed to a body. */
 void p2_wake_around_fixture(p2_world *world, int32_t fixture);
 void p2_wake_around_body(p2_world *world, int32_t body);

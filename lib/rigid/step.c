@@ -157,7 +157,7 @@ bool p2_world_step(p2_world *world, p2_step_report *report) {
     *report = (p2_step_report){.speed_limited_body = P2_NONE, .nonfinite_body = P2_NONE};
     drop_reported_events(world);
     world->broken_joints.count = world->sleepy_bodies.count = 0;
-    p2_wake_next_layer(world);
+    p2_wake_summoned(world);
     if (world->slots.count > 0 && !world->failed && find_contacts(world)) {
         p2_parts_forget_lookup(world);
         move_bodies(world, report);

@@ -1,8 +1,5 @@
 #include "rigid/contacts/ghosts.h"
 
-/* Normals with a greater dot product than this, half a degree, count as one. */
-#define SAME_DIRECTION 0.99996F
-
 typedef struct placed_part {
     const p2_corner *corners;
     int32_t count;
@@ -56,7 +53,7 @@ static void drop_special(const p2_world *world, p2_bundle *bundle) {
 
 static bool has_face(const placed_part *part, p2_vec2 normal) {
     for (int32_t i = 0; i < part->count && part->count > 1; i++) {
-        if (p2_dot(part->corners[i].normal, normal) > SAME_DIRECTION) {
+        if (p2_dot(part->corners[i].normal, normal) > P2_SAME_DIRECTION) {
             return true;
         }
     }
@@ -68,7 +65,7 @@ static bool has_face(const placed_part *part, p2_vec2 normal) {
  * every contact has, and pushing on it would trip the body. */
 static bool is_buried(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold,
                       const p2_pair *cover_pair, const p2_manifold *cover) {
-    if (p2_dot(manifold->normal, cover->normal) > SAME_DIRECTION) {
+    if (p2_dot(manifold->normal, cover->normal) > P2_SAME_DIRECTION) {
         return false;
     }
     p2_vec2 origin = world->proxies.placements.items[pair->proxy_a].center;

@@ -1,6 +1,7 @@
 #include "rigid/contacts/narrow_phase.h"
 
 #include "rigid/contacts/ghosts.h"
+#include "rigid/contacts/landings.h"
 #include "rigid/contacts/manifold_kernels.h"
 #include "rigid/motion.h"
 
@@ -88,6 +89,7 @@ static void collide_bundle(void *context, size_t index, int worker) {
         world->manifold_kernels->round(&job, &bundle->round_pairs);
         world->manifold_kernels->polygon(&job, &bundle->polygon_pairs);
         p2_drop_ghosts(world, bundle);
+        p2_join_landings(world, bundle);
     }
     bundle->near_sleeper = false;
     bundle->seam_links.count = bundle->hub_links.count = bundle->bodies_to_wake.count = 0;

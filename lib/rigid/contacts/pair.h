@@ -11,6 +11,9 @@
 /* Parts within this many slops of each other, beyond their drift, are given to the solver. */
 #define P2_CONTACT_MARGIN 4.0F
 
+/* Normals with a greater dot product than this, half a degree, count as one. */
+#define P2_SAME_DIRECTION 0.99996F
+
 /* Of one substep. */
 typedef struct p2_impulses {
     float normal[2], tangent, rolling;

@@ -28,6 +28,7 @@ typedef struct flight {
 typedef struct obstacle {
     p2_sweep_hit hit;
     const p2_part *own, *other;
+    bool moves;
     p2_path path;
 } obstacle;
 
@@ -46,25 +47,49 @@ static p2_path path_of(const p2_world *world, const p2_body *body, p2_vec2 origi
     return path;
 }
 
+/* Hits that come together on one line are one, or a flat landing across a seam would spin. */
+static void consider(obstacle *first, obstacle found, float together) {
+
+    p2_span touching = found.hit.touching;
+    bool merged = first->own && fabsf(found.hit.time - first->hit.time) < together &&
+                  p2_dot(found.hit.normal, first->hit.normal) > P2_SAME_DIRECTION &&
+                  (first->other->body == found.other->body || !(first->moves || found.moves));
+    if (merged) {
+        touching = (p2_span){p2_min(touching.low, first->hit.touching.low),
+                             p2_max(touching.high, first->hit.touching.high)};
+        first->hit.touching = touching;
+    }
+    if (found.hit.time < first->hit.time) {
+        *first = found;
+        first->hit.touching = touching;
+    }
+}
+
 static void try_part(const flight *mover, const p2_part *other, obstacle *first) {
     const p2_world *world = mover->world;
     if (p2_part_material(world, other)->sensor) {
         return;
     }
-    p2_path whole = path_of(world, p2_body_at(world, other->body), mover->origin);
-    p2_path path = p2_path_from(&whole, 1 - mover->left);
-    float moved = p2_length(p2_sub(path.travel, mover->path.travel)) +
-                  fabsf(path.turn) * path.reach + fabsf(mover->path.turn) * mover->path.reach;
-    p2_swept_part b = {&other->convex, &path, p2_part_is_one_sided(world, other)};
+    const p2_body *body = p2_body_at(world, other->body);
+    p2_path whole = path_of(world, body, mover->origin);
+    obstacle found = {.other = other,
+                      .moves = body->def.type != P2_BODY_STATIC,
+                      .path = p2_path_from(&whole, 1 - mover->left)};
+    float moved = p2_length(p2_sub(found.path.travel, mover->path.travel)) +
+                  fabsf(found.path.turn) * found.path.reach +
+                  fabsf(mover->path.turn) * mover->path.reach;
+    p2_swept_part b = {&other->convex, &found.path, other->thickness,
+                       p2_part_is_one_sided(world, other)};
+    float slop = world->terms.slop;
+    float together = slop / 4 / moved;
     P2_EACH_PART (world, mover->body, id) {
-        const p2_part *own = p2_part_at(world, id);
-        float thickness = p2_max(own->thickness, world->terms.slop / 4);
-        float tolerance = p2_min(thickness / 2, 4 * world->terms.slop);
-        p2_swept_part a = {&own->convex, &mover->path, p2_part_is_one_sided(world, own)};
-        if (moved > tolerance && !p2_part_material(world, own)->sensor &&
-            p2_parts_may_meet(world, own, other) &&
-            p2_sweep_parts(&a, &b, tolerance, &first->hit)) {
-            *first = (obstacle){first->hit, own, other, path};
+        found.own = p2_part_at(world, id);
+        p2_swept_part a = {&found.own->convex, &mover->path, p2_max(found.own->thickness, slop / 4),
+                           p2_part_is_one_sided(world, found.own)};
+        if (moved > a.thickness / 16 && !p2_part_material(world, found.own)->sensor &&
+            p2_parts_may_meet(world, found.own, other) &&
+            p2_sweep_parts(&a, &b, slop, first->hit.time + together, &found.hit)) {
+            consider(first, found, together);
         }
     }
 }
@@ -140,9 +165,13 @@ static void strike(flight *mover, const obstacle *first) {
     p2_striker b = striker_in(&world->slots, other_slot,
                               p2_add_scaled(first->path.center, hit->time, first->path.travel));
     a.velocity = p2_add_scaled(a.velocity, -lead, mover->acceleration);
-    bool central = p2_closing_speed(&a, &b, hit->central, hit->normal) >
-                   p2_closing_speed(&a, &b, hit->deepest, hit->normal) / 2;
-    p2_vec2 point = central ? hit->central : hit->deepest;
+    p2_vec2 tangent = p2_left(hit->normal);
+    float along = p2_clamp(p2_dot(a.center, tangent), hit->touching.low, hit->touching.high);
+    p2_vec2 point = p2_add_scaled(hit->deepest, along - p2_dot(hit->deepest, tangent), tangent);
+    if (p2_closing_speed(&a, &b, point, hit->normal) <
+        p2_closing_speed(&a, &b, hit->deepest, hit->normal) / 2) {
+        point = hit->deepest;
+    }
     p2_surface surface = p2_mix_surfaces(
         p2_surface_of(p2_part_material(world, first->own)), first->own->convex.radius,
         p2_surface_of(p2_part_material(world, first->other)), first->other->convex.radius);
@@ -197,10 +226,11 @@ static void sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, bool b
         mover.left *= 1 - first.hit.time;
         mover.path = p2_path_from(&mover.path, first.hit.time);
         /* A sleeper has to wake first, which the contact does in the next step. */
-        if (count + 1 == MOST_IMPACTS || p2_is_dynamic_sleeper(world, first.other->body)) {
+        if (count + 1 == MOST_IMPACTS ||
+            (!first.hit.stalled && p2_is_dynamic_sleeper(world, first.other->body))) {
             mover.path = (p2_path){.center = mover.path.center};
             count = MOST_IMPACTS;
-        } else {
+        } else if (!first.hit.stalled) {
             strike(&mover, &first);
         }
     }

@@ -65,7 +65,9 @@ static float safe_time(const p2_convex *placed, const p2_path *path, float time,
         float closing = speed + sqrtf(speed * speed + 2 * bend * distance);
         soonest = closing > 0 ? p2_min(soonest, 2 * distance / closing) : soonest;
     }
-    return soonest;
+    /* However fast it spins, it stays within its reach. */
+    float clear = room + (front - p2_dot(center, toward)) - path->reach;
+    return clear <= 0 ? soonest : linear > 0 ? p2_max(soonest, clear / linear) : INFINITY;
 }
 
 /* Conservative advancement. Stops once the gap is under `enough`, without passing `limit`. */
@@ -99,50 +101,46 @@ static bool passes_one_way(const moment *now, const p2_swept_part *a, const p2_s
             (is_behind(&now->b, &now->a) || p2_dot(now->gap.normal, now->b.normals[0]) >= 0));
 }
 
-typedef struct span {
-    float low, high;
-} span;
-
 /* Along `tangent`, where the corners lie that are within `margin` of being furthest `toward`. */
-static span leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tangent, float margin) {
+static p2_span leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tangent,
+                            float margin) {
     float least = p2_convex_support(convex, toward) - convex->radius - margin;
-    span found = {INFINITY, -INFINITY};
+    p2_span found = {INFINITY, -INFINITY};
     for (int32_t i = 0; i < convex->count; i++) {
         if (p2_dot(convex->vertices[i], toward) >= least) {
             float along = p2_dot(convex->vertices[i], tangent);
-            found = (span){p2_min(found.low, along), p2_max(found.high, along)};
+            found = (p2_span){p2_min(found.low, along), p2_max(found.high, along)};
         }
     }
     return found;
 }
 
-static p2_sweep_hit describe(const moment *now, const p2_path *path, float margin) {
+static p2_sweep_hit describe(const moment *now, float margin) {
     p2_vec2 normal = now->gap.normal;
     p2_vec2 tangent = p2_left(normal);
-    p2_vec2 deepest = now->gap.point_a;
-    span of_a = leading_span(&now->a, normal, tangent, margin);
-    span of_b = leading_span(&now->b, p2_negate(normal), tangent, margin);
-    span shared = {p2_max(of_a.low, of_b.low), p2_min(of_a.high, of_b.high)};
-    p2_sweep_hit hit = {now->time, normal, deepest, deepest};
-    if (shared.low < shared.high) {
-        float center = p2_dot(p2_add_scaled(path->center, now->time, path->travel), tangent);
-        float shift = p2_clamp(center, shared.low, shared.high) - p2_dot(deepest, tangent);
-        hit.central = p2_add_scaled(deepest, shift, tangent);
+    p2_span of_a = leading_span(&now->a, normal, tangent, margin);
+    p2_span of_b = leading_span(&now->b, p2_negate(normal), tangent, margin);
+    p2_span shared = {p2_max(of_a.low, of_b.low), p2_min(of_a.high, of_b.high)};
+    if (shared.low >= shared.high) {
+        shared.low = shared.high = p2_dot(now->gap.point_a, tangent);
     }
-    return hit;
+    return (p2_sweep_hit){now->time, now->gap.distance > margin, normal, now->gap.point_a, shared};
 }
 
-bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float tolerance,
+bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float slop, float latest,
                     p2_sweep_hit *hit) {
     moment now;
     go_to(&now, a, b, 0);
     float surface = p2_min(now.gap.distance, 0);
-    if (!advance(&now, a, b, surface + tolerance / 16, surface) || now.time >= hit->time) {
+    float tolerance = p2_min(a->thickness / 2, 4 * slop);
+    if (!advance(&now, a, b, surface + tolerance / 16, surface) || now.time >= latest) {
         return false;
     }
-    /* They meet. It is a hit, at that time, only if they go on to sink in. */
+    /* They meet. It is a hit, at that time, only if they go on to sink in. The deeper they already
+     * are, the less they may, so that no number of steps takes a's middle through b. */
+    float sinking = p2_clamp((a->thickness * 0.75F + surface) / 2, tolerance / 32, tolerance);
     moment later = now;
-    if (!advance(&later, a, b, surface - tolerance / 2, surface - tolerance) ||
+    if (!advance(&later, a, b, surface - sinking / 2, surface - sinking) ||
         passes_one_way(&later, a, b)) {
         return false;
     }
@@ -150,10 +148,6 @@ bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float tolera
     const float same_direction = 0.995F;
     bool direct = p2_dot(now.gap.normal, later.gap.normal) > same_direction &&
                   p2_length(p2_sub(now.gap.point_a, later.gap.point_a)) < 8 * tolerance;
-    const moment *first = direct ? &now : &later;
-    if (first->time >= hit->time) {
-        return false;
-    }
-    *hit = describe(first, a->path, tolerance / 8);
-    return true;
+    *hit = describe(direct ? &now : &later, tolerance / 8);
+    return hit->time < latest;
 }

@@ -16,14 +16,20 @@ typedef struct p2_path {
 typedef struct p2_swept_part {
     const p2_convex *convex;
     const p2_path *path;
+    float thickness;
     bool one_sided;
 } p2_swept_part;
 
+typedef struct p2_span {
+    float low, high;
+} p2_span;
+
 typedef struct p2_sweep_hit {
     float time;
-    p2_vec2 normal;  /* from a to b */
-    p2_vec2 deepest; /* the point that arrived first */
-    p2_vec2 central; /* of all that touch, the one most nearly in line with a's centre */
+    bool stalled;     /* the search gave up here, where they are still apart */
+    p2_vec2 normal;   /* from a to b */
+    p2_vec2 deepest;  /* the point that arrived first */
+    p2_span touching; /* along the normal turned left */
 } p2_sweep_hit;
 
 /* Quicker than p2_rotation_of, and what the solver would give. */
@@ -31,9 +37,9 @@ p2_rotation p2_rotation_at(float angle);
 /* The path from `time` on. */
 p2_path p2_path_from(const p2_path *path, float time);
 
-/* Parts that sink into each other by less than about `tolerance` do not hit: they may be sliding,
- * and contacts deal with them. Replaces `hit` and returns true if they hit before its time. */
-bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float tolerance,
+/* Parts that sink into each other by a small share of a's thickness do not hit: they may be
+ * sliding, and contacts deal with them. Returns whether they hit before the time `latest`. */
+bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float slop, float latest,
                     p2_sweep_hit *hit);
 
 #endif

@@ -170,6 +170,11 @@ P2_INLINE p2_ints keep_calm(const p2_slots *slots, const p2_step_terms *terms, s
                                        velocity.z - earlier.z, bulk.z);
     p2_ints is_calm = (speed <= p2_keep(dynamic, p2_splat(CALM_SPEED * metre))) &
                       ((strayed < terms->slop) | (calm.w == 0));
+    /* At the top of a free flight it is slow, but nothing holds it. */
+    p2_quads gain = P2_LOAD_QUADS(slots->load, i);
+    p2_vectors fall = p2_vectors_scale(p2_splat((float)terms->substeps), p2_first_vectors(gain));
+    p2_vectors held = {velocity.x - earlier.x - fall.x, velocity.y - earlier.y - fall.y};
+    is_calm &= 100 * p2_vectors_dot(held, held) >= p2_vectors_dot(fall, fall);
     p2_ints goes_on = is_calm & (calm.w > 0);
     calm = (p2_quads){p2_select(goes_on, calm.x, pose.x), p2_select(goes_on, calm.y, pose.y),
                       p2_select(goes_on, calm.z, pose.z), p2_keep(is_calm, calm.w + bulk.w)};

@@ -1,0 +1,11 @@
+/* Lists of 64-bit keys, mostly short, whose order is that of the things they stand for. */
+#ifndef P2_RIGID_KEYS_H
+#define P2_RIGID_KEYS_H
+
+#include "base/array.h"
+
+typedef P2_ARRAY(uint64_t) p2_key_array;
+
+void p2_sort_keys(p2_key_array *array);
+
+#endif
