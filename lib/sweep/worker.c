@@ -40,7 +40,7 @@ static void add_whole(p2_text *row, const char *column, bool known, uint64_t val
     p2_row_add_number(row, column, number);
 }
 
-/* Where the scene could not be read with them, only the params that were set to a plain number are
+/* Where the params could not be evaluated, only those that were set to a plain number are
  * known. */
 static void add_unevaluated_params(p2_worker *worker) {
     const p2_overrides *overrides = &worker->planned.overrides;
@@ -113,13 +113,19 @@ static bool record_false_start(p2_worker *worker, p2_error *error) {
     p2_diagnostics repeated = {0};
     p2_instance *instance =
         p2_instance_create(worker->scene, &worker->planned.overrides, &repeated);
-    bool scene_at_fault = !worker->diagnostics.out_of_memory && !repeated.out_of_memory &&
-                          !(instance && find_machine_fault(&worker->diagnostics));
+    bool machine_at_fault =
+        repeated.out_of_memory || (instance && find_machine_fault(&worker->diagnostics));
+    if (!instance) {
+        p2_diagnostics_free(&repeated);
+        instance =
+            p2_instance_create_settings(worker->scene, &worker->planned.overrides, &repeated);
+    }
+    machine_at_fault |= worker->diagnostics.out_of_memory || repeated.out_of_memory;
     worker->status = P2_ROW_INVALID;
     make_row(worker, instance, NULL);
     p2_instance_free(instance);
     p2_diagnostics_free(&repeated);
-    return scene_at_fault || fail_machine(worker, error);
+    return !machine_at_fault || fail_machine(worker, error);
 }
 
 static bool complete_run(p2_worker *worker, p2_run *run, p2_error *error) {

@@ -160,6 +160,12 @@ def test_failed_runs_get_their_status_and_the_rest_go_on(phys2d, write, folder):
     assert files_of("out") == before
 
 
+def test_an_invalid_run_is_still_described(sweep):
+    sweep("--vary", "size=-1/2,1/0", "--set", "speed=3", status=1)
+    rows = [[row[key] for key in ("status", "speed", "tilt", "size")] for row in manifest()]
+    assert rows == [["invalid", "3", "0.5", "-0.5"], ["invalid", "3", "", ""]]
+
+
 def test_only_the_first_failures_are_shown(sweep):
     result = sweep("--set", "size=-1", "--seeds", 50, status=1)
     assert result.stderr.count("to repeat it") == 5 and column("status") == ["invalid"] * 50

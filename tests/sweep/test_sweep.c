@@ -120,7 +120,7 @@ static void a_failed_allocation_is_never_a_result(void **state) {
                                       .threads = 1};
     char *expected = strdup(complete(scene, &options));
     assert_contains(expected, "\n0,0,0.5,ok,");
-    assert_contains(expected, ",-1,invalid,");
+    assert_contains(expected, "\n1,0,-1,invalid,");
     bool starved = true;
     for (long successes = 0; starved; successes++) {
         p2_error error = {""};
