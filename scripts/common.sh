@@ -41,6 +41,10 @@ for_each() {
     done
 }
 
+wait_for_a_processor() {
+    (($(jobs -rp | wc -l) < jobs)) || wait -n || true
+}
+
 generate_configure() {
     [[ -x $root/configure ]] || quietly autoreconf --install "$root"
 }

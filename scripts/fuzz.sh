@@ -21,7 +21,6 @@ gather_seeds() {
 
 fuzz() {
     local name=$1 source=$root/tests/fuzz/$1.c
-    [[ -f $source ]] || fail "there is no $source"
     clang "${flags[@]}" -fsanitize=fuzzer -D_GNU_SOURCE -I"$root" -I"$root/lib" "$source" \
         -o "$folder/fuzz-$name" "$folder/libphys2d.a" -lyaml -lz -lm -pthread || return
     mkdir -p "$folder/corpus/$name"
@@ -37,13 +36,18 @@ fuzz() {
     fi
 }
 
+for name; do
+    [[ -f $root/tests/fuzz/$name.c ]] || fail "there is no tests/fuzz/$name.c"
+done
 need "${build_packages[@]}" "${clang_packages[@]}"
 configure "$folder" --without-cairo CC=clang CFLAGS="${flags[*]}"
 make_in "$folder" libphys2d.a
 gather_seeds
 (($#)) || set -- "$root"/tests/fuzz/*.c
-status=0
+rm -f "$folder/failed"
 for name; do
-    fuzz "$(basename "$name" .c)" || status=1
+    wait_for_a_processor
+    fuzz "$(basename "$name" .c)" || touch "$folder/failed" &
 done
-exit $status
+wait
+[[ ! -f $folder/failed ]]
