@@ -73,6 +73,11 @@ static inline bool p2_table_has_key(const p2_table_spec *spec) {
     return spec->kind <= P2_KIND_TRACKED || spec->columns[0].predictor == P2_PREDICT_KEY;
 }
 
+/* Whether it has rows only in sampled frames. Those are predicted from the sample before. */
+static inline bool p2_table_is_sampled(const p2_table_spec *spec) {
+    return spec->kind == P2_KIND_TRACKED || spec->kind == P2_KIND_WHOLE;
+}
+
 static inline bool p2_table_persists(p2_table table) {
     return p2_table_specs[table].kind <= P2_KIND_TRACKED;
 }

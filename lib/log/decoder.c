@@ -5,10 +5,11 @@
 
 void p2_decoder_free(p2_decoder *decoder) {
     for (size_t table = 0; table < P2_STORED_TABLE_COUNT; table++) {
-        p2_history_free(&decoder->tables[table].history);
-        p2_array_free(&decoder->tables[table].rows);
+        p2_array_free(&decoder->tables[table].codes);
+        p2_array_free(&decoder->tables[table].last_codes);
+        p2_array_free(&decoder->tables[table].values);
     }
-    p2_array_free(&decoder->values);
+    p2_array_free(&decoder->neighbours);
     p2_arena_free(&decoder->vertices);
 }
 
@@ -54,7 +55,7 @@ bool p2_decoder_start(p2_decoder *decoder, const p2_byte_array *bytes, size_t re
     for (size_t table = 0; table < P2_STORED_TABLE_COUNT; table++) {
         parse_table(&input, p2_stored_table_spec(table), &decoder->tables[table]);
         if (key_chunk) {
-            p2_history_forget(&decoder->tables[table].history);
+            decoder->tables[table].codes.count = 0;
         }
     }
     return !input.failed && input.left == 0 &&
@@ -62,38 +63,6 @@ bool p2_decoder_start(p2_decoder *decoder, const p2_byte_array *bytes, size_t re
 }
 
 /* ---- Decoding rows ---- */
-
-static void read_codes(const p2_coding *coding, p2_table_cursor *table, const p2_table_spec *spec,
-                       size_t index, uint64_t *values) {
-    const p2_column_cursor *column = &table->columns[index];
-    size_t count = table->rows.count;
-    p2_join_planes(values, count, column->planes + (column->plane_count > 0 ? table->next_row : 0),
-                   table->row_count, column->plane_count);
-    p2_codes_from_residuals(&table->history, coding, spec, index, values, count);
-}
-
-static bool scatter_numbers(const p2_precision *precision, const p2_column *column, size_t row_size,
-                            const p2_code_array *codes, char *cell) {
-    uint64_t most = column->type == P2_COLUMN_FLAG    ? 1
-                    : column->type == P2_COLUMN_LABEL ? column->label_count - 1
-                                                      : UINT64_MAX;
-    const uint64_t *code = codes->items;
-    const uint64_t *end = code + codes->count;
-    if ((column->flags & P2_COLUMN_ROUNDED) && precision->step > 0) {
-        for (; code < end; code++, cell += row_size) {
-            *(float *)cell = p2_precision_decode(precision, (uint32_t)*code);
-        }
-    } else if (column->type == P2_COLUMN_FLOAT) {
-#pragma GCC unroll 4
-        for (; code < end; code++, cell += row_size) {
-            p2_store_bits(cell, sizeof(float), *code);
-        }
-    }
-    for (size_t size = column->size; code < end && *code <= most; code++, cell += row_size) {
-        p2_store_bits(cell, size, *code);
-    }
-    return code == end;
-}
 
 static bool scatter_text(p2_column_cursor *column, size_t row_size, size_t count, char *cell) {
     for (size_t i = 0; i < count; i++, cell += row_size) {
@@ -107,15 +76,14 @@ static bool scatter_text(p2_column_cursor *column, size_t row_size, size_t count
     return true;
 }
 
-/* The shape's kind is in an earlier column. */
+/* The shape's kind and count of vertices are decoded. */
 static p2_decoding scatter_points(p2_decoder *decoder, p2_column_cursor *column, size_t row_size,
-                                  char *cell) {
+                                  size_t count, char *cell) {
     static const uint8_t least_vertices[] = {
         [P2_SHAPE_CIRCLE] = 1,  [P2_SHAPE_BOX] = 4,     [P2_SHAPE_POLYGON] = 3,
         [P2_SHAPE_CAPSULE] = 2, [P2_SHAPE_SEGMENT] = 2, [P2_SHAPE_CHAIN] = 2};
-    for (size_t i = 0; i < decoder->values.count; i++, cell += row_size) {
+    for (size_t i = 0; i < count; i++, cell += row_size) {
         p2_shape *shape = (p2_shape *)cell;
-        shape->vertex_count = (size_t)decoder->values.items[i];
         if (shape->vertex_count < least_vertices[shape->kind] ||
             shape->vertex_count > (size_t)(column->blob_end - column->blob) / sizeof(p2_vec2)) {
             return P2_MALFORMED;
@@ -133,53 +101,59 @@ static p2_decoding scatter_points(p2_decoder *decoder, p2_column_cursor *column,
     return P2_DECODED;
 }
 
+static bool decode_numbers(const p2_decoder *decoder, const p2_table_spec *spec,
+                           p2_table_cursor *table, size_t index) {
+    const p2_column_cursor *cursor = &table->columns[index];
+    const p2_row_array *rows = &table->codes;
+    uint64_t residuals[P2_STRETCH_ROWS];
+    bool good = true;
+    for (size_t start = 0; good && start < rows->count; start += P2_STRETCH_ROWS) {
+        p2_stretch stretch =
+            p2_stretch_of(&decoder->coding, spec, rows, &decoder->neighbours, start);
+        stretch.column += index;
+        p2_join_planes(residuals, stretch.count,
+                       cursor->planes + (cursor->plane_count > 0 ? table->next_row + start : 0),
+                       table->row_count, cursor->plane_count);
+        good = p2_codes_from_residuals(&stretch, residuals);
+    }
+    return good;
+}
+
 static p2_decoding decode_column(p2_decoder *decoder, const p2_table_spec *spec,
                                  p2_table_cursor *table, size_t index) {
     const p2_column *column = &spec->columns[index];
-    char *cell = table->rows.items + column->offset;
-    if (column->type == P2_COLUMN_TEXT || column->type == P2_COLUMN_JSON) {
-        bool good = scatter_text(&table->columns[index], spec->row_size, table->rows.count, cell);
-        return good ? P2_DECODED : P2_MALFORMED;
+    p2_column_cursor *cursor = &table->columns[index];
+    char *cell = table->codes.items + column->offset;
+    bool good = column->type == P2_COLUMN_TEXT || column->type == P2_COLUMN_JSON
+                    ? scatter_text(cursor, spec->row_size, table->codes.count, cell)
+                    : decode_numbers(decoder, spec, table, index);
+    if (good && column->type == P2_COLUMN_POINTS) {
+        return scatter_points(decoder, cursor, spec->row_size, table->codes.count, cell);
     }
-    read_codes(&decoder->coding, table, spec, index, decoder->values.items);
-    if (column->type == P2_COLUMN_POINTS) {
-        return scatter_points(decoder, &table->columns[index], spec->row_size, cell);
-    }
-    bool good =
-        scatter_numbers(&decoder->coding.precision, column, spec->row_size, &decoder->values, cell);
     return good ? P2_DECODED : P2_MALFORMED;
 }
 
-static bool keys_rise(const p2_code_array *keys) {
-    for (size_t i = 1; i < keys->count; i++) {
-        if (keys->items[i] <= keys->items[i - 1]) {
-            return false;
-        }
+static bool keys_rise(const p2_table_spec *spec, p2_rows rows) {
+    int64_t above = -1;
+    bool rise = true;
+    for (size_t i = 0; i < rows.count; i++) {
+        int64_t key = p2_row_key(p2_row_at(spec, rows, i));
+        rise &= key > above;
+        above = key;
     }
-    return keys->items[keys->count - 1] <= INT64_MAX;
+    return rise;
 }
 
-static p2_decoding decode_rows(p2_decoder *decoder, size_t index, uint64_t count) {
-    const p2_table_spec *spec = p2_stored_table_spec(index);
-    p2_table_cursor *table = &decoder->tables[index];
-    p2_code_array *keys = &decoder->values;
-    if (count > table->row_count - table->next_row) {
-        return P2_MALFORMED;
-    }
-    if (!p2_rows_resize(spec, &table->rows, count) || !p2_array_resize(keys, count)) {
-        return P2_DECODING_NO_MEMORY;
-    }
+static p2_decoding decode_codes(p2_decoder *decoder, const p2_table_spec *spec,
+                                p2_table_cursor *table) {
+    p2_rows batch = p2_rows_of(&table->codes);
     size_t key_column = p2_key_column(spec);
-    if (key_column == spec->column_count) {
-        for (size_t i = 0; i < count; i++) {
-            keys->items[i] = i;
-        }
-    } else if (decode_column(decoder, spec, table, key_column) != P2_DECODED || !keys_rise(keys)) {
+    p2_find_rows_above(spec, batch, decoder->neighbours.items);
+    if (key_column < spec->column_count &&
+        !(decode_numbers(decoder, spec, table, key_column) && keys_rise(spec, batch))) {
         return P2_MALFORMED;
     }
-    if (!p2_history_align(&table->history, spec, keys->items, count)) {
-        return P2_DECODING_NO_MEMORY;
-    }
+    p2_find_last_rows(spec, batch, p2_rows_of(&table->last_codes), decoder->neighbours.items);
     p2_decoding result = P2_DECODED;
     for (int carried = 0; carried <= 1; carried++) {
         for (size_t i = 0; result == P2_DECODED && i < spec->column_count; i++) {
@@ -188,7 +162,33 @@ static p2_decoding decode_rows(p2_decoder *decoder, size_t index, uint64_t count
             }
         }
     }
-    table->next_row += count;
+    return result;
+}
+
+static p2_decoding decode_batch(p2_decoder *decoder, size_t index, uint64_t count, p2_rows *rows) {
+    const p2_table_spec *spec = p2_stored_table_spec(index);
+    p2_table_cursor *table = &decoder->tables[index];
+    if (count > table->row_count - table->next_row) {
+        return P2_MALFORMED;
+    }
+    p2_row_array spare = table->last_codes;
+    table->last_codes = table->codes;
+    table->codes = spare;
+    if (!p2_rows_resize(spec, &table->codes, (size_t)count) ||
+        !p2_array_resize(&decoder->neighbours, (size_t)count)) {
+        return P2_DECODING_NO_MEMORY;
+    }
+    p2_decoding result = decode_codes(decoder, spec, table);
+    table->next_row += (size_t)count;
+    *rows = p2_rows_of(&table->codes);
+    if (result == P2_DECODED && decoder->coding.precision.step > 0) {
+        table->values.count = 0;
+        if (!p2_rows_append(spec, &table->values, *rows)) {
+            return P2_DECODING_NO_MEMORY;
+        }
+        p2_rows_from_codes(&decoder->coding.precision, spec, &table->values);
+        *rows = p2_rows_of(&table->values);
+    }
     return result;
 }
 
@@ -205,16 +205,17 @@ static bool removals_are_valid(const p2_log_removal *removals, size_t count) {
 }
 
 p2_decoding p2_decode_record(p2_decoder *decoder, p2_record *record, p2_log_tables *tables) {
-    p2_decoding result = decode_rows(decoder, P2_RECORD_TABLE, 1);
+    p2_rows row;
+    p2_decoding result = decode_batch(decoder, P2_RECORD_TABLE, 1, &row);
     if (result != P2_DECODED) {
         return result;
     }
-    memcpy(record, decoder->tables[P2_RECORD_TABLE].rows.items, sizeof *record);
+    memcpy(record, row.items, sizeof *record);
     p2_arena_reset(&decoder->vertices);
     for (size_t table = 0; result == P2_DECODED && table < P2_TABLE_COUNT; table++) {
         uint64_t count = record->row_counts[table];
-        result = count > 0 ? decode_rows(decoder, table, count) : P2_DECODED;
-        tables->of[table] = (p2_rows){decoder->tables[table].rows.items, (size_t)count};
+        tables->of[table] = (p2_rows){0};
+        result = count > 0 ? decode_batch(decoder, table, count, &tables->of[table]) : P2_DECODED;
     }
     if (result == P2_DECODED && tables->removals.count > 0 &&
         !removals_are_valid(tables->removals.items, tables->removals.count)) {

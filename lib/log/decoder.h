@@ -23,15 +23,15 @@ typedef struct p2_column_cursor {
 typedef struct p2_table_cursor {
     size_t row_count, next_row;
     p2_column_cursor columns[P2_MAX_COLUMNS];
-    p2_history history;
-    p2_row_array rows;
+    p2_row_array codes, last_codes; /* of this batch and the one before */
+    p2_row_array values;            /* of this batch, if they are not its codes */
 } p2_table_cursor;
 
 /* Zeroed but for its coding, it is ready. */
 typedef struct p2_decoder {
     p2_coding coding;
     p2_table_cursor tables[P2_STORED_TABLE_COUNT];
-    p2_code_array values;
+    p2_neighbour_array neighbours;
     p2_arena vertices;
 } p2_decoder;
 

@@ -10,6 +10,7 @@ libphys2d_a_SOURCES += \
 	lib/log/comparison.c lib/log/comparison.h \
 	lib/log/decoder.c lib/log/decoder.h \
 	lib/log/deflater.c lib/log/deflater.h \
+	lib/log/draft.c lib/log/draft.h \
 	lib/log/encoder.c lib/log/encoder.h \
 	lib/log/findings.c lib/log/findings.h \
 	lib/log/formats.h \

@@ -1,4 +1,4 @@
-/* Writes a .p2log. Frames are encoded into one draft while the other is compressed and written. */
+/* Writes a .p2log. Frames are copied into one draft while the other is encoded and written. */
 #include "base/path.h"
 #include "log/background.h"
 #include "log/bytes.h"
@@ -7,11 +7,12 @@
 #include "log/metadata.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum {
     /* A chunk ends at either of these, which bound the memory, and what a crash loses. */
-    CHUNK_BYTES = 1 << 20,
+    CHUNK_BYTES = 2 << 20,
     CHUNK_FRAMES = 1024,
     /* A key chunk waits for both of these, so that its snapshot is a small share of the file. */
     KEY_SNAPSHOTS = 16,
@@ -26,7 +27,7 @@ typedef struct draft_chunk {
 typedef struct log_sink {
     p2_sink sink;
     bool threaded, has_frames;
-    p2_encoder encoder;
+
     draft_chunk filling;
     int64_t next_frame, key_frame;
     uint64_t bytes_since_key, snapshot_size;
@@ -34,6 +35,7 @@ typedef struct log_sink {
     /* These are the background job's while it runs. */
     p2_background background;
     draft_chunk full;
+    p2_encoder encoder;
     p2_deflater deflater;
     p2_index index;
     p2_output_file file;
@@ -66,11 +68,23 @@ static bool write_archive(log_sink *log, p2_chunk chunk, p2_archive *archive, bo
 static bool write_full_draft(void *context, p2_error *error) {
     log_sink *log = context;
     p2_index_entry place = {log->full.head.first_frame, log->file.size};
-    if ((log->full.head.kind == P2_CHUNK_KEY && !p2_index_add(&log->index, place)) ||
-        !p2_draft_compress(&log->full.draft, &log->deflater)) {
+    bool key = log->full.head.kind == P2_CHUNK_KEY;
+    if ((key && !p2_index_add(&log->index, place)) ||
+        !p2_encode_draft(&log->encoder, &log->full.draft, key, &log->deflater)) {
         return p2_fail_memory(error);
     }
-    return write_chunk(log, log->full.head, error) && p2_output_flush(&log->file, error);
+    p2_draft_clear(&log->full.draft);
+    if (!write_chunk(log, log->full.head, error) || !p2_output_flush(&log->file, error)) {
+        return false;
+    }
+#ifdef SYNC_FILE_RANGE_WRITE
+    /* Replacing a file waits until the new one is on the disk, so that gets under way now. */
+    if (log->file.durable) {
+        (void)sync_file_range(fileno(log->file.stream), (off_t)place.offset, 0,
+                              SYNC_FILE_RANGE_WRITE);
+    }
+#endif
+    return true;
 }
 
 static bool end_chunk(log_sink *log, bool threaded, p2_error *error) {
@@ -84,7 +98,7 @@ static bool end_chunk(log_sink *log, bool threaded, p2_error *error) {
     p2_draft spare = log->full.draft;
     log->full = log->filling;
     log->filling = (draft_chunk){{.kind = P2_CHUNK_MORE}, spare};
-    p2_draft_clear(&log->filling.draft);
+
     p2_background_start(&log->background, write_full_draft, log, threaded);
     return threaded || p2_background_wait(&log->background, error);
 }
@@ -93,7 +107,7 @@ static bool start_key_chunk(log_sink *log, const p2_log_state *before, p2_error 
     log->filling.head.kind = P2_CHUNK_KEY;
     log->key_frame = log->next_frame;
     log->bytes_since_key = 0;
-    bool good = p2_encode_snapshot(&log->encoder, before, &log->filling.draft);
+    bool good = p2_draft_add_snapshot(&log->filling.draft, before);
     log->snapshot_size = log->filling.draft.size;
     return good || p2_fail_memory(error);
 }
@@ -116,7 +130,7 @@ static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
 static bool write_frame(p2_sink *sink, const p2_log_state *state, p2_error *error) {
     log_sink *log = (log_sink *)sink;
     draft_chunk *chunk = &log->filling;
-    if (!p2_encode_frame(&log->encoder, state, &chunk->draft)) {
+    if (!p2_draft_add_frame(&chunk->draft, state)) {
         return p2_fail_memory(error);
     }
     if (!log->has_frames) { /* the first frame holds what a snapshot would */

@@ -8,7 +8,7 @@ enum {
     WORD_PLANES = 4
 };
 
-void p2_split_planes(const uint64_t *values, size_t count, uint8_t *const *planes,
+void p2_split_planes(const uint64_t *values, size_t count, uint8_t *planes, size_t stride,
                      size_t plane_count) {
     size_t done = 0;
     for (; plane_count > 0 && plane_count <= WORD_PLANES && done + GROUP <= count; done += GROUP) {
@@ -21,12 +21,12 @@ void p2_split_planes(const uint64_t *values, size_t count, uint8_t *const *plane
             bytes[3][i] = (uint8_t)(word >> 24);
         }
         for (size_t plane = 0; plane < plane_count; plane++) {
-            memcpy(planes[plane] + done, bytes[plane], GROUP);
+            memcpy(planes + plane * stride + done, bytes[plane], GROUP);
         }
     }
     for (size_t plane = 0; plane < plane_count; plane++) {
         for (size_t i = done; i < count; i++) {
-            planes[plane][i] = (uint8_t)(values[i] >> 8 * plane);
+            planes[plane * stride + i] = (uint8_t)(values[i] >> 8 * plane);
         }
     }
 }

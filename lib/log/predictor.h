@@ -1,12 +1,10 @@
-/* Turns a column's values into small residuals and back, from what earlier frames held. The encoder
- * and the decoder each keep a history, and drive it in the same way. */
+/* Turns a column's codes into small residuals and back, by predicting each from neighbouring rows.
+ * Here rows hold codes: with a precision, the fields of their rounded columns count steps. */
 #ifndef P2_LOG_PREDICTOR_H
 #define P2_LOG_PREDICTOR_H
 
-#include "log/columns.h"
 #include "log/precision.h"
-
-typedef P2_ARRAY(uint64_t) p2_code_array;
+#include "log/rows.h"
 
 /* What a log's header says about its codes. */
 typedef struct p2_coding {
@@ -19,27 +17,54 @@ static inline p2_coding p2_coding_of(const p2_log_header *header) {
                        header->dt * (double)header->settings.every};
 }
 
-/* Of one table: the rows of the last frame that had any. Zeroed, it is empty and valid. */
-typedef struct p2_history {
-    p2_code_array keys, last[P2_MAX_COLUMNS], last_rate[P2_MAX_COLUMNS];
+/* Both work in place, and do nothing without a precision. */
+void p2_rows_to_codes(const p2_precision *precision, const p2_table_spec *spec, p2_row_array *rows);
+void p2_rows_from_codes(const p2_precision *precision, const p2_table_spec *spec,
+                        p2_row_array *rows);
 
-    p2_code_array origins, spare;
-} p2_history;
+/* Of a row in a batch, which is one frame's rows of a table. A row of zeros stands for none. */
+typedef struct p2_neighbours {
+    const char *above;
+    const char *last; /* with the same key, in the batch before */
+} p2_neighbours;
 
-void p2_history_forget(p2_history *history);
-void p2_history_free(p2_history *history);
+typedef P2_ARRAY(p2_neighbours) p2_neighbour_array;
 
-/* Lines the history up with a frame's rows, by their rising keys. False without memory. */
-bool p2_history_align(p2_history *history, const p2_table_spec *spec, const uint64_t *keys,
-                      size_t count);
+void p2_find_rows_above(const p2_table_spec *spec, p2_rows batch, p2_neighbours *neighbours);
+/* The keys of both batches must rise. */
+void p2_find_last_rows(const p2_table_spec *spec, p2_rows batch, p2_rows previous,
+                       p2_neighbours *neighbours);
 
-/* Both work in place. The key's column needs no alignment, and the others do. A carried
- * column must be done after its rate, which stands to its right. */
-void p2_residuals_from_codes(p2_history *history, const p2_coding *coding,
-                             const p2_table_spec *spec, size_t column, uint64_t *values,
-                             size_t count);
-void p2_codes_from_residuals(p2_history *history, const p2_coding *coding,
-                             const p2_table_spec *spec, size_t column, uint64_t *values,
-                             size_t count);
+/* Some rows of one column, which need not be of one batch. */
+typedef struct p2_stretch {
+    const p2_coding *coding;
+    const p2_table_spec *spec;
+    const p2_column *column;
+    char *rows;
+    const p2_neighbours *neighbours;
+    size_t count;
+} p2_stretch;
+
+enum {
+    P2_STRETCH_ROWS = 256 /* few enough to stay in the cache */
+};
+
+/* The one that starts at that row, in the first column. */
+static inline p2_stretch p2_stretch_of(const p2_coding *coding, const p2_table_spec *spec,
+                                       const p2_row_array *rows,
+                                       const p2_neighbour_array *neighbours, size_t start) {
+    size_t left = rows->count - start;
+    return (p2_stretch){coding,
+                        spec,
+                        spec->columns,
+                        p2_row_in(spec, rows, start),
+                        neighbours->items + start,
+                        left < P2_STRETCH_ROWS ? left : P2_STRETCH_ROWS};
+}
+
+/* Returns the bitwise or of the residuals. */
+uint64_t p2_residuals_from_codes(const p2_stretch *stretch, uint64_t *residuals);
+/* A carried column needs its rate to be done. False if a flag or a label is out of range. */
+bool p2_codes_from_residuals(const p2_stretch *stretch, uint64_t *residuals);
 
 #endif

@@ -106,8 +106,7 @@ static bool blend(p2_resampler *resampler, double position) {
     resampler->state.all.contacts.count = resampler->state.all.removals.count = 0;
     double leftover = position - (double)earlier->frame;
     for (p2_table table = 0; leftover > 0 && resampler->later && table < P2_TABLE_COUNT; table++) {
-        p2_table_kind kind = p2_table_specs[table].kind;
-        if ((kind == P2_KIND_TRACKED || kind == P2_KIND_WHOLE) &&
+        if (p2_table_is_sampled(&p2_table_specs[table]) &&
             !blend_table(resampler, table,
                          leftover / (double)(resampler->later->frame - earlier->frame))) {
             return false;

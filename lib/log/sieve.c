@@ -1,5 +1,6 @@
 #include "log/sieve.h"
 
+#include "log/predictor.h"
 #include "log/selection.h"
 
 #define ROWS(span) ((p2_rows){(span).items, (span).count})
@@ -41,16 +42,8 @@ static bool apply(p2_sieve *sieve, p2_table table) {
 
 /* Every sink then sees the values that a log would give back. */
 static void round_changes(p2_sieve *sieve, p2_table table) {
-    const p2_table_spec *spec = &p2_table_specs[table];
-    const p2_precision precision = sieve->precision;
-    const p2_row_array *changes = &sieve->changes[table];
-    for (size_t k = 0; precision.step > 0 && k < spec->column_count; k++) {
-        const p2_column *column = &spec->columns[k];
-        for (size_t i = 0; (column->flags & P2_COLUMN_ROUNDED) && i < changes->count; i++) {
-            float *cell = (float *)((char *)p2_row_in(spec, changes, i) + column->offset);
-            *cell = p2_precision_decode(&precision, p2_precision_encode(&precision, *cell));
-        }
-    }
+    p2_rows_to_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
+    p2_rows_from_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
 }
 
 static void drop_unchanged(p2_sieve *sieve, p2_table table) {
