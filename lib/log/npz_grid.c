@@ -39,28 +39,53 @@ p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key) {
     return &grid->things.items[place];
 }
 
+static void fill(uint8_t *places, size_t size, const p2_grid_layer *layer) {
+    p2_put_le(places, layer->filler, layer->item_size);
+    for (size_t done = layer->item_size; done < size; done *= 2) {
+        memcpy(places + done, places, done < size - done ? done : size - done);
+    }
+}
+
+/* A part of a cell is a byte, half a word or whole words: too short to call memcpy for. */
+static inline void copy_part(uint8_t *to, const uint8_t *from, size_t size) {
+    if (size < WORD) {
+        p2_store_bits(to, size, p2_load_bits(from, size));
+    }
+    for (size_t at = 0; at + WORD <= size; at += WORD) {
+        memcpy(to + at, from + at, WORD);
+    }
+}
+
 /* A sample that is not `present` pads a short run. */
 static bool write_sample(p2_grid *grid, const p2_grid_layer *layer, bool present, p2_npz_file *npz,
                          p2_error *error) {
-    size_t place_count = layer->single ? 1 : grid->things.count;
-    size_t size = layer->item_size * layer->item_count;
+    const size_t place_count = layer->single ? 1 : grid->things.count;
+    const size_t size = layer->item_size * layer->item_count;
+    const size_t stride = WORD + grid->cell_size;
+    const size_t offset = WORD + layer->offset;
     uint8_t *places = p2_npz_extend(npz, place_count * size, error);
-    const uint8_t *cell = places && present ? p2_spool_read(&grid->spool, WORD, error) : places;
-    if (!cell) {
+    const uint8_t *cells = places && present ? p2_spool_read(&grid->spool, WORD, error) : places;
+    size_t count = cells && present ? (size_t)p2_get_le(cells, WORD) : 0;
+    cells = count > 0 ? p2_spool_read(&grid->spool, count * stride, error) : cells;
+    if (!cells) {
         return false;
     }
-    size_t count = present ? (size_t)p2_get_le(cell, WORD) : 0;
-    p2_put_le(places, layer->filler, layer->item_size);
-    for (size_t done = layer->item_size, total = place_count * size; done < total; done *= 2) {
-        memcpy(places + done, places, done < total - done ? done : total - done);
+    /* Mostly each thing is there, and in its own place. */
+    const p2_grid_thing *things = layer->single ? NULL : grid->things.items;
+    size_t i = 0;
+    for (; i < count && i < place_count &&
+           (!things || things[i].key == (int64_t)p2_get_le(cells, WORD));
+         i++, cells += stride) {
+        copy_part(places + i * size, cells + offset, size);
     }
-    cell = count > 0 ? p2_spool_read(&grid->spool, count * (WORD + grid->cell_size), error) : cell;
-    grid->guess = 0;
-    for (size_t i = 0; cell && i < count; i++, cell += WORD + grid->cell_size) {
-        size_t place = layer->single ? 0 : find_place(grid, (int64_t)p2_get_le(cell, WORD));
-        memcpy(places + place * size, cell + WORD + layer->offset, size);
+    if (i < place_count) {
+        fill(places + i * size, (place_count - i) * size, layer);
     }
-    return cell != NULL;
+    for (; i < count; i++, cells += stride) {
+        copy_part(places + find_place(grid, (int64_t)p2_get_le(cells, WORD)) * size, cells + offset,
+                  size);
+    }
+    return true;
 }
 
 bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,

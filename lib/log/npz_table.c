@@ -8,7 +8,7 @@
 
 enum {
     WORD = sizeof(uint64_t),
-    HASH_DIGITS = 16
+    COPY_BLOCK = 1 << 15
 };
 
 void p2_npz_table_free(p2_npz_table *array) {
@@ -18,16 +18,6 @@ void p2_npz_table_free(p2_npz_table *array) {
 
 static bool holds_text(const p2_column *column) {
     return column->type >= P2_COLUMN_LABEL && column->type != P2_COLUMN_POINTS;
-}
-
-static size_t shown_column_count(p2_table table) {
-    const p2_table_spec *spec = &p2_table_specs[table];
-    size_t count = 0;
-    while (table != P2_TABLE_PROBES && count < spec->column_count &&
-           !(spec->columns[count].flags & P2_COLUMN_HIDDEN)) {
-        count++;
-    }
-    return count;
 }
 
 static size_t number_size(const p2_column *column) {
@@ -45,7 +35,7 @@ static size_t lead_size(const p2_selection *selection, p2_table table) {
 }
 
 static size_t tail_size(const p2_selection *selection, p2_table table) {
-    return table == P2_TABLE_WORLD    ? HASH_DIGITS * P2_CHARACTER_SIZE
+    return table == P2_TABLE_WORLD    ? WORD
            : table == P2_TABLE_PROBES ? WORD * selection->probe_count
                                       : 0;
 }
@@ -66,57 +56,58 @@ static bool spool_vertices(p2_npz_table *array, const p2_shape *shape, p2_error 
     return bytes != NULL;
 }
 
-static bool spool_cell(p2_npz_table *array, const p2_log_state *state, const p2_column *column,
-                       size_t *width, const void *row, p2_error *error) {
-    const char *string = p2_cell_string(state, column, row);
-    size_t length = string ? p2_npy_put_text(NULL, string) : 0;
-    size_t size = string ? WORD + length * P2_CHARACTER_SIZE : number_size(column);
-    uint8_t *bytes = p2_spool_extend(&array->rows, size, error);
-    if (!bytes) {
-        return false;
-    }
-    if (string) {
-        p2_npy_put_text(p2_put_le(bytes, length, WORD), string);
-        *width = length > *width ? length : *width;
-    } else if (column->type == P2_COLUMN_POINTS) {
-        const p2_shape *shape = p2_cell(column, row);
-        p2_put_le(p2_put_le(bytes, array->vertex_count, WORD), shape->vertex_count, WORD);
-        return spool_vertices(array, shape, error);
-    } else {
-        p2_put_le(bytes, p2_cell_bits(column, row), size);
-    }
-    return true;
+static uint8_t *put_number(uint8_t *bytes, const p2_column *column, const void *row) {
+    p2_put_le(bytes, p2_cell_bits(column, row), WORD);
+    return bytes + column->size;
 }
 
-static bool spool_row(p2_npz_table *array, const p2_selection *selection, const p2_log_state *state,
-                      p2_table table, const void *row, p2_error *error) {
-    uint8_t *bytes = p2_spool_extend(&array->rows, lead_size(selection, table), error);
-    if (!bytes) {
-        return false;
-    }
-    const int64_t *run = selection->options.run;
-    bytes = p2_put_le(run ? p2_put_le(bytes, (uint64_t)*run, WORD) : bytes, (uint64_t)state->frame,
-                      WORD);
-    if (has_time(table)) {
-        put_double(bytes, state->time);
-    }
-    for (size_t i = 0, count = shown_column_count(table); i < count; i++) {
-        if (!spool_cell(array, state, &p2_table_specs[table].columns[i], &array->widths[i], row,
-                        error)) {
-            return false;
-        }
-    }
-    bytes = p2_spool_extend(&array->rows, tail_size(selection, table), error);
-    if (bytes && table == P2_TABLE_WORLD) {
-        char hash[P2_NUMBER_CAPACITY];
-        p2_format_hex(hash, state->hash, HASH_DIGITS);
-        p2_npy_put_text(bytes, hash);
-    }
-    for (size_t i = 0; bytes && table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
+static uint8_t *put_tail(uint8_t *bytes, const p2_selection *selection, const p2_log_state *state,
+                         p2_table table, const void *row) {
+    for (size_t i = 0; table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
         const double *value = p2_selected_probe(selection, row, i);
         bytes = put_double(bytes, value ? *value : (double)NAN);
     }
-    return bytes != NULL;
+    return table == P2_TABLE_WORLD ? p2_put_le(bytes, state->hash, WORD) : bytes;
+}
+
+/* It takes room for the most that the row can need, and gives back the rest. */
+static bool spool_row(p2_npz_table *array, const p2_selection *selection, const p2_log_state *state,
+                      p2_table table, const void *row, p2_error *error) {
+    const p2_column *columns = p2_table_specs[table].columns;
+    const size_t count = p2_shown_column_count(table);
+    const char *strings[P2_MAX_COLUMNS];
+    size_t room = lead_size(selection, table) + 2 * WORD * count + tail_size(selection, table);
+    for (size_t i = 0; i < count; i++) {
+        strings[i] = holds_text(&columns[i]) ? p2_cell_string(state, &columns[i], row) : NULL;
+        room += strings[i] ? strlen(strings[i]) * P2_CHARACTER_SIZE : 0;
+    }
+    uint8_t *start = p2_spool_extend(&array->rows, room, error);
+    if (!start) {
+        return false;
+    }
+    const int64_t *run = selection->options.run;
+    uint8_t *bytes = p2_put_le(run ? p2_put_le(start, (uint64_t)*run, WORD) : start,
+                               (uint64_t)state->frame, WORD);
+    bytes = has_time(table) ? put_double(bytes, state->time) : bytes;
+    for (size_t i = 0; i < count; i++) {
+        if (strings[i]) {
+            size_t length = p2_npy_put_text(bytes + WORD, strings[i]);
+            bytes = p2_put_le(bytes, length, WORD) + length * P2_CHARACTER_SIZE;
+            array->widths[i] = length > array->widths[i] ? length : array->widths[i];
+        } else if (columns[i].type == P2_COLUMN_POINTS) {
+            const p2_shape *shape = p2_cell(&columns[i], row);
+            bytes =
+                p2_put_le(p2_put_le(bytes, array->vertex_count, WORD), shape->vertex_count, WORD);
+            if (!spool_vertices(array, shape, error)) {
+                return false;
+            }
+        } else {
+            bytes = put_number(bytes, &columns[i], row);
+        }
+    }
+    p2_spool_retract(&array->rows,
+                     (size_t)(start + room - put_tail(bytes, selection, state, table, row)));
+    return true;
 }
 
 bool p2_npz_table_add(p2_npz_table *array, p2_selection *selection, const p2_log_state *state,
@@ -151,7 +142,7 @@ static void describe(const p2_npz_table *array, const p2_selection *selection, p
     p2_text_add(type, selection->options.run ? "[('run', '<i8'), " : "[");
     p2_text_add(type,
                 has_time(table) ? "('frame', '<i8'), ('time', '<f8'), " : "('frame', '<i8'), ");
-    for (size_t i = 0, count = shown_column_count(table); i < count; i++) {
+    for (size_t i = 0, count = p2_shown_column_count(table); i < count; i++) {
         const p2_column *column = &p2_table_specs[table].columns[i];
         if (column->type == P2_COLUMN_POINTS) {
             p2_text_add(type, "('vertex_start', '<i8'), ('vertex_count', '<i8'), ");
@@ -162,7 +153,7 @@ static void describe(const p2_npz_table *array, const p2_selection *selection, p
         }
     }
     if (table == P2_TABLE_WORLD) {
-        add_field(type, "hash", "<U", HASH_DIGITS);
+        add_field(type, "hash", "<u", WORD);
     }
     for (size_t i = 0; table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
         add_field(type, selection->probe_labels[i], "<f", WORD);
@@ -182,11 +173,20 @@ static bool copy_bytes(p2_spool *spool, size_t size, size_t room, p2_npz_file *n
     return to != NULL;
 }
 
+static bool copy_all(p2_spool *spool, uint64_t size, p2_npz_file *npz, p2_error *error) {
+    bool good = true;
+    for (size_t piece = 0; good && size > 0; size -= piece) {
+        piece = size < COPY_BLOCK ? (size_t)size : COPY_BLOCK;
+        good = copy_bytes(spool, piece, piece, npz, error);
+    }
+    return good;
+}
+
 /* Numbers are copied in runs, between the texts. */
 static bool write_row(p2_npz_table *array, const p2_selection *selection, p2_table table,
                       p2_npz_file *npz, p2_error *error) {
     size_t numbers = lead_size(selection, table);
-    for (size_t i = 0, count = shown_column_count(table); i < count; i++) {
+    for (size_t i = 0, count = p2_shown_column_count(table); i < count; i++) {
         const p2_column *column = &p2_table_specs[table].columns[i];
         if (!holds_text(column)) {
             numbers += number_size(column);
@@ -208,12 +208,10 @@ static bool write_row(p2_npz_table *array, const p2_selection *selection, p2_tab
 
 static bool write_vertices(p2_npz_table *array, p2_npz_file *npz, p2_error *error) {
     p2_npy_shape shape = {{array->vertex_count, 2}, 2};
-    bool good = p2_spool_rewind(&array->vertices, error) &&
-                p2_npz_begin_array(npz, "fixture_vertices", "'<f4'", shape, error);
-    for (uint64_t i = 0; good && i < array->vertex_count; i++) {
-        good = copy_bytes(&array->vertices, WORD, WORD, npz, error);
-    }
-    return good && p2_npz_end_array(npz, error);
+    return p2_spool_rewind(&array->vertices, error) &&
+           p2_npz_begin_array(npz, "fixture_vertices", "'<f4'", shape, error) &&
+           copy_all(&array->vertices, array->vertices.size, npz, error) &&
+           p2_npz_end_array(npz, error);
 }
 
 bool p2_npz_table_write(p2_npz_table *array, const p2_selection *selection, p2_table table,
@@ -227,7 +225,9 @@ bool p2_npz_table_write(p2_npz_table *array, const p2_selection *selection, p2_t
                 p2_npz_begin_array(npz, p2_table_name(table), type.data,
                                    (p2_npy_shape){{array->row_count}, 1}, error);
     p2_text_free(&type);
-    for (uint64_t i = 0; good && i < array->row_count; i++) {
+    bool has_text = table != P2_TABLE_WORLD && table != P2_TABLE_PROBES;
+    good = good && (has_text || copy_all(&array->rows, array->rows.size, npz, error));
+    for (uint64_t i = 0; good && has_text && i < array->row_count; i++) {
         good = write_row(array, selection, table, npz, error);
     }
     return good && p2_npz_end_array(npz, error) &&

@@ -17,6 +17,15 @@ bool p2_log_has_table(const p2_log_header *header, p2_table table) {
            (header->settings.tables & P2_TABLE_BIT(table));
 }
 
+size_t p2_shown_column_count(p2_table table) {
+    const p2_table_spec *spec = &p2_table_specs[table];
+    size_t count = table == P2_TABLE_PROBES ? 0 : spec->column_count;
+    while (count > 0 && (spec->columns[count - 1].flags & P2_COLUMN_HIDDEN)) {
+        count--;
+    }
+    return count;
+}
+
 void p2_selection_free(p2_selection *selection) {
     p2_array_free(&selection->moving);
     p2_array_free(&selection->rows);
@@ -170,7 +179,7 @@ bool p2_select_rows(p2_selection *selection, const p2_log_state *state, p2_table
     *rows = state->all.of[table];
     if (kind == P2_KIND_DEFINITION) {
         *rows = selection->first ? *rows : state->changed.of[table];
-        return filter(selection, state, table, rows);
+        return rows->count == 0 || filter(selection, state, table, rows);
     }
     if (kind != P2_KIND_EVENT && !state->sampled) {
         rows->count = 0;

@@ -13,6 +13,9 @@ bool p2_patterns_match(const char *const *patterns, size_t count, const char *na
 /* Definitions are stored whatever the settings say, since the other tables refer to them. */
 bool p2_log_has_table(const p2_log_header *header, p2_table table);
 
+/* Those of the table's own that are shown come first. The probes table has others instead. */
+size_t p2_shown_column_count(p2_table table);
+
 /* Zeroed but for its options, it is ready. */
 typedef struct p2_selection {
     p2_output_options options;

@@ -29,6 +29,7 @@ uint8_t *p2_spool_extend(p2_spool *spool, size_t size, p2_error *error) {
     if (spool->buffer.count >= BUFFER_SIZE && !spill(spool, error)) {
         return NULL;
     }
+    spool->size += size;
     uint8_t *room = p2_bytes_extend(&spool->buffer, size);
     if (!room) {
         p2_fail_memory(error);

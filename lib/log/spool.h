@@ -10,6 +10,7 @@
 
 typedef struct p2_spool {
     p2_byte_array buffer;
+    uint64_t size; /* of all that was written */
     size_t cursor;
     FILE *file;
     bool reading;
@@ -18,6 +19,12 @@ typedef struct p2_spool {
 void p2_spool_free(p2_spool *spool);
 /* Room for that many more bytes, valid until the next call; or NULL. */
 uint8_t *p2_spool_extend(p2_spool *spool, size_t size, p2_error *error);
+/* Gives back the end of that room. */
+static inline void p2_spool_retract(p2_spool *spool, size_t size) {
+    spool->buffer.count -= size;
+    spool->size -= size;
+}
+
 /* Ends the writing, and goes to the start. It may be called again. */
 bool p2_spool_rewind(p2_spool *spool, p2_error *error);
 /* The next bytes, which must have been written, valid until the next call; or NULL. */

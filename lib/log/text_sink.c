@@ -210,13 +210,12 @@ static void add_heading(text_sink *out) {
     const p2_table_spec *spec = &p2_table_specs[table];
     p2_text_format(&out->text, "%sframe%s", selection->options.run ? "run," : "",
                    spec->kind == P2_KIND_DEFINITION ? "" : ",time");
-    size_t count = table == P2_TABLE_PROBES ? selection->probe_count : spec->column_count;
-    for (size_t i = 0; i < count; i++) {
-        if (table == P2_TABLE_PROBES || !(spec->columns[i].flags & P2_COLUMN_HIDDEN)) {
-            p2_text_add_char(&out->text, ',');
-            add_string(out, table == P2_TABLE_PROBES ? selection->probe_labels[i]
-                                                     : spec->columns[i].name);
-        }
+    for (size_t i = 0; i < p2_shown_column_count(table); i++) {
+        p2_text_format(&out->text, ",%s", spec->columns[i].name);
+    }
+    for (size_t i = 0; table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
+        p2_text_add_char(&out->text, ',');
+        add_string(out, selection->probe_labels[i]);
     }
     p2_text_add(&out->text, table == P2_TABLE_WORLD ? ",hash\n" : "\n");
 }

@@ -58,11 +58,13 @@ def test_record_arrays_and_json_lines_hold_the_rows_of_the_csv(phys2d, arrays, t
         phys2d.dump("a.p2log", "--table", name, "-o", "a.jsonl")
         lines = pandas.read_json("a.jsonl", lines=True, precise_float=True, dtype=False)
         assert list(lines.columns) == list(rows.columns) and len(pandas.DataFrame(records)) > 0
-        for column in rows.columns.difference(["vertices", "user_data"]):
+        for column in rows.columns.difference(["vertices", "user_data", "hash"]):
             for other in rows, lines:
                 values = other[column].fillna("").to_numpy().astype(records[column].dtype)
                 numpy.testing.assert_array_equal(records[column], values, column)
 
+    hashes = [f"{each:016x}" for each in arrays["world"]["hash"]]
+    assert hashes == list(table("a.p2log", "world").hash)
     for fixture, text in zip(arrays["fixtures"], table("a.p2log", "fixtures").vertices):
         vertices = arrays["fixture_vertices"][fixture["vertex_start"]:][: fixture["vertex_count"]]
         numpy.testing.assert_array_equal(vertices, numpy.float32(json.loads(text)))
