@@ -27,11 +27,11 @@ include:
 
 bodies:
   - name: rack
-    position: [5.3, -1.57]
+    position: [5.3, -2 * pi / 5]
     color: "#29a19c"
     fixtures:
       - {shape: box, size: [0.3, 5.4]}
-      - {repeat: {i: 9}, shape: box, size: [0.26, 0.24], center: [-0.28, (i - 4) * pi / 5 + pi / 10]}
+      - {repeat: {i: 9}, shape: box, size: [0.26, 0.24], center: [-0.28, (i - 4) * pi / 5]}
   - {name: heavy, position: [8, 1.5], color: "#e4572e", fixtures: [{shape: box, size: [1, 1], density: 1.1}]}
   - {name: light, position: [10, -3], color: "#f3a712", fixtures: [{shape: box, size: [1, 1]}]}
 

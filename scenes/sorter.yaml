@@ -1,6 +1,6 @@
 description: >
   A conveyor carries boxes and balls over a grate. A collision filter lets only the balls through,
-  and a sensor in each bin counts what arrives.
+  and a sensor in each bin notices what arrives.
 params: {BOX: 2, BALL: 4}
 world: {duration: 9}
 

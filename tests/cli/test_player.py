@@ -144,6 +144,7 @@ def test_zoom_pan_and_follow(play):
     page.click("#follow")
     page.press(Keys.END)
     assert page.frame() == 64 and page.color_at(-1, 2) == HALF_RED
+    assert play("--follow", "box", "--region", "-5,-5,5,5", "--from", 32).color_at(0, 0) == HALF_RED
 
 
 def test_a_comparison_goes_to_the_first_difference(play, phys2d, write):

@@ -143,15 +143,10 @@ class Player {
     }
   }
 
-  /** The page's region is the view at the first frame in which the followed body exists. */
+  /** A followed body is brought to the middle when it is next drawn. */
   fit() {
     this.camera.reset();
-    const first = this.recordings[0].frames.find(
-      ({tables}) => rowOfAny(tables.bodies, this.followedIds) >= 0);
-    this.followedAt = null;
-    if (first) {
-      this.follow(first.tables.bodies);
-    }
+    this.followedAt = this.camera.center;
   }
 
   /** @param {import('./recording.js').Table} bodies */
