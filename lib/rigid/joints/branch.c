@@ -1,10 +1,14 @@
 #include "rigid/joints/branch.h"
 
+/* Of an error, in a substep. Contacts come after a tree and open its joints a little, and mending
+ * that any faster makes a chain that lies on something shake. */
+static const double mending_share = 0.05;
 /* As a share of its bodies' inverse masses. It lets joints that repeat each other share a load. */
-static const double least_give = 2e-5;
-/* A joint that is forced open gives more, up to what a block's does: twice as much at this gap. */
+static const double least_give = 4e-6;
+/* A joint that is forced open gives more, twice as much at this gap, until it is as soft as a
+ * block's. */
 static const double forced_gap_in_slops = 0.2;
-static const double most_give = (1 - (double)P2_FIRMNESS) / (double)P2_FIRMNESS;
+static const double most_give = 0.02;
 
 static float *field_of(const p2_tree_branch *branch, int field) {
     return &branch->block->fields[field][branch->lane];
@@ -56,7 +60,7 @@ static p2_triple place(p2_tree_branch *branch, const p2_tree_body *nodes,
 
 static double mending_speed(double error, bool is_angle, const p2_step_terms *terms) {
     float most = is_angle ? P2_MOST_ANGULAR_MEND : P2_MOST_MEND_IN_SLOPS * terms->slop;
-    return -p2_bounded((double)P2_MENDING_SHARE * error, most) * (double)terms->inverse_h;
+    return -p2_bounded(mending_share * error, most) * (double)terms->inverse_h;
 }
 
 /* Takes over the drive that the block has found to be holding. Returns the speed that it asks for,

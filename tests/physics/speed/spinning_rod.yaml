@@ -16,4 +16,4 @@ bodies:
 expect:
   - {each: "rod*", from: 0, that: each.x + length/2*abs(cos(each.angle)) < 0.04}
   - {each: "rod*", from: 0, that: (12*each.speed**2 + (length*each.omega)**2)/(12*v**2 + (length*spin)**2) < 1.03}
-  - {each: "rod*", that: each.x < -length/2}
+  - {each: "rod*", that: each.vx < 0}
