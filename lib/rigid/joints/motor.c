@@ -34,9 +34,9 @@ P2_INLINE void solve(p2_solving *joints) {
     p2_apply(joints, p2_row_times(p2_splat(-1), p2_pin_held(joints, pin)));
     p2_vectors slip = p2_pin_slip(joints, pin);
     p2_vectors wanted = p2_vectors_scale(-p2_get(joints, CORRECTION_RATE), p2_anchor_gap(joints));
-    p2_put_vectors(
-        joints, P2_HOLD_IMPULSE_X,
-        p2_pin_bounded_impulse(pin, p2_vectors_sub(wanted, slip), p2_get(joints, MOST_IMPULSE)));
+    p2_put_vectors(joints, P2_HOLD_IMPULSE_X,
+                   p2_pin_bounded_impulse(joints, pin, p2_vectors_sub(wanted, slip),
+                                          p2_get(joints, MOST_IMPULSE)));
     p2_apply(joints, p2_pin_held(joints, pin));
 }
 

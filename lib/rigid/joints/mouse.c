@@ -37,7 +37,7 @@ P2_INLINE void solve(p2_solving *joints) {
     p2_vectors change = p2_vectors_sub(p2_vectors_scale(-p2_get(joints, PULL_RATE), stretch),
                                        p2_velocity_at(body, body->arm));
     p2_put_vectors(joints, P2_HOLD_IMPULSE_X,
-                   p2_pin_bounded_impulse(p2_softened(pin, p2_get(joints, GIVE)), change,
+                   p2_pin_bounded_impulse(joints, p2_softened(pin, p2_get(joints, GIVE)), change,
                                           p2_get(joints, MOST_IMPULSE)));
     p2_apply(joints, held_impulse(joints));
 }

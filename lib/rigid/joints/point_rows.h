@@ -86,10 +86,12 @@ P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
 }
 
 /* As p2_pin_impulse, but of at most the given size. Merely shortening the impulse would bend it
- * away from the slip that remains, so the pin is softened until it fits, by Newton's method. */
-P2_INLINE p2_vectors p2_pin_bounded_impulse(p2_pin pin, p2_vectors change, p2_floats most) {
+ * away from the slip that remains, so the pin is softened until it fits, by Newton's method. The
+ * classic solver does merely shorten it, as Box2D 2.x does. */
+P2_INLINE p2_vectors p2_pin_bounded_impulse(const p2_solving *joints, p2_pin pin, p2_vectors change,
+                                            p2_floats most) {
     p2_vectors impulse = p2_pin_impulse(pin, change).ends[1].linear;
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 2 && !joints->terms->classic; round++) {
         p2_floats size = p2_lengths(impulse);
         p2_vectors direction = p2_direction_of(impulse, size);
         p2_floats mass = p2_vectors_dot(direction, p2_pin_impulse(pin, direction).ends[1].linear);

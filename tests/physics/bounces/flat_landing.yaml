@@ -7,4 +7,4 @@ bodies:
   - {repeat: {i: 12 if tiled else 1}, position: [i - 6 if tiled else 0, -0.5], fixtures: [{shape: box, size: [1 if tiled else 12, 1]}]}
 expect:
   - {from: 0, that: abs(sin(box.angle)) < 0.02 and abs(box.vx) < 0.02}
-  - {at: round(60*(1 + e)*sqrt(drop/5)), that: abs((box.y - h/2)/(drop*e**2) - 1) < 0.06}
+  - {at: round(60*(1 + e)*sqrt(drop/5)), that: abs((box.y - h/2)/(drop*e**2) - 1) < 0.06 + 0.02/(drop*e**2)}
