@@ -100,7 +100,7 @@ static bool add_furniture(p2_world *world, float width) {
 bool fill_busy_world(p2_world *world, int count) {
     const float pitch = 0.5F;
     p2_test_random random = {7};
-    int columns = count < 100 ? 8 : 64;
+    int columns = count < 100 ? 8 : 128;
     if (!add_furniture(world, pitch * (float)columns / 2 + 1)) {
         return false;
     }

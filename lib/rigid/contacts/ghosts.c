@@ -51,77 +51,174 @@ static void drop_special(const p2_world *world, p2_bundle *bundle) {
     }
 }
 
-static bool has_face(const placed_part *part, p2_vec2 normal) {
+static bool has_face(const placed_part *part, p2_vec2 normal, float greatest_sine) {
     for (int32_t i = 0; i < part->count && part->count > 1; i++) {
-        if (p2_dot(part->corners[i].normal, normal) > P2_SAME_DIRECTION) {
+        p2_vec2 face = part->corners[i].normal;
+        if (p2_dot(face, normal) > 0 && fabsf(p2_cross(face, normal)) < greatest_sine) {
             return true;
         }
     }
     return false;
 }
 
+/* `point` is measured from the part's centre. */
+static bool contains(const placed_part *part, p2_vec2 point, float tolerance) {
+    bool inside = part->count > 1;
+    for (int32_t i = 0; i < part->count && inside; i++) {
+        p2_vec2 offset = p2_sub(point, part->corners[i].vertex);
+        inside = p2_dot(offset, part->corners[i].normal) <= tolerance &&
+                 (part->count > 2 || p2_cross(part->corners[i].normal, offset) >= -tolerance);
+    }
+    return inside;
+}
+
 /* Part a touches two pieces of one surface. The contact with `cover` keeps it on one side of a
  * line. What lies behind that line is out of its reach, except through the little overlap that
  * every contact has, and pushing on it would trip the body. */
 static bool is_buried(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold,
-                      const p2_pair *cover_pair, const p2_manifold *cover) {
-    if (p2_dot(manifold->normal, cover->normal) > P2_SAME_DIRECTION) {
+                      const p2_manifold *cover) {
+    if (!p2_manifold_is_live(cover) ||
+        p2_dot(manifold->normal, cover->normal) > P2_SAME_DIRECTION) {
         return false;
     }
-    p2_vec2 origin = world->proxies.placements.items[pair->proxy_a].center;
-    p2_vec2 outward = p2_negate(cover->normal);
-    placed_part covering = placed(world, cover_pair->proxy_b);
+    float gap = p2_least_gap(cover);
+    float line = cover->lever_a + (gap > 0 ? gap : gap / 2);
     placed_part part = placed(world, pair->proxy_b);
-    float line = support(&covering, outward, origin) + world->terms.slop / 5;
-    if (support(&part, outward, origin) <= line) {
-        return true;
-    }
-    /* In a hollow, the next piece rises past the line, but the corner they share does not. */
+    p2_vec2 origin = world->proxies.placements.items[pair->proxy_a].center;
+    return support(&part, p2_negate(cover->normal), origin) <= world->terms.slop / 5 - line;
+}
+
+/* The corner that a contact is with, if it is not with a face, nor nearly so. */
+static bool find_corner(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold,
+                        p2_vec2 *corner) {
+    const float nearly_flat = 0.1F;
+    const float flat = 1e-5F;
+    placed_part part = placed(world, pair->proxy_b);
     p2_vec2 toward_a = p2_negate(manifold->normal);
-    if (part.radius > 0 || has_face(&part, toward_a)) {
+    bool one_point = p2_max(manifold->gap[0], manifold->gap[1]) >= P2_FAR;
+    if (part.radius > 0 || has_face(&part, toward_a, one_point ? flat : nearly_flat)) {
         return false;
     }
-    p2_vec2 corner = part.corners[0].vertex;
+    *corner = part.corners[0].vertex;
     for (int32_t i = 1; i < part.count; i++) {
-        if (p2_dot(part.corners[i].vertex, toward_a) > p2_dot(corner, toward_a)) {
-            corner = part.corners[i].vertex;
+        if (p2_dot(part.corners[i].vertex, toward_a) > p2_dot(*corner, toward_a)) {
+            *corner = part.corners[i].vertex;
         }
     }
-    return p2_dot(p2_add(corner, p2_sub(part.center, origin)), outward) <= line;
+    return true;
+}
+
+/* A corner is no corner of the surface if a piece that shares it reaches further toward a. */
+static bool hides_corner(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold,
+                         p2_vec2 corner, const p2_pair *neighbour_pair) {
+    float tolerance = world->terms.slop / 5;
+    p2_vec2 center = world->proxies.placements.items[pair->proxy_b].center;
+    placed_part neighbour = placed(world, neighbour_pair->proxy_b);
+    p2_vec2 toward_a = p2_negate(manifold->normal);
+    return !(neighbour_pair->flags & P2_PAIR_SENSOR) &&
+           contains(&neighbour, p2_add(corner, p2_sub(center, neighbour.center)), tolerance) &&
+           support(&neighbour, toward_a, center) > p2_dot(corner, toward_a) + tolerance / 10;
 }
 
 static bool move_as_one(const p2_pair *a, const p2_pair *b) {
     return a->slot_b == b->slot_b && !((a->flags | b->flags) & P2_PAIR_ASLEEP);
 }
 
-/* `pieces` lists the pairs whose part b may be a piece of a larger surface. */
-static void drop_buried(const p2_world *world, p2_bundle *bundle, const int32_t *pieces,
-                        size_t count) {
-    const p2_pair *pairs = bundle->pairs.items;
-    p2_manifold *manifolds = bundle->manifolds.items;
-    for (size_t i = 0; i < count; i++) {
-        p2_manifold *manifold = &manifolds[pieces[i]];
-        for (size_t k = 0; k < count && p2_manifold_is_live(manifold); k++) {
-            const p2_manifold *cover = &manifolds[pieces[k]];
-            if (k != i && p2_manifold_is_live(cover) &&
-                move_as_one(&pairs[pieces[i]], &pairs[pieces[k]]) &&
-                is_buried(world, &pairs[pieces[i]], manifold, &pairs[pieces[k]], cover)) {
+/* In a hollow, a disc is about to roll onto the face that starts at the hidden corner. Giving it
+ * that face now keeps it from sinking in. Returns false if the surface is no hollow there. */
+static bool turn_to_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold,
+                         const p2_pair *neighbour_pair) {
+    placed_part disc = placed(world, pair->proxy_a);
+    placed_part part = placed(world, pair->proxy_b);
+    placed_part neighbour = placed(world, neighbour_pair->proxy_b);
+    p2_corner face = part.corners[0];
+    for (int32_t i = 1; i < part.count; i++) {
+        if (p2_dot(part.corners[i].normal, manifold->normal) <
+            p2_dot(face.normal, manifold->normal)) {
+            face = part.corners[i];
+        }
+    }
+    float level = p2_dot(face.vertex, face.normal);
+    p2_vec2 center = p2_add(disc.corners[0].vertex, p2_sub(disc.center, part.center));
+    float gap = p2_dot(center, face.normal) - level - disc.radius;
+    if (disc.count > 1 || part.count == 1 || gap < -disc.radius / 4 ||
+        support(&neighbour, face.normal, part.center) < level + world->terms.slop / 100) {
+        return false;
+    }
+    p2_vec2 normal = p2_negate(face.normal);
+    float arm_a = p2_cross(disc.corners[0].vertex, normal);
+    float arm_b = p2_cross(center, normal);
+    *manifold = (p2_manifold){.normal = normal,
+                              .gap = {gap, P2_FAR},
+                              .arm_a = {arm_a, arm_a},
+                              .arm_b = {arm_b, arm_b},
+                              .lever_a = p2_dot(disc.corners[0].vertex, normal) + disc.radius +
+                                         p2_min(gap, 0) / 2,
+                              .lever_b = -level - p2_min(gap, 0) / 2};
+    return true;
+}
+
+/* The pairs of one part whose part b may be a piece of a larger surface. */
+typedef struct pieces {
+    const p2_pair *pairs;
+    p2_manifold *manifolds;
+    const int32_t *indices;
+    size_t count;
+} pieces;
+
+/* Returns whether it was one. */
+static bool mend_hidden_corner(const p2_world *world, pieces near, int32_t index) {
+    const p2_pair *pair = &near.pairs[index];
+    p2_manifold *manifold = &near.manifolds[index];
+    p2_vec2 corner;
+    if (!find_corner(world, pair, manifold, &corner)) {
+        return false;
+    }
+    for (size_t i = 0; i < near.count; i++) {
+        const p2_pair *other = &near.pairs[near.indices[i]];
+        if (other != pair && move_as_one(pair, other) &&
+            hides_corner(world, pair, manifold, corner, other)) {
+            if (!turn_to_face(world, pair, manifold, other)) {
                 p2_manifold_drop(manifold);
             }
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_if_buried(const p2_world *world, pieces near, int32_t index) {
+    for (size_t i = 0; i < near.count; i++) {
+        int32_t other = near.indices[i];
+        if (other != index && move_as_one(&near.pairs[index], &near.pairs[other]) &&
+            is_buried(world, &near.pairs[index], &near.manifolds[index], &near.manifolds[other])) {
+            p2_manifold_drop(&near.manifolds[index]);
+            return;
+        }
+    }
+}
+
+static void drop_buried(const p2_world *world, pieces near) {
+    for (const int32_t *index = near.indices; index < near.indices + near.count; index++) {
+        if (p2_manifold_is_live(&near.manifolds[*index]) &&
+            !mend_hidden_corner(world, near, *index)) {
+            drop_if_buried(world, near, *index);
         }
     }
 }
 
 void p2_drop_ghosts(const p2_world *world, p2_bundle *bundle) {
     drop_special(world, bundle);
-    const p2_int_array *pieces = &bundle->piece_pairs;
-    for (size_t first = 0, end = 0; first < pieces->count; first = end) {
-        int32_t owner = bundle->pairs.items[pieces->items[first]].proxy_a;
-        while (end < pieces->count && bundle->pairs.items[pieces->items[end]].proxy_a == owner) {
+    const p2_int_array *list = &bundle->piece_pairs;
+    const p2_pair *pairs = bundle->pairs.items;
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        int32_t owner = pairs[list->items[first]].proxy_a;
+        while (end < list->count && pairs[list->items[end]].proxy_a == owner) {
             end++;
         }
         if (end - first > 1) {
-            drop_buried(world, bundle, pieces->items + first, end - first);
+            drop_buried(world,
+                        (pieces){pairs, bundle->manifolds.items, list->items + first, end - first});
         }
     }
 }

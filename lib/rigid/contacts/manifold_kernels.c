@@ -371,9 +371,15 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     facing_edges seen = face_each_other(face, incident);
     contact found = clip(&pair, face, &seen);
 
-    /* Sharp corners that only graze make no contact: it would snag on every seam. */
+    /* Flat sides that only graze make no contact, which would snag on every seam. Corners that meet
+     * at an angle do even if they just miss, or cards could not lean on each other. */
+    const float flat_slope = 0.1F;
     p2_ints rounded = radii > 0;
-    p2_floats graze = p2_keep(~rounded, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F));
+    p2_ints flat = p2_lanes_abs(seen.height[1] - seen.height[0]) <
+                   flat_slope * (seen.along[1] - seen.along[0]);
+    p2_floats graze = p2_select(flat, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F),
+                                p2_splat(-job->slop / 5));
+    graze = p2_keep(~rounded, graze);
     p2_ints meet = (seen.along[1] > graze) & (seen.along[0] < seen.length - graze);
     meet |= meet_at_corners(&found, &pair, face, incident, &seen,
                             live & rounded & (core_gap > -0.1F * job->slop));

@@ -12,17 +12,24 @@ enum {
     MOST_IMPACTS = 12
 };
 
+typedef enum scope {
+    STATIC_BODIES,
+    ALL_BUT_BULLETS,
+    ALL_BODIES
+} scope;
+
 /* A body being swept. Positions are measured from its pose, for precision far from the origin. */
 typedef struct flight {
     const p2_world *world;
     p2_bundle *bundle;
     const p2_body *body;
-    bool bullet;
+    scope scope;
     p2_vec2 origin;
     p2_path path;
     float turned; /* before the path begins */
     float left;   /* the share of the step that the path covers */
     p2_vec2 acceleration;
+    bool knocked;
 } flight;
 
 typedef struct obstacle {
@@ -67,10 +74,11 @@ static void consider(obstacle *first, obstacle found, float together) {
 
 static void try_part(const flight *mover, const p2_part *other, obstacle *first) {
     const p2_world *world = mover->world;
-    if (p2_part_material(world, other)->sensor) {
+    const p2_body *body = p2_body_at(world, other->body);
+    if (p2_part_material(world, other)->sensor || body == mover->body ||
+        (mover->scope == ALL_BUT_BULLETS && body->def.bullet && p2_is_dynamic(body))) {
         return;
     }
-    const p2_body *body = p2_body_at(world, other->body);
     p2_path whole = path_of(world, body, mover->origin);
     obstacle found = {.other = other,
                       .moves = body->def.type != P2_BODY_STATIC,
@@ -120,14 +128,14 @@ static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first)
 static bool find_obstacle(const flight *mover, obstacle *first) {
     p2_found_parts *found = &mover->bundle->found;
     p2_bounds box = swept_bounds(mover);
-    int kinds = P2_FIND_STATIC | (mover->bullet ? P2_FIND_SLEEPING : 0);
+    int kinds = P2_FIND_STATIC | (mover->scope == STATIC_BODIES ? 0 : P2_FIND_SLEEPING);
     first->hit.time = 1;
     first->own = NULL;
     p2_bundle_check(mover->bundle, p2_find_resting_parts(mover->world, kinds, box, found));
     for (size_t i = 0; i < found->keys.count; i++) {
         try_part(mover, p2_part_at(mover->world, p2_found_part(found, i)), first);
     }
-    if (mover->bullet) {
+    if (mover->scope != STATIC_BODIES) {
         try_awake_parts(mover, box, first);
     }
     return first->own != NULL;
@@ -187,6 +195,7 @@ static void strike(flight *mover, const obstacle *first) {
                  p2_add_scaled(a.velocity, lead, mover->acceleration), a.omega);
     if (b.heft.inverse_mass > 0) {
         knock_on(&world->slots, other_slot, &b, time);
+        mover->knocked = true;
     }
     if (world->contact_terms.watched && impact.impulse > 0) {
         p2_meeting meeting = {
@@ -207,12 +216,13 @@ static p2_vec2 free_acceleration(const p2_world *world, int32_t slot) {
     return is_free ? p2_scale(world->terms.inverse_h, gain) : (p2_vec2){0, 0};
 }
 
-static void sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, bool bullet) {
+/* Returns whether it changed another body's path. */
+static bool sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, scope obstacles) {
     const p2_slots *slots = &world->slots;
     flight mover = {.world = world,
                     .bundle = bundle,
                     .body = p2_body_at(world, slots->body[slot]),
-                    .bullet = bullet,
+                    .scope = obstacles,
                     .origin = {slots->solver.pose[slot].x, slots->solver.pose[slot].y},
                     .left = 1};
     mover.path = path_of(world, mover.body, mover.origin);
@@ -239,16 +249,27 @@ static void sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, bool b
         slots->solver.travel[slot].y = mover.path.center.y + mover.path.travel.y;
         slots->solver.velocity[slot].turned = mover.turned + mover.path.turn;
     }
+    return mover.knocked;
 }
 
-void p2_sweep_bullets(p2_world *world) {
+static bool sweep_bullets(p2_world *world, scope obstacles) {
+    bool knocked = false;
     for (size_t i = 0; i < world->bullet_slots.count; i++) {
         int32_t slot = world->bullet_slots.items[i];
         p2_travel travel = world->slots.solver.travel[slot];
         if (fabsf(travel.x) + fabsf(travel.y) + fabsf(world->slots.solver.velocity[slot].turned) <
             P2_FAR) {
-            sweep(world, &world->bundles.items[(size_t)slot / world->bundle_size], slot, true);
+            knocked |= sweep(world, &world->bundles.items[(size_t)slot / world->bundle_size], slot,
+                             obstacles);
         }
+    }
+    return knocked;
+}
+
+/* A bullet may knock an earlier one, or its obstacle, off the path that was found clear. */
+void p2_sweep_bullets(p2_world *world) {
+    if (sweep_bullets(world, ALL_BODIES)) {
+        sweep_bullets(world, ALL_BUT_BULLETS);
     }
 }
 
@@ -260,6 +281,6 @@ void p2_sweep_fast_bodies(const p2_world *world, p2_bundle *bundle) {
     }
     size_t count = world->body_kernels->find_fast(&run, bundle->fast_slots.items);
     for (size_t i = 0; i < count; i++) {
-        sweep(world, bundle, bundle->fast_slots.items[i], false);
+        sweep(world, bundle, bundle->fast_slots.items[i], STATIC_BODIES);
     }
 }

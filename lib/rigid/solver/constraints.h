@@ -29,6 +29,7 @@ typedef struct p2_contact_terms {
     float most_correction;
     float restitution_threshold;
     float least_bounce_speed; /* what gravity could still raise to the threshold */
+    int32_t first_copy_slot;
     bool warm_starting;
     bool watched; /* someone reads the outcomes */
     bool keeping; /* the next step may use the same contacts */

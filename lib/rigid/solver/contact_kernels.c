@@ -102,6 +102,12 @@ P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes
     load_geometry(rows, set->manifolds, pairs, p2_gather_ends(hefts, lanes, i),
                   terms->age != P2_CONTACTS_NEW);
     find_masses(rows, terms);
+    /* Copies of a hub are averaged, not solved in turn, which bears less stiffness. */
+    p2_ints on_copy = (p2_load_ints(lanes->slots_a + i * P2_LANES) >= terms->first_copy_slot) |
+                      (p2_load_ints(lanes->slots_b + i * P2_LANES) >= terms->first_copy_slot);
+    p2_floats softening = p2_select(on_copy, p2_splat(3), p2_splat(1));
+    rows->give *= softening;
+    rows->tilt_give *= softening;
     p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
     p2_quads held = P2_GATHER_FIELD(set->pairs, impulses, pairs);
     rows->friction = surface.x;

@@ -1,7 +1,7 @@
 #include "rigid/solver/hubs.h"
 
 enum {
-    MOST_CONTACTS_UNSPLIT = 32,
+    MOST_CONTACTS_UNSPLIT = 96,
     CONTACTS_PER_COPY = 12
 };
 

@@ -159,6 +159,7 @@ bool p2_solve(p2_world *world) {
         !p2_world_check(world, p2_hubs_split(world) && p2_seam_collect(world))) {
         return false;
     }
+    world->contact_terms.first_copy_slot = (int32_t)world->first_copy_slot;
     plan work;
     work.world = world;
     work.count = 0;
