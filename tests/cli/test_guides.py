@@ -1,33 +1,23 @@
 """The commands of docs/goldens.md and docs/datasets.md work, and print what the pages show.
 
 A YAML block whose first line is a comment is saved under that name, a Python block is run, and a
-console block is replayed. In its output, `...` stands for any text.
+console block is replayed.
 """
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-
-def replay(session):
-    for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
-        result = subprocess.run(
-            command, shell=True, encoding="utf-8", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
-        pattern = ".*".join(map(re.escape, shown.split("...")))
-        assert re.fullmatch(pattern, result.stdout, re.S), f"$ {command}\n{result.stdout}"
-        assert (result.returncode != 0) == ("FAIL" in shown or "error:" in shown), command
+from pages import blocks_of, replay
 
 
 @pytest.fixture
 def follow(source_dir, write):
     def follow_page(name):
-        page = (source_dir / "docs" / name).read_text(encoding="utf-8")
-        for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S):
+        for language, block in blocks_of(source_dir / "docs" / name):
             if language == "yaml" and block.startswith("# "):
                 write(block.split()[1], block)
             elif language == "python":
