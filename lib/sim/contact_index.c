@@ -1,5 +1,7 @@
 #include "sim/contact_index.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "sim/distinct.h"
 

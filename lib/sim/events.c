@@ -34,7 +34,7 @@ static bool try_each(p2_events *events, p2_stage *stage, p2_event *event,
 
 static bool try_pairs(p2_events *events, p2_stage *stage, p2_event *event, p2_moment moment) {
     p2_meetings *meetings = &events->meetings;
-    if (meetings->contact_count == 0) {
+    if (meetings->contacts.count == 0) {
         return true;
     }
     bool ok = p2_meetings_find(meetings, stage, event);

@@ -1,5 +1,7 @@
 #include "sim/meetings.h"
 
+#include <string.h>
+
 enum {
     SEARCHES_TO_INDEX = 6 /* in one frame; indexing the events costs about as much as so many */
 };
@@ -102,8 +104,9 @@ static bool is_listed(const p2_meetings *meetings, size_t start, const p2_touch 
 /* Those whose events begin at `first`. */
 static bool search_two_bodies(const search *job, size_t first) {
     p2_meetings *meetings = job->meetings;
-    const p2_contact_event *contacts = meetings->contacts + first;
-    size_t count = p2_contact_run_end(meetings->contacts, meetings->contact_count, first) - first;
+    const p2_contact_event *contacts = meetings->contacts.items + first;
+    size_t count =
+        p2_contact_run_end(meetings->contacts.items, meetings->contacts.count, first) - first;
     size_t start = meetings->found.count;
     for (size_t i = 0; i < count; i++) {
         for (int side = 0; side < 2; side++) {
@@ -123,8 +126,8 @@ static bool search_two_bodies(const search *job, size_t first) {
 }
 
 static bool search_all(const search *job) {
-    const p2_contact_event *contacts = job->meetings->contacts;
-    size_t count = job->meetings->contact_count;
+    const p2_contact_event *contacts = job->meetings->contacts.items;
+    size_t count = job->meetings->contacts.count;
     for (size_t first = 0; first < count; first = p2_contact_run_end(contacts, count, first)) {
         if (!search_two_bodies(job, first)) {
             return false;
@@ -137,8 +140,8 @@ static bool search_by_index(const search *job) {
     p2_meetings *meetings = job->meetings;
     p2_contact_index *index = &meetings->index;
     bool ok = (meetings->named_searches > SEARCHES_TO_INDEX ||
-               p2_contact_index_build(index, &job->stage->registry, meetings->contacts,
-                                      meetings->contact_count)) &&
+               p2_contact_index_build(index, &job->stage->registry, meetings->contacts.items,
+                                      meetings->contacts.count)) &&
               p2_contact_index_find(index, job->parties[0].reference, job->parties[1].reference);
     for (size_t i = 0; ok && i < index->starts.count; i++) {
         ok = search_two_bodies(job, (size_t)index->starts.items[i]);
@@ -159,9 +162,15 @@ bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *ev
 }
 
 bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers) {
-    meetings->contacts = report->contacts;
-    meetings->contact_count = report->contact_count;
-    meetings->named_searches = 0;
+    meetings->contacts.count = meetings->named_searches = 0;
+    if (report->contact_count == 0) {
+        return true;
+    }
+    if (!p2_array_resize(&meetings->contacts, report->contact_count)) {
+        return false;
+    }
+    memcpy(meetings->contacts.items, report->contacts,
+           report->contact_count * sizeof *report->contacts);
     return !has_triggers ||
            p2_touches_update(&meetings->touches, report->contacts, report->contact_count);
 }
@@ -182,23 +191,17 @@ static void archive_contact(p2_contact_event *contact, p2_archive *archive) {
 }
 
 void p2_meetings_archive(p2_meetings *meetings, p2_archive *archive) {
-    size_t count = p2_archive_count(archive, meetings->contact_count, sizeof(p2_touch));
-    for (size_t i = 0; i < count && !archive->failed; i++) {
-        p2_contact_event contact = archive->loading ? (p2_contact_event){0} : meetings->contacts[i];
-        archive_contact(&contact, archive);
-        if (archive->loading) {
-            p2_archive_require(archive, p2_array_push(&meetings->loaded, contact));
+    size_t count = p2_archive_count(archive, meetings->contacts.count, sizeof(p2_touch));
+    if (p2_archive_require(archive, p2_array_resize(&meetings->contacts, count))) {
+        for (size_t i = 0; i < count; i++) {
+            archive_contact(&meetings->contacts.items[i], archive);
         }
-    }
-    if (archive->loading) {
-        meetings->contacts = meetings->loaded.items;
-        meetings->contact_count = meetings->loaded.count;
     }
     p2_touches_archive(&meetings->touches, archive);
 }
 
 void p2_meetings_free(p2_meetings *meetings) {
-    p2_array_free(&meetings->loaded);
+    p2_array_free(&meetings->contacts);
     p2_array_free(&meetings->found);
     p2_touches_free(&meetings->touches);
     p2_contact_index_free(&meetings->index);

@@ -15,17 +15,15 @@ typedef struct p2_meeting {
 
 /* Zeroed, it is empty and valid. */
 typedef struct p2_meetings {
-    /* The last step's events. They are the engine's, or else in `loaded`. */
-    const p2_contact_event *contacts;
-    size_t contact_count;
-    P2_ARRAY(p2_contact_event) loaded;
+    /* The last step's events: a copy, because an action may move the engine's. */
+    P2_ARRAY(p2_contact_event) contacts;
     p2_touches touches; /* kept only for scenes that have such triggers */
     P2_ARRAY(p2_meeting) found;
     p2_contact_index index;
     size_t named_searches; /* in these events, by triggers that have a plain name */
 } p2_meetings;
 
-/* Borrows a step's events. False when memory runs out. */
+/* Takes a step's events. False when memory runs out. */
 bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers);
 
 /* Replaces `found` with the event's pairs, in order of creation. False when memory runs out. */

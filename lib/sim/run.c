@@ -97,7 +97,8 @@ static bool log_frame(p2_run *run) {
     bool first = run->summary.frames < 0;
     p2_frame frame = {0};
     if (!p2_gather_changes(&run->rows, stage, first, &frame) ||
-        !p2_gather_contacts(&run->rows, meetings->contacts, meetings->contact_count, &frame)) {
+        !p2_gather_contacts(&run->rows, meetings->contacts.items, meetings->contacts.count,
+                            &frame)) {
         return fail_memory(run);
     }
     bool ok = write_frame(run, &frame, p2_recorder_samples(run->recorder, stage->frame));

@@ -8,16 +8,17 @@ enum {
     MOST_FRAMES = 100
 };
 
-/* Every frame's hash, and the whole state at the end. */
+/* Every frame's hash, and the whole state at both ends. */
 typedef struct history {
     uint64_t hashes[MOST_FRAMES + 1];
-    p2_byte_array end;
+    p2_byte_array start, end;
 } history;
 
 static void play(const p2_scene *scene, const p2_run_options *options, history *seen) {
     p2_diagnostics diagnostics = {0};
     p2_run *run = start_run(scene, options, &diagnostics);
     assert_true(p2_run_instance(run)->frames <= MOST_FRAMES);
+    save_run(run, &seen->start);
     for (int64_t frame = p2_run_frame(run); frame <= p2_run_instance(run)->frames; frame++) {
         p2_run_advance(run, frame);
         seen->hashes[frame] = p2_run_hash(run);
@@ -27,6 +28,15 @@ static void play(const p2_scene *scene, const p2_run_options *options, history *
     assert_no_errors(&diagnostics);
     p2_run_destroy(run);
     p2_diagnostics_free(&diagnostics);
+}
+
+static void free_history(history *seen) {
+    p2_array_free(&seen->start);
+    p2_array_free(&seen->end);
+}
+
+static bool same_bytes(const p2_byte_array *a, const p2_byte_array *b) {
+    return a->count == b->count && memcmp(a->items, b->items, a->count) == 0;
 }
 
 static void resume_at_every_frame(const char *path, p2_solver solver) {
@@ -46,15 +56,17 @@ static void resume_at_every_frame(const char *path, p2_solver solver) {
         p2_run_options onward = resuming(options, &checkpoint);
         onward.has_simd = frame % 8 == 3; /* and then it is the scalar level */
         play(scene, &onward, &resumed);
-        if (memcmp(resumed.hashes, unbroken.hashes, sizeof unbroken.hashes) != 0) {
+        if (!same_bytes(&resumed.start, &checkpoint)) {
+            fail_msg("loading %s at frame %d changes its state", path, (int)frame);
+        }
+        if (memcmp(resumed.hashes, unbroken.hashes, sizeof unbroken.hashes) != 0 ||
+            !same_bytes(&resumed.end, &unbroken.end)) {
             fail_msg("%s differs when resumed at frame %d", path, (int)frame);
         }
-        assert_int_equal(resumed.end.count, unbroken.end.count);
-        assert_memory_equal(resumed.end.items, unbroken.end.items, unbroken.end.count);
     }
     p2_array_free(&checkpoint);
-    p2_array_free(&resumed.end);
-    p2_array_free(&unbroken.end);
+    free_history(&resumed);
+    free_history(&unbroken);
     p2_run_destroy(run);
     p2_diagnostics_free(&diagnostics);
     p2_scene_free(scene);
