@@ -1,10 +1,12 @@
 #include "particles/rigid_groups.h"
 
 #include "base/maths.h"
+#include "geometry/convex.h"
 #include "particles/store.h"
 #include "particles/surroundings.h"
 
 enum {
+    /* As many again are for static bodies alone, which a crushed group must not pass. */
     CONTACT_SWEEPS = 8
 };
 
@@ -40,13 +42,16 @@ static p2_group_motion fit_motion(const p2_system *system, p2_member_walk member
     motion.vx /= motion.count;
     motion.vy /= motion.count;
     double turning = 0;
+    double furthest = 0;
     walk = members;
     for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
         double x = system->now.x[i] - motion.x;
         double y = system->now.y[i] - motion.y;
         turning += x * system->now.vy[i] - y * system->now.vx[i];
         motion.spread += x * x + y * y;
+        furthest = x * x + y * y > furthest ? x * x + y * y : furthest;
     }
+    motion.reach = sqrt(furthest);
     motion.omega = motion.spread > 0 ? turning / motion.spread : 0;
     return motion;
 }
@@ -191,9 +196,21 @@ static void damp_pair(const p2_substep *step, p2_hard_pair pair) {
     }
 }
 
+/* For a part that has no weight, such as the next tile of a floor: whether it is really in the way.
+ */
+static bool is_in_the_way(const p2_substep *step, const p2_obstacle *obstacle, grip hold) {
+    const p2_mover *mover = &step->system->surroundings.movers.items[obstacle->mover];
+    p2_vec2 start = p2_to_local(mover->from, hold.point);
+    p2_vec2 end = p2_to_local(mover->to, p2_add_scaled(hold.point, step->h, hold.velocity));
+    p2_ray_hit hit;
+    return p2_convex_point_gap(obstacle->convex, end).distance <
+               0.4F * p2_obstacle_skin(step, obstacle) ||
+           p2_convex_cast_ray(obstacle->convex, start, end, &hit);
+}
+
 /* Keeps the particle from coming nearer than the skin, by an impulse between its group and the
  * body. The first sweep also damps. Returns whether anything changed. */
-static bool solve_contact(const p2_substep *step, p2_approach *approach, bool first_sweep) {
+static bool solve_contact(const p2_substep *step, p2_approach *approach, int sweep) {
     const p2_surroundings *around = &step->system->surroundings;
     const p2_obstacle *obstacle = &around->obstacles.items[approach->obstacle];
     p2_mover *mover = &around->movers.items[obstacle->mover];
@@ -201,7 +218,8 @@ static bool solve_contact(const p2_substep *step, p2_approach *approach, bool fi
     p2_vec2 arm = p2_sub(hold.point, mover->center);
     p2_vec2 normal = approach->normal;
     double mobility = p2_mover_mobility(mover, arm, normal) + grip_mobility(step, hold, normal);
-    if (mobility == 0) {
+    if (mobility == 0 || (sweep >= CONTACT_SWEEPS && (mover->moves || p2_mover_yields(mover))) ||
+        (approach->weight == 0 && approach->impulse == 0 && !is_in_the_way(step, obstacle, hold))) {
         return false;
     }
     float skin = p2_obstacle_skin(step, obstacle);
@@ -211,7 +229,7 @@ static bool solve_contact(const p2_substep *step, p2_approach *approach, bool fi
     float closing = p2_dot(normal, p2_sub(p2_mover_velocity_at(mover, arm), hold.velocity));
     float contacts = hold.motion ? contacts_of(hold) : mover->contact_count;
     float damped =
-        first_sweep ? damping_share(step, approach->weight, contacts) * p2_max(closing, 0) : 0;
+        sweep == 0 ? damping_share(step, approach->weight, contacts) * p2_max(closing, 0) : 0;
     float stopping =
         p2_max((float)((closing - damped - room / step->h) / mobility), -approach->impulse);
     float impulse = stopping + (float)(damped / mobility);
@@ -223,24 +241,34 @@ static bool solve_contact(const p2_substep *step, p2_approach *approach, bool fi
     return stopping != 0;
 }
 
-static bool sweep_contacts(const p2_substep *step, bool first_sweep) {
+static bool sweep_contacts(const p2_substep *step, int sweep) {
     const p2_system *system = step->system;
     bool changed = false;
     for (size_t i = 0; i < p2_chunk_count(system); i++) {
         const p2_chunk *chunk = &system->chunks.items[i];
-        for (size_t k = 0; k < chunk->hard_pairs.count && first_sweep; k++) {
+        for (size_t k = 0; k < chunk->hard_pairs.count && sweep == 0; k++) {
             damp_pair(step, chunk->hard_pairs.items[k]);
         }
         for (size_t k = 0; k < chunk->approaches.count && (chunk->flags & P2_PARTICLE_UNYIELDING);
              k++) {
             p2_approach *approach = &chunk->approaches.items[k];
-            if ((system->now.flags[approach->particle] & P2_PARTICLE_UNYIELDING) &&
-                (approach->weight > 0 || approach->distance >= system->diameter)) {
-                changed |= solve_contact(step, approach, first_sweep);
+            if (system->now.flags[approach->particle] & P2_PARTICLE_UNYIELDING) {
+                changed |= solve_contact(step, approach, sweep);
             }
         }
     }
     return changed;
+}
+
+/* A faster particle could reach a wall that its approaches did not foresee. */
+static void limit_speed(p2_group_motion *motion, float limit) {
+    double speed = sqrt(motion->vx * motion->vx + motion->vy * motion->vy) +
+                   fabs(motion->omega) * motion->reach;
+    if (speed > limit) {
+        motion->vx *= limit / speed;
+        motion->vy *= limit / speed;
+        motion->omega *= limit / speed;
+    }
 }
 
 /* Turns the pose about the mean position, and carries both along. */
@@ -275,14 +303,15 @@ void p2_move_rigid_groups(const p2_substep *step) {
         p2_group *group = &groups[i];
         if (is_free_and_rigid(group->flags)) {
             group->motion = fit_motion(step->system, p2_walk_members(step->particles, i));
+            limit_speed(&group->motion, step->critical_speed);
         }
     }
     for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
         count_contacts(step, &step->system->chunks.items[i]);
     }
     bool changed = true;
-    for (int sweep = 0; sweep < CONTACT_SWEEPS && changed; sweep++) {
-        changed = sweep_contacts(step, sweep == 0);
+    for (int sweep = 0; sweep < 2 * CONTACT_SWEEPS && changed; sweep++) {
+        changed = sweep_contacts(step, sweep);
     }
     for (int32_t i = step->system->first_active; i != P2_NONE; i = groups[i].next_active) {
         p2_group *group = &groups[i];

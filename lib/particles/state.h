@@ -330,6 +330,7 @@ typedef struct p2_group_motion {
     double vx, vy, omega;
     double count;
     double spread; /* the sum of squared distances from the mean */
+    double reach;  /* the greatest of those distances */
     uint32_t contact_count;
 } p2_group_motion;
 

@@ -187,6 +187,27 @@ static void a_rigid_group_lands_on_a_thin_floor_and_falls_flat(void **state) {
     rig_close(&scene);
 }
 
+static void a_rigid_group_thrown_into_a_corner_stays_in(void **state) {
+    (void)state;
+    p2_test_random random = {23};
+    for (int i = 0; i < 40; i++) {
+        rig scene = rig_open(10, system_with(1 + i % 4));
+        add_tank(&scene, 2);
+        p2_group_def def = group_of(BOX(-0.4F, -0.1F, 0.4F, 0.1F), 0);
+        def.rigid = true;
+        def.position = (p2_vec2){1, i % 2 ? 0.078F : 0.6F};
+        def.linear_velocity = p2_test_point(&random, 15);
+        def.angular_velocity = i % 2 ? 0 : p2_test_uniform(&random, -30, 30);
+        int32_t bar = add_group(&scene, def);
+        for (int frame = 0; frame < 30; frame++) {
+            rig_run(&scene, 1);
+            p2_bounds bounds = state_of(&scene, bar).bounds;
+            assert_true(bounds.low.x > 0 && bounds.high.x < 2 && bounds.low.y > 0);
+        }
+        rig_close(&scene);
+    }
+}
+
 static void rigid_groups_stack_and_come_to_rest(void **state) {
     (void)state;
     rig scene = rig_open(10, system_with(4));
@@ -213,6 +234,7 @@ int run_bond_tests(void) {
         cmocka_unit_test(a_barrier_holds_what_a_thin_wall_leaks),
         cmocka_unit_test(a_rigid_group_keeps_its_shape_and_spin),
         cmocka_unit_test(a_rigid_group_lands_on_a_thin_floor_and_falls_flat),
+        cmocka_unit_test(a_rigid_group_thrown_into_a_corner_stays_in),
         cmocka_unit_test(rigid_groups_stack_and_come_to_rest),
     };
     return cmocka_run_group_tests_name("bond", tests, NULL, NULL);
