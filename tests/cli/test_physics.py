@@ -42,14 +42,14 @@ def test_joints_keep_their_bits_on_every_level_and_through_a_checkpoint(phys2d):
 
 
 @pytest.mark.parametrize("solver", ["soft", "classic"])
-@pytest.mark.parametrize("order, sign", [("body_a: wall, body_b: shelf", 1), ("body_a: shelf, body_b: wall", -1)])
-def test_the_log_has_the_reaction_on_body_b(phys2d, solver, order, sign):
+@pytest.mark.parametrize("a, b, sign", [("wall", "shelf", 1), ("shelf", "wall", -1)])
+def test_the_log_has_the_reaction_on_body_b(phys2d, solver, a, b, sign):
     scene = f"""
         world: {{frames: 20, gravity: [4, -10]}}
         bodies:
           - {{name: wall}}
           - {{name: shelf, type: dynamic, position: [2, 0], mass_data: {{mass: 3, inertia: 1}}}}
-        joints: [{{type: weld, {order}, anchor: [0, 0]}}]
+        joints: [{{type: weld, body_a: {a}, body_b: {b}, anchor: [0, 0]}}]
         """
     row = Run(phys2d, scene, "--solver", solver).table("joints")[-1]
     reaction = [sign * row[column] for column in ("fx", "fy", "torque")]

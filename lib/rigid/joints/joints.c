@@ -41,11 +41,16 @@ p2_joint_reading p2_joint_read(const p2_joint_view *joint, const p2_joint_memory
                                const p2_step_terms *terms) {
     p2_joint_measure own = class_of(joint->def->type)->measure(joint);
     const float *values = memory->values;
-    return (p2_joint_reading){
-        (float)own.position,
-        own.speed,
-        {values[P2_REACTION_X] / terms->dt, values[P2_REACTION_Y] / terms->dt},
-        values[P2_REACTION_COUPLE] / terms->dt};
+    p2_vec2 impulse = {values[P2_REACTION_X], values[P2_REACTION_Y]};
+    /* Unpacking adds the last substep's impulse, unless that is part of the memory itself. */
+    int force = class_of(joint->def->type)->solver->applied_force;
+    if (force < P2_JOINT_MEMORY_SIZE) {
+        impulse = p2_add(impulse, (p2_vec2){values[force], values[force + 1]});
+    }
+    return (p2_joint_reading){(float)own.position,
+                              own.speed,
+                              {impulse.x / terms->dt, impulse.y / terms->dt},
+                              values[P2_REACTION_COUPLE] / terms->dt};
 }
 
 size_t p2_joint_block_size(p2_joint_type type) {
@@ -87,8 +92,10 @@ void p2_joint_unpack(p2_joint_type type, const void *block, int lane, p2_joint_m
         memory->values[field] = joints->fields[field][lane] + 0.0F;
     }
     int force = class_of(type)->solver->applied_force;
-    memory->values[P2_REACTION_X] += joints->fields[force][lane];
-    memory->values[P2_REACTION_Y] += joints->fields[force + 1][lane];
+    if (force >= P2_JOINT_MEMORY_SIZE) {
+        memory->values[P2_REACTION_X] += joints->fields[force][lane];
+        memory->values[P2_REACTION_Y] += joints->fields[force + 1][lane];
+    }
     memory->values[P2_REACTION_COUPLE] += joints->fields[P2_APPLIED_COUPLE][lane];
 }
 

@@ -3,9 +3,10 @@
 #include "base/maths.h"
 
 /* A spring that is explicit keeps its energy, and one that is implicit is stable. The implicit
- * share is this many times (omega h)^2, up to 1: slow springs lose next to nothing, and a body may
- * still carry over a hundred springs of any frequency. */
-static const float implicit_gain = 4;
+ * share grows with (omega h)^2 from this value on, at this rate, up to 1: slow springs lose
+ * nothing, and a body may still carry over a hundred springs of any frequency. */
+static const float most_explicit = 0.02F;
+static const float implicit_gain = 6;
 /* With one pass a substep, chains and cloths of stiffer springs gain energy without end. */
 static const float most_soft_phase = 1;
 /* Beyond this a spring is rigid, and its terms would overflow. */
@@ -51,8 +52,9 @@ void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_m
         return;
     }
     float phase = p2_spring_phase(spring, packing->terms);
-    float share = implicit_gain * phase * phase * (most_inverse_mass / inverse_mass);
-    float implicit = packing->terms->classic ? 1 : p2_min(share, 1);
+    float share =
+        implicit_gain * (phase * phase * (most_inverse_mass / inverse_mass) - most_explicit);
+    float implicit = packing->terms->classic ? 1 : p2_clamp(share, 0, 1);
     packing->block->drives |= P2_SPRING;
     *p2_packed(packing, P2_SPRING_TARGET) = spring.target;
     *p2_packed(packing, P2_SPRING_STIFFNESS) =
