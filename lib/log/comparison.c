@@ -81,8 +81,8 @@ static void check_settings(p2_comparison *comparison, const p2_log_settings *a,
     }
     if (a->every != b->every) {
         add_line(&comparison->notes,
-                 "A keeps 1 frame in %" PRId64 " and B 1 in %" PRId64
-                 "; values are compared where both have them",
+                 "log.every is %" PRId64 " in A and %" PRId64
+                 " in B; values are compared where both have them",
                  a->every, b->every);
     }
     if (!same_patterns(a, b)) {

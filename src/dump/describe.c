@@ -21,7 +21,8 @@ static p2_text *add_key(summary_writer *out, const char *key) {
 }
 
 static void add_string(summary_writer *out, const char *key, const char *value) {
-    (out->json ? p2_text_add_json : p2_text_add_printable)(add_key(out, key), value);
+    (out->json ? p2_text_add_json : p2_text_add_printable)(add_key(out, key),
+                                                           *value || out->json ? value : "none");
 }
 
 static void add_list(summary_writer *out, const char *key, const char *const *items, size_t count) {

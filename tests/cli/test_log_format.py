@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import struct
+import subprocess
 
 import p2log
 import pytest
@@ -117,3 +119,25 @@ def test_resting_bodies_cost_nothing_per_frame(phys2d, write):
         return os.path.getsize("6000.p2log") - os.path.getsize("2000.p2log")
 
     assert growth(2000) < 1.1 * growth(1)
+
+
+@pytest.mark.skipif(not shutil.which("time"), reason="needs GNU time")
+def test_memory_does_not_grow_with_the_length(phys2d, write, sanitized):
+    if sanitized:
+        pytest.skip("a sanitizer holds on to freed memory")
+    write("a.yaml", "bodies: [{repeat: {i: 500}, type: kinematic, angular_velocity: i + 1}]")
+
+    def peak(name, *arguments):
+        command = ["time", "-f", "%M", phys2d.path(name), "-q", *arguments]
+        return int(subprocess.run(command, capture_output=True, check=True).stderr)
+
+    def peaks(frames):
+        return [
+            peak("run", "a.yaml", "-n", frames),
+            peak("dump", "a.p2log", "-o", "/dev/null"),
+            peak("dump", "a.p2log", "-o", "/dev/null", "--format", "npz"),
+            peak("diff", "a.p2log", "a.p2log"),
+        ]
+
+    for short, long in zip(peaks("400"), peaks("2400")):
+        assert long < short + 4000  # kilobytes; the further rows alone would take 40,000
