@@ -10,7 +10,8 @@ AC_DEFUN([P2_OPTIONAL_LIBRARY], [
           [test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 was given, but $1 is missing])])
     AM_CONDITIONAL([$2], [test "$have_$1" = yes])])
 
-: ${CFLAGS="-O2 -g"}
+dnl Line tables are enough for a backtrace; full debug information doubles the time to compile.
+: ${CFLAGS="-O2 -g1"}
 AC_PROG_CC
 AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR

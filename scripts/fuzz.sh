@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 folder=$variants/fuzz
-flags=(-O1 -g "-fsanitize=address,undefined,fuzzer-no-link" -fno-sanitize-recover=all)
+flags=(-O1 -g1 "-fsanitize=address,undefined,fuzzer-no-link" -fno-sanitize-recover=all)
 seconds=600
 if [[ ${1:-} == -t ]]; then
     seconds=${2:?-t needs a number of seconds}
@@ -40,7 +40,7 @@ for name; do
     [[ -f $root/tests/fuzz/$name.c ]] || fail "there is no tests/fuzz/$name.c"
 done
 need "${build_packages[@]}" "${clang_packages[@]}"
-configure "$folder" --without-cairo CC=clang CFLAGS="${flags[*]}"
+configure "$folder" --without-cairo CC=clang CPPFLAGS=-DP2_INSTRUMENTED CFLAGS="${flags[*]}"
 make_in "$folder" libphys2d.a
 gather_seeds
 (($#)) || set -- "$root"/tests/fuzz/*.c
