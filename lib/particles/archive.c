@@ -134,8 +134,14 @@ static void archive_group(p2_archive *archive, p2_particles *particles, p2_group
     P2_ARCHIVE_LONGS(archive, group->end_id);
     P2_ARCHIVE_LONGS(archive, group->pose);
     P2_ARCHIVE_WORDS(archive, group->force);
-    if (p2_archive_require(archive, is_below(group->system, particles->systems.count) &&
-                                        is_below(group->life, INT64_MAX / 4))) {
+    if (!p2_archive_require(archive, is_below(group->system, particles->systems.count) &&
+                                         is_below(group->life, INT64_MAX / 4)) ||
+        !archive->loading) {
+        return;
+    }
+    if (group->flags == P2_PARTICLE_VACANT) {
+        particles->vacant_groups++;
+    } else {
         particles->systems.items[group->system].flags |= group->flags;
     }
 }
@@ -192,8 +198,8 @@ static bool is_sound_particle(const p2_particles *particles, size_t system_numbe
     const p2_group *group = &particles->groups.items[now->group[index]];
     int64_t id = system->records.items[now->slot[index]].id;
     return (size_t)group->system == system_number && (uint32_t)now->flags[index] == group->flags &&
-           id >= group->first_id && id < group->end_id && id < particles->next_id &&
-           isfinite(now->x[index]) && isfinite(now->y[index]);
+           group->flags != P2_PARTICLE_VACANT && id >= group->first_id && id < group->end_id &&
+           id < particles->next_id && isfinite(now->x[index]) && isfinite(now->y[index]);
 }
 
 /* `doomed` serves to notice a slot that is named twice. */

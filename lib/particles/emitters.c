@@ -95,6 +95,19 @@ void p2_emitter_free(p2_emitter *emitter) {
     p2_array_free(&emitter->running_sizes);
 }
 
+void p2_emitters_remove(p2_particles *particles, int32_t group) {
+    size_t kept = 0;
+    for (size_t i = 0; i < particles->emitters.count; i++) {
+        p2_emitter *emitter = &particles->emitters.items[i];
+        if (emitter->group == group) {
+            p2_emitter_free(emitter);
+        } else {
+            particles->emitters.items[kept++] = *emitter;
+        }
+    }
+    particles->emitters.count = kept;
+}
+
 /* ---- Drawing ---- */
 
 static const p2_patch *pick_patch(const p2_emitter *emitter, double unit) {

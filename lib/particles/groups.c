@@ -26,6 +26,21 @@ static int64_t life_in_steps(float lifetime, double dt) {
     return steps > 1 ? (int64_t)steps : 1;
 }
 
+/* The lowest vacant number, or a new one; P2_NONE when memory ran out. */
+static int32_t claim_number(p2_particles *particles) {
+    if (particles->vacant_groups == 0) {
+        bool ok =
+            particles->groups.count < INT32_MAX && p2_array_push(&particles->groups, (p2_group){0});
+        return ok ? (int32_t)particles->groups.count - 1 : P2_NONE;
+    }
+    int32_t number = 0;
+    while (particles->groups.items[number].flags != P2_PARTICLE_VACANT) {
+        number++;
+    }
+    particles->vacant_groups--;
+    return number;
+}
+
 int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_def *def) {
     bool masked = def->mask != UINT64_MAX || def->category == 0;
     p2_group group = {.system = system,
@@ -39,12 +54,14 @@ int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_de
                       .first_id = particles->next_id,
                       .end_id = particles->next_id,
                       .pose = {def->position.x, def->position.y, 1, 0}};
-    if (particles->groups.count == INT32_MAX || !p2_array_push(&particles->groups, group)) {
+    int32_t number = claim_number(particles);
+    if (number == P2_NONE) {
         return P2_NONE;
     }
+    particles->groups.items[number] = group;
     particles->systems.items[system].flags |= group.flags;
     particles->revision++;
-    return (int32_t)particles->groups.count - 1;
+    return number;
 }
 
 p2_placement p2_group_placement(const p2_group_def *def) {
@@ -210,17 +227,22 @@ int32_t p2_group_create(p2_particles *particles, int32_t system, const p2_group_
     return ok ? group : P2_NONE;
 }
 
-void p2_group_destroy(p2_particles *particles, int32_t group) {
-    p2_system *system = &particles->systems.items[particles->groups.items[group].system];
+void p2_group_vacate(p2_particles *particles, int32_t group) {
+    p2_group *members = &particles->groups.items[group];
+    p2_system *system = &particles->systems.items[members->system];
     p2_member_walk walk = p2_walk_members(particles, group);
     for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
         system->doomed.items[system->now.slot[i]] = true;
     }
     p2_system_remove_doomed(system);
-    for (size_t i = 0; i < particles->emitters.count; i++) {
-        if (particles->emitters.items[i].group == group) {
-            particles->emitters.items[i].until = -1;
+    for (int32_t *link = &system->first_active; *link != P2_NONE;
+         link = &particles->groups.items[*link].next_active) {
+        if (*link == group) {
+            *link = members->next_active;
+            break;
         }
     }
+    *members = (p2_group){.system = members->system, .flags = P2_PARTICLE_VACANT};
+    particles->vacant_groups++;
     particles->revision++;
 }

@@ -17,4 +17,7 @@ bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_place
 bool p2_group_populate(p2_particles *particles, int32_t group, const p2_placement *placement,
                        p2_error *error);
 
+/* Removes its particles, and frees its number. */
+void p2_group_vacate(p2_particles *particles, int32_t group);
+
 #endif

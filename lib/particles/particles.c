@@ -2,6 +2,7 @@
 #include "particles/particles.h"
 
 #include "particles/emitters.h"
+#include "particles/groups.h"
 #include "particles/removal.h"
 #include "particles/rigid_groups.h"
 #include "particles/store.h"
@@ -73,6 +74,11 @@ size_t p2_particles_count(const p2_particles *particles) {
         count += (size_t)particles->systems.items[i].count;
     }
     return count;
+}
+
+void p2_group_destroy(p2_particles *particles, int32_t group) {
+    p2_emitters_remove(particles, group);
+    p2_group_vacate(particles, group);
 }
 
 int32_t p2_particles_group_count(const p2_particles *particles) {

@@ -1,8 +1,9 @@
 /* The particle systems of one world: all that the layers above may use of them.
  *
- * Systems and groups are numbered from 0 in order of creation, and so are particles, across all
- * systems; no number is used twice. An emitter is a group that grows. Callers pass checked
- * definitions, which are copied. After a failure the particles may only be destroyed. */
+ * Systems are numbered from 0 in order of creation, and so are particles, across all systems. A
+ * group takes the lowest number that is free. An emitter is a group that grows. Callers pass live
+ * groups and checked definitions, which are copied. After a failure the particles may only be
+ * destroyed. */
 #ifndef P2_PARTICLES_PARTICLES_H
 #define P2_PARTICLES_PARTICLES_H
 
@@ -48,7 +49,7 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error);
  * particles must not step again. */
 int32_t p2_particles_nonfinite_group(const p2_particles *particles);
 
-/* ---- Groups: a destroyed one is empty, and may still be passed ---- */
+/* ---- Groups ---- */
 
 /* All zero for an empty group. */
 typedef struct p2_group_state {
@@ -57,7 +58,7 @@ typedef struct p2_group_state {
     p2_bounds bounds;    /* of the centres */
 } p2_group_state;
 
-/* Of all ever created. */
+/* All groups' numbers are below this. */
 int32_t p2_particles_group_count(const p2_particles *particles);
 /* Removes its particles, and stops it if it is an emitter. */
 void p2_group_destroy(p2_particles *particles, int32_t group);

@@ -27,8 +27,9 @@ enum {
 enum {
     P2_PARTICLE_RIGID = 1 << 11,
     P2_PARTICLE_SOLID = 1 << 12,
-    P2_PARTICLE_MASKED = 1 << 13,    /* its mask leaves out some category */
-    P2_PARTICLE_COINCIDENT = 1 << 14 /* of blocks only: two particles share a point */
+    P2_PARTICLE_MASKED = 1 << 13,     /* its mask leaves out some category */
+    P2_PARTICLE_COINCIDENT = 1 << 14, /* of blocks only: two particles share a point */
+    P2_PARTICLE_VACANT = 1 << 15      /* of groups only: destroyed, and its number is free */
 };
 
 enum {
@@ -271,7 +272,7 @@ typedef struct p2_drain {
 typedef struct p2_system {
     p2_system_def def;
     float diameter, mass;
-    uint32_t flags; /* of every group that it ever had */
+    uint32_t flags; /* includes those of all its groups */
     bool depths_current, places_known, located;
     int64_t next_expiry;
 
@@ -365,6 +366,7 @@ struct p2_particles {
     int32_t nonfinite_group;
     P2_ARRAY(p2_system) systems;
     P2_ARRAY(p2_group) groups;
+    size_t vacant_groups;
     P2_ARRAY(p2_emitter) emitters;
 
     P2_ARRAY(p2_sort_scratch) scratch;

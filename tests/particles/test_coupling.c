@@ -116,13 +116,15 @@ static void a_sleeper_falls_when_its_particles_go(void **state) {
     (void)state;
     rig scene = rig_open(10, system_with(3));
     int32_t shelf = add_group(&scene, group_of(BOX(-1, -0.2F, 1, 0), P2_PARTICLE_WALL));
-    int32_t crate = add_body(&scene, dynamic_at(0, 0.3F), BOX(-0.3F, -0.2F, 0.3F, 0.2F), 1);
+    p2_body_def def = dynamic_at(0, 0.3F);
+    def.linear_damping = def.angular_damping = 5; /* Particles have no friction to stop it. */
+    int32_t crate = add_body(&scene, def, BOX(-0.3F, -0.2F, 0.3F, 0.2F), 1);
     rig_run(&scene, 300);
     assert_false(p2_body_get_state(scene.world, crate).awake);
     assert_between(height_of(&scene, crate), 0.2, 0.3);
     p2_group_destroy(scene.particles, shelf);
     rig_run(&scene, 60);
-    assert_true(height_of(&scene, crate) < -4);
+    assert_true(height_of(&scene, crate) < -1);
     rig_close(&scene);
 }
 

@@ -132,6 +132,26 @@ static void an_emitter_keeps_its_rate_until_it_is_destroyed(void **state) {
     rig_close(&scene);
 }
 
+static void a_destroyed_groups_number_starts_afresh(void **state) {
+    (void)state;
+    rig scene = rig_open(0, system_with(1));
+    p2_group_def def = group_of(CIRCLE(0, 0, 0.2F), 0);
+    def.rigid = true;
+    int32_t old = add_emitter(&scene, def, 600, INT64_MAX);
+    def.position.x = 5;
+    def.linear_velocity.y = 1;
+    int32_t other = add_group(&scene, def);
+    rig_run(&scene, 2);
+    p2_group_apply_force(scene.particles, old, (p2_vec2){1, 0}, 0);
+    p2_group_destroy(scene.particles, old);
+    assert_int_equal(add_particle(&scene, (p2_vec2){0, 0}, (p2_vec2){0, 0}, 0), old);
+    rig_run(&scene, 58);
+    assert_int_equal(state_of(&scene, old).count, 1);
+    assert_near(state_of(&scene, old).x, 0, 0);
+    assert_near(state_of(&scene, other).y, 1, 1e-4);
+    rig_close(&scene);
+}
+
 static void an_emitter_covers_the_free_part_of_its_shape_evenly(void **state) {
     (void)state;
     rig scene = rig_open(0, system_with(1));
@@ -225,6 +245,7 @@ int run_lifecycle_tests(void) {
         cmocka_unit_test(the_oldest_make_room_or_the_newest_stay_out),
         cmocka_unit_test(a_lifetime_ends_on_its_frame),
         cmocka_unit_test(an_emitter_keeps_its_rate_until_it_is_destroyed),
+        cmocka_unit_test(a_destroyed_groups_number_starts_afresh),
         cmocka_unit_test(an_emitter_covers_the_free_part_of_its_shape_evenly),
         cmocka_unit_test(a_thin_drain_takes_a_fast_stream),
         cmocka_unit_test(systems_pass_through_each_other_and_share_ids),
