@@ -5,7 +5,7 @@ build_packages=(gcc libc6-dev make autoconf automake pkg-config libyaml-dev zlib
     libcairo2-dev libgif-dev fonts-dejavu-core)
 test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy python3-pandas
     python3-matplotlib python3-jsonschema python3-yaml python3-pil ffmpeg git mandoc parallel
-    bash-completion)
+    bash-completion time)
 # Without these, the tests of the HTML player are skipped.
 browser_packages=(chromium chromium-driver python3-selenium)
 clang_packages=(clang libclang-rt-dev llvm)
