@@ -324,6 +324,17 @@ static bool can_have_fixture(p2_evaluator *self, const char *name, bool vague) {
     return false;
 }
 
+bool p2_census_may_renew(p2_evaluator *self, const char *name, int kind) {
+    if (kind != P2_OBJECT_FIXTURE) {
+        return may_appear(self, (question){kind, false}, name, strlen(name));
+    }
+    bool renewed = self->scene->traits.adds_fixtures;
+    for (const char *dot = strchr(name, '.'); dot && !renewed; dot = strchr(dot + 1, '.')) {
+        renewed = may_appear(self, (question){P2_OBJECT_BODY, false}, name, (size_t)(dot - name));
+    }
+    return renewed;
+}
+
 int p2_census_kind(p2_evaluator *self, const char *name, uint32_t kinds, bool vague) {
     int kind = P2_NONE;
     p2_find_initial(self, name, strlen(name), &kind);

@@ -9,6 +9,9 @@
  * the numbers in the name do not count, nor does whether an entry is dropped by its `if`. */
 int p2_census_kind(p2_evaluator *self, const char *name, uint32_t kinds, bool vague);
 
+/* Whether a spawn or a move could give this whole name to something new. */
+bool p2_census_may_renew(p2_evaluator *self, const char *name, int kind);
+
 /* Whether a pattern, read inside a part, can match anything there. In doubt, true. */
 bool p2_census_matches(p2_evaluator *self, const p2_part *part, const char *pattern,
                        uint32_t kinds);

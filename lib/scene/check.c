@@ -1,6 +1,7 @@
 /* The nested parts of the checked tree: mappings, lists of entries and bindings. */
 #include "base/hash.h"
 #include "scene/checker.h"
+#include "scene/expression_words.h"
 #include "scene/spelling.h"
 
 static p2_value check_field(p2_checker *checker, const p2_pair *pair, const p2_field *field,
@@ -343,6 +344,7 @@ p2_value p2_check_scene(p2_scene *scene, const p2_node *root, p2_diagnostics *di
                              2 * (double)p2_scene_source(scene, root->place.file).size;
     p2_value value =
         check_mapping(&checker, p2_node_is_empty(root) ? &no_keys : root, &p2_scene_section, 0);
+    scene->traits.has_aliases |= checker.results.count > 0;
     p2_array_free(&checker.pairs);
     p2_array_free(&checker.results);
     p2_memo_free(&checker.seen);

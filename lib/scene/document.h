@@ -27,6 +27,7 @@ typedef struct p2_document {
 typedef struct p2_scene_traits {
     bool spawns, spawns_parts, changes_bodies, adds_fixtures, stops, draws, reads_touching,
         has_contact_triggers;
+    bool has_aliases;
     bool lost_names;      /* an error hides a name, so that an unknown one is no news */
     size_t reshape_count; /* set_fixture actions that may change a shape's kind */
 } p2_scene_traits;

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/number_text.h"
+#include "scene/expression_words.h"
 #include "scene/functions.h"
 #include "scene/spelling.h"
 #include "scene/yaml_tree.h"
@@ -33,36 +34,6 @@ static level parse_choice, parse_unary;
 
 uint64_t p2_name_hash(const char *name) {
     return p2_hash_bytes(0, name, strlen(name));
-}
-
-/* Letters of any script, but not the signs that word processors put for ASCII's. */
-static bool starts_word(const char *text) {
-    unsigned char byte = (unsigned char)*text;
-    bool is_sign = byte == 0xC2 || byte == 0xE2 || (byte == 0xC3 && (unsigned char)text[1] == 0x97);
-    return byte == '_' || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z') ||
-           (byte >= 0x80 && !is_sign);
-}
-
-static bool continues_word(const char *text) {
-    return starts_word(text) || p2_is_digit(*text);
-}
-
-static bool is_keyword(const char *text, size_t length) {
-    static const char *const keywords[] = {"and", "or", "not", "if", "else"};
-    for (size_t i = 0; i < P2_COUNT_OF(keywords); i++) {
-        if (strlen(keywords[i]) == length && memcmp(keywords[i], text, length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool p2_is_identifier(const char *name) {
-    const char *end = name;
-    while (continues_word(end) || (*end == '.' && continues_word(end + 1))) {
-        end++;
-    }
-    return starts_word(name) && *end == '\0' && !is_keyword(name, (size_t)(end - name));
 }
 
 bool p2_term_mentions(const p2_term *term, uint64_t name_hash) {
@@ -101,36 +72,6 @@ static P2_PRINTF(3) p2_term *fail(parser *self, const char *start, const char *f
     return NULL;
 }
 
-static const char *advice_on(const parser *self) {
-    const char *at = self->next;
-    if (*at == ',' && at > self->text && p2_is_digit(at[-1]) && p2_is_digit(at[1])) {
-        return "; write a decimal point, not a decimal comma";
-    }
-    static const struct {
-        const char *start, *advice;
-    } known[] = {{",", "; a vector is written [x, y]"},
-                 {"^", "; a power is written **"},
-                 {"=", "; a comparison is written =="},
-                 {"&", "; write 'and'"},
-                 {"|", "; write 'or', or + for bits"},
-                 {"!", "; write 'not'"},
-                 {"?", "; write 'a if condition else b'"},
-                 {":", "; a number cannot have a colon, and a key needs a space after its colon"},
-                 {"\xC2\xB0", "; degrees are written 45deg"},
-                 {"\xC2\xA0", "; this is a no-break space"},
-                 {"\xE2", "; only ASCII signs and quotes are understood"},
-                 {"deg", "; 'deg' follows a number or a closing parenthesis"}};
-    for (size_t i = 0; i < P2_COUNT_OF(known); i++) {
-        if (strncmp(at, known[i].start, strlen(known[i].start)) == 0) {
-            return known[i].advice;
-        }
-    }
-    if (*at == 's' && !continues_word(at + 1)) {
-        return "; the suffix s comes once, at the end of a time such as 'at' or 'every'";
-    }
-    return continues_word(at) ? "; is an operator missing? Numbers have no units" : "";
-}
-
 static p2_term *fail_unexpected(parser *self, const char *wanted) {
     const char *start = self->next;
     if (start == self->end) {
@@ -139,11 +80,11 @@ static p2_term *fail_unexpected(parser *self, const char *wanted) {
             self, self->text, "the expression ends where %s should follow%s", wanted,
             was_cut ? "; inside [...] or {...}, put an expression that has a comma in quotes" : "");
     }
-    const char *advice = advice_on(self);
+    const char *advice = p2_advice_on_sign(self->text, self->next);
     uint32_t point = 0;
     size_t size = p2_utf8_decode(start, &point);
     self->next += size > 0 ? size : 1;
-    while (continues_word(start) && continues_word(self->next)) {
+    while (p2_continues_word(start) && p2_continues_word(self->next)) {
         self->next++;
     }
     return fail(self, start, "unexpected '%.*s' in an expression%s", (int)(self->next - start),
@@ -163,7 +104,7 @@ static bool take(parser *self, const char *text) {
     const char *start = skip_spaces(self);
     size_t length = *start == *text ? strlen(text) : 0;
     bool found = length > 0 && strncmp(start, text, length) == 0 &&
-                 !(starts_word(text) && continues_word(start + length));
+                 !(p2_starts_word(text) && p2_continues_word(start + length));
     self->next = found ? start + length : before;
     return found;
 }
@@ -239,8 +180,8 @@ static p2_term *parse_hole(parser *self) {
 /* How many bytes of plain text come next in a name, or in a text that `closer` ends. */
 static size_t plain_size(const char *text, p2_term_kind kind, char closer) {
     if (kind == P2_TERM_NAME) {
-        return continues_word(text) ||
-               (*text == '.' && (continues_word(text + 1) || text[1] == '{'));
+        return p2_continues_word(text) ||
+               (*text == '.' && (p2_continues_word(text + 1) || text[1] == '{'));
     }
     if (*text == '\\' && text[1] != '\0' && strchr("{\\", text[1])) {
         return 2;
@@ -280,7 +221,7 @@ static p2_term *parse_parts(parser *self, p2_term_kind kind, char closer) {
 
 static p2_term *parse_name_argument(parser *self) {
     char quote = *skip_spaces(self);
-    if (starts_word(self->next)) {
+    if (p2_starts_word(self->next)) {
         p2_term *bare = parse_parts(self, P2_TERM_NAME, 0);
         if (bare) {
             bare->kind = P2_TERM_TEXT;
@@ -374,7 +315,7 @@ static p2_term *parse_word(parser *self) {
     if (!name) {
         return NULL;
     }
-    if (is_keyword(name->text, strlen(name->text))) {
+    if (p2_is_keyword(name->text, strlen(name->text))) {
         return fail(self, start, "expected a value before '%s'", name->text);
     }
     if (take(self, "(")) {
@@ -414,7 +355,7 @@ static p2_term *parse_number(parser *self) {
 static p2_term *parse_atom(parser *self) {
     const char *start = skip_spaces(self);
     p2_term *term = NULL;
-    if (starts_word(start)) {
+    if (p2_starts_word(start)) {
         return parse_word(self);
     }
     if (take(self, ".inf") || take(self, ".Inf") || take(self, ".INF")) {

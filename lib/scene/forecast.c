@@ -9,7 +9,7 @@
 
 enum {
     MOST_STEPS = 2000000, /* of loops that are unrolled because another's count depends on them */
-    MOST_PARTS = 100000
+    MOST_PARTS = 300000
 };
 
 typedef enum tally_kind {
@@ -32,7 +32,7 @@ typedef struct forecaster {
     p2_arena arena;
     p2_memo known_parts; /* indices into `tallies`, by definition and params */
     P2_ARRAY(tally) tallies;
-    size_t steps;
+    size_t steps, opened_parts;
     tally_kind excess; /* TALLY_KIND_COUNT while there is none */
     p2_place place;
 } forecaster;
@@ -66,7 +66,7 @@ static uint64_t hash_values(uint64_t hash, const p2_locals *locals) {
 static tally count_include(forecaster *self, const p2_value *entry) {
     p2_evaluator *evaluator = self->evaluator;
     const p2_part *part =
-        self->tallies.count < MOST_PARTS ? p2_open_part(evaluator, entry, &self->arena) : NULL;
+        self->opened_parts++ < MOST_PARTS ? p2_open_part(evaluator, entry, &self->arena) : NULL;
     if (!part) {
         return (tally){0};
     }

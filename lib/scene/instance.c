@@ -81,7 +81,12 @@ static const char *text_under(const p2_value *mapping, p2_key key) {
 
 static void read_contents(p2_evaluator *self, const p2_part *root, const p2_overrides *overrides) {
     p2_instance *instance = self->instance;
-    if (self->halted || !p2_forecast(self, root->definition)) {
+    /* What is written out in full cannot outgrow its file. */
+    bool multiplies =
+        (root->definition->marks & P2_HAS_LOOPS) || self->scene->traits.has_aliases ||
+        p2_value_get(p2_value_get(p2_value_get(root->definition, P2_KEY_DEFAULTS), P2_KEY_BODY),
+                     P2_KEY_FIXTURES);
+    if (self->halted || (multiplies && !p2_forecast(self, root->definition))) {
         return;
     }
     p2_place_objects(self, root->definition, NULL);

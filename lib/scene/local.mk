@@ -34,6 +34,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/expand_values.h \
 	lib/scene/expression.c \
 	lib/scene/expression.h \
+	lib/scene/expression_words.c \
+	lib/scene/expression_words.h \
 	lib/scene/fields.c \
 	lib/scene/fields.h \
 	lib/scene/forecast.c \

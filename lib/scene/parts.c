@@ -26,6 +26,7 @@ static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, con
 /* A prefab's event may spawn that prefab again, and one rehearsal of it is enough. */
 static bool may_nest(p2_evaluator *self, const p2_value *definition, bool is_prefab,
                      p2_place place) {
+    int depth = self->scope.part->depth;
     bool beyond_spawn = false;
     for (const p2_part *outer = self->scope.part; outer; outer = outer->parent) {
         beyond_spawn = beyond_spawn || outer == self->spawner;
@@ -41,7 +42,7 @@ static bool may_nest(p2_evaluator *self, const p2_value *definition, bool is_pre
             return false;
         }
     }
-    if (self->scope.part->depth == P2_MAX_INCLUDE_DEPTH) {
+    if (depth == P2_MAX_INCLUDE_DEPTH) {
         p2_reject(self, place, "includes nest deeper than the limit of %d", P2_MAX_INCLUDE_DEPTH);
         return false;
     }

@@ -430,5 +430,8 @@ int32_t p2_find_meant(p2_evaluator *self, const p2_meaning *meaning) {
     if (meaning->kind == P2_NONE || !reference.text) {
         return reference.body;
     }
+    if (self->phase == P2_REHEARSING && p2_census_may_renew(self, reference.text, meaning->kind)) {
+        return P2_NONE; /* by then it may be of another type */
+    }
     return self->host->find(self->world, (p2_object_kind)meaning->kind, &reference);
 }

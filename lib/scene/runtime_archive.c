@@ -70,12 +70,14 @@ static const p2_part *archive_spawned_part(archiver self, const p2_part *saved, 
     archive_numbers(archive, &part->local.position.x, 1);
     archive_numbers(archive, &part->local.position.y, 1);
     archive_numbers(archive, &part->local.angle, 1);
+    p2_archive_require(archive, isfinite(part->local.position.x) &&
+                                    isfinite(part->local.position.y) &&
+                                    isfinite(part->local.angle));
     p2_link_part(part, home);
     part->params.values =
         saved ? saved->params.values : p2_arena_new(arena, double, part->params.visible);
-    if (p2_archive_require(archive, part->params.values &&
-                                        isfinite(part->world.position.x + part->world.position.y +
-                                                 part->world.angle))) {
+    p2_archive_require(archive, part->params.values);
+    if (part->params.values) {
         archive_numbers(archive, part->params.values, part->params.visible);
     }
     return archive->failed ? NULL : part;

@@ -1,9 +1,12 @@
 #include "scene/spelling.h"
 
+#include "base/spelling.h"
+
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    LONGEST_WORD = 100 /* of those that are compared */
+    SHORTEST_ABBREVIATION = 3
 };
 
 static bool is_separator(char byte) {
@@ -35,70 +38,16 @@ bool p2_same_word(const char *a, const char *b) {
     }
 }
 
-/* Returns LONGEST_WORD for a word that is too long. */
-static size_t simplify(const char *word, char simple[LONGEST_WORD]) {
-    size_t length = 0;
-    for (; *word && length < LONGEST_WORD; word++) {
-        if (!is_separator(*word)) {
-            simple[length++] = (char)lower(*word);
-        }
-    }
-    return length;
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, replacements and swaps of neighbours. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t rows[3][LONGEST_WORD + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                row[j] = i + j;
-                continue;
-            }
-            row[j] = least(least(row[j - 1], above[j]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
-            }
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-/* `pos` is short for `position`. */
-static bool abbreviates(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t shared = 0;
-    while (shared < least(a_length, b_length) && a[shared] == b[shared]) {
-        shared++;
-    }
-    return shared >= 3 && shared == a_length;
-}
-
 bool p2_suggestion_offer(p2_suggestion *suggestion, const char *candidate) {
-    char word[LONGEST_WORD];
-    char other[LONGEST_WORD];
-    size_t length = simplify(suggestion->word, word);
-    size_t other_length = simplify(candidate, other);
-    if (length == LONGEST_WORD || other_length == LONGEST_WORD) {
-        return false;
-    }
-    size_t allowed = least((length > other_length ? length : other_length) / 3, 3);
-    size_t distance = allowed + 1;
-    if (length <= other_length + allowed && other_length <= length + allowed) {
-        distance = edit_distance(word, length, other, other_length);
-    }
-    if (distance > allowed) {
-        if (!abbreviates(word, length, other, other_length)) {
-            return false;
-        }
-        distance = other_length;
-    }
-    if (suggestion->best && distance >= suggestion->distance) {
+    size_t length = strlen(suggestion->word);
+    p2_spelling spelling = p2_spelling_start(suggestion->word, length);
+    p2_spelling_try(&spelling, candidate);
+    /* `pos` is short for `position`, though further from it than any misspelling. */
+    bool abbreviates =
+        length >= SHORTEST_ABBREVIATION && strncmp(suggestion->word, candidate, length) == 0;
+    size_t distance = spelling.best ? spelling.edits_to_beat : strlen(candidate);
+    if ((!spelling.best && !abbreviates) ||
+        (suggestion->best && distance >= suggestion->distance)) {
         return false;
     }
     suggestion->best = candidate;

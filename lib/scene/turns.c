@@ -224,7 +224,9 @@ void p2_for_each_remembering(p2_evaluator *self, const p2_value *list, double *m
                             ? p2_hash_add(self->scope.key, p2_name_hash(list->field->name))
                             : 0;
     for (size_t i = 0; i < count && !p2_should_stop(self); i++) {
-        walk state = {.visit = visit, .context = context};
+        walk state;
+        state.visit = visit;
+        state.context = context;
         if (list->items[i].kind == P2_VALUE_LIST) {
             state.turn.entry = &list->items[i]; /* a plain point, which is no entry */
             visit(self, &state.turn, context);

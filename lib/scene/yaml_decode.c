@@ -62,7 +62,26 @@ static void convert_if_utf16(p2_text *text) {
 }
 
 static bool is_plain_ascii(char byte) {
-    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+    return ((byte >= ' ') & (byte <= '~')) | (byte == '\n') | (byte == '\t');
+}
+
+/* Without an early exit, so that the compiler can take many bytes at a time. */
+static bool is_all_plain_ascii(const p2_text *text) {
+    enum {
+        BLOCK = 64
+    };
+    unsigned char others = 0;
+    size_t done = 0;
+    for (; done + BLOCK <= text->length; done += BLOCK) {
+        const char *block = text->data + done;
+        for (size_t i = 0; i < BLOCK; i++) {
+            others |= !is_plain_ascii(block[i]);
+        }
+    }
+    for (; done < text->length; done++) {
+        others |= !is_plain_ascii(text->data[done]);
+    }
+    return !others;
 }
 
 /* What YAML refuses or takes for a line break, though JSON allows it in a string. */
@@ -185,8 +204,9 @@ static void adapt_json(p2_text *text) {
     for (const char *next = text->data; *next;) {
         const char *end = *next == '"' ? skip_json_string(next) : NULL;
         if (!end) {
-            p2_text_add_span(&adapted, *next == '\t' ? " " : next, 1);
-            next++;
+            size_t length = *next == '\t' ? 1 : 1 + strcspn(next + 1, "\"\t");
+            p2_text_add_span(&adapted, *next == '\t' ? " " : next, length);
+            next += length;
             continue;
         }
         adapt_json_string(&adapted, next, end);
@@ -201,6 +221,17 @@ static void adapt_json(p2_text *text) {
     replace_text(text, &adapted);
 }
 
+/* Whether JSON in plain ASCII could have any of those. */
+static bool may_trouble_yaml(const char *text) {
+    for (const char *line = strchr(text, '\n'); line; line = strchr(line, '\n')) {
+        line += strspn(line, " \n");
+        if (*line == ':') {
+            return true;
+        }
+    }
+    return strchr(text, '\t') || strstr(text, "\\u");
+}
+
 bool p2_yaml_decode(p2_text *text, const char *path, uint16_t file, p2_diagnostics *diagnostics) {
     if (text->length >= 4 && (memcmp(text->data, "\xFF\xFE\0\0", 4) == 0 ||
                               memcmp(text->data, "\0\0\xFE\xFF", 4) == 0)) {
@@ -209,11 +240,17 @@ bool p2_yaml_decode(p2_text *text, const char *path, uint16_t file, p2_diagnosti
                                    "the file is UTF-32; save it as UTF-8");
     }
     convert_if_utf16(text);
-    clean_characters(text, true);
-    if (looks_like_json(p2_text_string(text))) {
+    bool is_ascii = is_all_plain_ascii(text);
+    if (!is_ascii) {
+        clean_characters(text, true);
+    }
+    if ((!is_ascii || may_trouble_yaml(p2_text_string(text))) &&
+        looks_like_json(p2_text_string(text))) {
         adapt_json(text);
     }
-    clean_characters(text, false);
+    if (!is_ascii) {
+        clean_characters(text, false);
+    }
     blank_idle_tabs(text);
     return !text->failed || p2_diagnostics_fail_memory(diagnostics);
 }

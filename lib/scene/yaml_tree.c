@@ -144,7 +144,7 @@ static bool add_alias(builder *self, const yaml_event_t *event) {
     const char *name = (const char *)event->data.alias.anchor;
     p2_place place = place_of(self, event->start_mark, event->end_mark);
     int32_t anchor = p2_name_table_find(&self->anchor_names, name);
-    if (anchor == P2_NO_NAME) {
+    if (anchor == P2_NO_NAME || self->anchors.count == 0) {
         return FAIL(
             self, place,
             "no anchor &%s comes before this alias; put a pattern that starts with * in quotes",
@@ -217,7 +217,7 @@ static bool take_event(builder *self, const yaml_event_t *event) {
         return open_collection(self, event);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
-        return close_collection(self, event);
+        return self->depth > 0 && close_collection(self, event);
     case YAML_DOCUMENT_START_EVENT:
         return self->children.count == 0 ||
                FAIL(self, place_of(self, event->start_mark, event->end_mark),

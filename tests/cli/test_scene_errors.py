@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-BALLS = "bodies: [{name: a, type: dynamic, fixtures: [{name: f, shape: circle, radius: 1}]}, {name: b}]\n"
-HINGES = BALLS + "joints: [{name: w, type: weld, body_b: a}, {name: r, type: revolute, body_b: b}]\n"
+BALL = "{name: a, type: dynamic, fixtures: [{name: f, shape: circle, radius: 1}]}"
+BALLS = f"bodies: [{BALL}, {{name: b}}]\n"
+WELD = "{name: w, type: weld, body_b: a}"
+HINGES = BALLS + f"joints: [{WELD}, {{name: r, type: revolute, body_b: b}}]\n"
 
 
 def body(keys):
@@ -180,10 +182,10 @@ def test_a_mistake_is_reported_once_at_its_place(phys2d, scene, message):
 
 
 def test_an_error_looks_like_a_compilers(phys2d, write):
-    write("car.yaml", "bodies:\n- fixtures:\n    - shape: box\n      frction: 0.9\n      size: [1, 1]")
+    write("car.yaml", "bodies:\n- fixtures:\n    - shape: box\n      frction: 1\n      size: [1,1]")
     assert phys2d.scene("validate", "car.yaml", status=2).stderr == (
         "car.yaml:4:7: error: unknown key 'frction' in a fixture; did you mean 'friction'?\n"
-        "    4 |       frction: 0.9\n"
+        "    4 |       frction: 1\n"
         "      |       ^~~~~~~\n"
     )
 
@@ -195,7 +197,8 @@ def test_errors_of_every_stage_come_in_one_pass_and_in_order(phys2d):
 
 
 def test_only_the_first_twenty_errors_are_shown(phys2d):
-    errors = phys2d.scene("validate", "-", stdin="bodies:\n" + "- {colr: red}\n" * 50, status=2).stderr
+    scene = "bodies:\n" + "- {colr: red}\n" * 50
+    errors = phys2d.scene("validate", "-", stdin=scene, status=2).stderr
     assert errors.count(": error: ") == 20 and "stopped after 20 errors" in errors
 
 
@@ -235,7 +238,7 @@ def test_a_bad_setting_is_named(phys2d, setting, message):
     [
         ("{at: 3, do: {set_body: {body: a, linear_damping: 2 - frame}}}", "0 or more"),
         ("{at: 3, do: {spawn: {bodies: {name: b}}}}", "'b'"),
-        ("{at: 2, do: {destroy: {body: b}}}, {when: b.x > 1, from: 3, do: {stop: {}}}", "no body 'b'"),
+        ("{at: 2, do: {destroy: {body: b}}}, {when: b.x, from: 3, do: {stop: {}}}", "no body 'b'"),
         ("{at: 3, do: {apply_force: {body: a, torque: 1/b.x}}}", "division by zero"),
     ],
 )

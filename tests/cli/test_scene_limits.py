@@ -13,9 +13,8 @@ def aliases(levels):
 
 
 def prefabs(levels, copies):
-    lines = [
-        f"  p{i}: {{include: [{', '.join([f'{{prefab: p{i + 1}}}'] * copies)}]}}" for i in range(levels)
-    ]
+    lists = [f"{{prefab: p{i + 1}}}, " * copies for i in range(levels)]
+    lines = [f"  p{i}: {{include: [{entries}]}}" for i, entries in enumerate(lists)]
     return "include: [{prefab: p0}]\nprefabs:\n" + "\n".join(lines) + f"\n  p{levels}: {{}}"
 
 

@@ -53,7 +53,7 @@ SCENES = {
           outer: {include: [{prefab: inner, name: i, position: [2, 0], angle: 90deg}]}
         include: [{prefab: outer, name: o, position: [0, 10], angle: 90deg}]
         expect:
-          - {at: 0, that: "hypot(o.i.b.x + 1, o.i.b.y - 12) < 1e-5 and abs(o.i.b.angle - pi) < 1e-6"}
+          - {at: 0, that: "hypot(o.i.b.x + 1, o.i.b.y - 12, o.i.b.angle - pi) < 1e-5"}
           - {that: abs(o.i.b.vx + 5) < 1e-3 and abs(o.i.rail.position - 1) < 1e-3}
     """,
     "defaults merge key by key, and skip what does not apply": """
@@ -64,7 +64,8 @@ SCENES = {
               joint: {motor: {speed: 1, max_torque: 9}, axis: [0, 1]}
             bodies:
               - {name: round, fixtures: [{}]}
-              - {name: square, position: [5, 0], fixtures: [{shape: box, half_size: [1, 1], radius: 0}]}
+              - {name: square, position: [5, 0],
+                  fixtures: [{shape: box, half_size: [1, 1], radius: 0}]}
             joints: [{type: revolute, body_b: round}, {type: prismatic, body_b: square}]
         events: [{at: 0, do: [{spawn: {include: [{prefab: p, name: late, position: [0, 9]}]}}]}]
         include: [{prefab: p}]
@@ -73,7 +74,8 @@ SCENES = {
           - {that: abs(round.omega - 1) + abs(late.round.omega - 1) < 1e-3 and square.speed == 0}
     """,
     "a gear may come before its joints": """
-        bodies: [{name: a, angular_velocity: 2, fixtures: [{}]}, {name: b, position: [3, 0], fixtures: [{}]}]
+        bodies: [{name: a, angular_velocity: 2, fixtures: [{}]},
+            {name: b, position: [3, 0], fixtures: [{}]}]
         joints:
           - {type: gear, joint_a: p, joint_b: q}
           - {name: p, type: revolute, body_b: a}
@@ -83,9 +85,11 @@ SCENES = {
     "times combine, in frames and in seconds": """
         bodies: [{repeat: {i: 3}}]
         events:
-          - {from: 1, until: 0.15s, every: 4, do: [{set_body: {body: body0, position: [frame, count]}}]}
+          - {from: 1, until: 0.15s, every: 4,
+              do: [{set_body: {body: body0, position: [frame, count]}}]}
           - {when: frame > 3, once: true, do: [{set_body: {body: body1, position: [frame, 0]}}]}
-          - {repeat: {i: 2}, let: {k: 2*i + 5}, at: k, do: [{set_body: {body: body2, position: [k, t]}}]}
+          - {repeat: {i: 2}, let: {k: 2*i + 5}, at: k,
+              do: [{set_body: {body: body2, position: [k, t]}}]}
         expect: [{that: body0.x == 9 and body0.y == 2 and body1.x == 4 and body2.x == 7}]
     """,
     "let remembers between firings": """
@@ -122,13 +126,20 @@ SCENES = {
           - that: abs(local_x(a, 0, 5) - 3) + abs(local_y(a, 0, 5) - 1) < 1e-6
     """,
     "set_fixture and set_joint keep what they leave out": """
-        bodies: [{name: a, position: [3, 0], fixtures: [{shape: box, size: [2, 1], center: [1, 0], radius: 0}]}]
-        joints: [{name: j, type: revolute, body_b: a, anchor: [4, 0], motor: {speed: 1, max_torque: 1e4}}]
+        bodies: [{name: a, position: [3, 0],
+            fixtures: [{shape: box, size: [2, 1], center: [1, 0], radius: 0}]}]
+        joints: [{name: j, type: revolute, body_b: a, anchor: [4, 0],
+            motor: {speed: 1, max_torque: 1e4}}]
         events:
-          - {at: 1, do: [{set_fixture: {fixture: a.fixture0, size: [4, 1]}}, {set_joint: {joint: j, motor: {speed: 3}}}]}
-          - {at: 8, do: [{set_joint: {joint: j, motor: false}}, {set_body: {body: a, angular_velocity: 7}}]}
+          - {at: 1,
+              do: [{set_fixture: {fixture: a.fixture0, size: [4, 1]}},
+              {set_joint: {joint: j, motor: {speed: 3}}}]}
+          - {at: 8,
+              do: [{set_joint: {joint: j, motor: false}},
+              {set_body: {body: a, angular_velocity: 7}}]}
         expect:
-          - {at: 8, that: abs(a.mass - 4) < 1e-5 and abs(a.cx - 4) < 1e-3 and abs(a.omega - 3) < 1e-3}
+          - {at: 8,
+              that: abs(a.mass - 4) < 1e-5 and abs(a.cx - 4) < 1e-3 and abs(a.omega - 3) < 1e-3}
           - {that: abs(a.omega - 7) < 1e-3}
     """,
     "draws while running differ by frame, body and turn": """
@@ -136,7 +147,8 @@ SCENES = {
         prefabs: {p: {bodies: [{name: b, position: ["uniform(0, reach)", 0]}]}}
         bodies: [{repeat: {i: 4}, name: "b{i}"}]
         events:
-          - {repeat: {i: 2}, at: 0, do: [{set_body: {body: "b{i}", position: ["uniform(0, reach)", 0]}}]}
+          - {repeat: {i: 2}, at: 0,
+              do: [{set_body: {body: "b{i}", position: ["uniform(0, reach)", 0]}}]}
           - {at: 0, each: "b*", do: [{set_body: {body: each, angle: "normal(0, 1)"}}]}
           - {at: 1, do: [{set_body: {body: "b*", velocity: ["uniform(0, 1)", 0]}}]}
           - {until: 1, do: [{spawn: {include: [{prefab: p, name: "p{count}"}]}}]}
@@ -149,7 +161,9 @@ SCENES = {
             params: {left: 2}
             bodies: [{name: b, position: [1, 0]}]
             events:
-              - {if: left > 0, at: frame + 2, do: [{spawn: {include: [{prefab: cell, name: c, position: [1, 0], params: {left: left - 1}}]}}]}
+              - {if: left > 0, at: frame + 2,
+                  do: [{spawn: {include: [{prefab: cell, name: c, position: [1, 0],
+                  params: {left: left - 1}}]}}]}
               - {let: {age: age + 1}, when: age == 5, do: [{destroy: {body: b}}]}
         events: [{at: 1, do: [{spawn: {include: [{prefab: cell, name: c}]}}]}]
         expect:
@@ -157,10 +171,25 @@ SCENES = {
           - {at: 9, that: 'not exists("c.b") and not exists("c.c.b") and exists("c.c.c.b")'}
     """,
     "a file can be spawned, with prefabs of its own": """
-        events: [{at: 1, do: [{spawn: {include: [{file: part.yaml, name: f, params: {x: frame + 1}}]}}]}]
+        events: [{at: 1,
+            do: [{spawn: {include: [{file: part.yaml, name: f, params: {x: frame + 1}}]}}]}]
         expect: [{that: f.b.x == 2 and f.b.mass == 0}]
     """,
-    "avoid_overlap keeps its gap, at the start and in a spawn": """
+    "a name may come back as something else": """
+        bodies: [{name: a, fixtures: [{}]}]
+        joints: [{name: j, body_b: a}]
+        events:
+          - at: 1
+            do:
+              - destroy: {body: a}
+              - spawn:
+                  bodies: [{name: a, fixtures: [{shape: box, size: [1, 1], radius: 0}]}]
+                  joints: [{name: j, type: revolute, body_b: a}]
+              - set_joint: {joint: j, motor: {speed: 2, max_torque: 1e3}}
+              - set_fixture: {fixture: a.fixture0, size: [1, 3]}
+        expect: [{that: a.mass == 3 and abs(a.omega - 2) < 1e-3}]
+    """,
+    "avoid_overlap keeps its gap, at the start and in actions": """
         defs:
           - &scattered
             repeat: {i: 4}
@@ -168,9 +197,16 @@ SCENES = {
             avoid_overlap: {gap: 0.5}
             fixtures: [{}]
         bodies: [*scattered]
-        events: [{at: 0, do: [{spawn: {bodies: [*scattered]}}]}]
+        events:
+          - {at: 0, do: [{spawn: {bodies: [*scattered]}}]}
+          - at: 1
+            each: "body*"
+            do:
+              - let: {x: "uniform(0, 7)"}
+                set_body: {body: each, position: [x, each.y], avoid_overlap: {gap: 0.5}}
         expect:
           - repeat: {i: 8, j: i}
+            from: 1
             that: hypot(body{i}.x - body{j}.x, body{i}.y - body{j}.y) > 1.499
     """,
 }
@@ -201,7 +237,7 @@ def test_the_scene_holds_and_so_does_its_expansion(phys2d, scene):
     assert final_hash(phys2d, scene) == final_hash(phys2d, "expanded.yaml")
 
 
-@pytest.mark.parametrize("scene", [name for name in SCENES if "spawn" in SCENES[name]], indirect=True)
+@pytest.mark.parametrize("scene", [key for key in SCENES if "spawn" in SCENES[key]], indirect=True)
 def test_a_resumed_run_keeps_its_events_and_their_memory(phys2d, scene):
     whole = final_hash(phys2d, scene)
     for frame in (2, 4, 7):

@@ -17,9 +17,10 @@ def schema(phys2d):
 
 
 def keys_and_words(schema):
-    sections = [part["properties"] for part in schema["definitions"].values() if "properties" in part]
-    words = re.findall(r'"enum": (\["[^]]*\])', json.dumps(sections))
-    return {key for keys in sections for key in keys}, {word for group in words for word in json.loads(group)}
+    sections = [part.get("properties", {}) for part in schema["definitions"].values()]
+    groups = re.findall(r'"enum": (\["[^]]*\])', json.dumps(sections))
+    words = {word for group in groups for word in json.loads(group)}
+    return {key for keys in sections for key in keys}, words
 
 
 def test_validate_reads_every_scene_and_fails_if_any_does(phys2d, write):
@@ -69,7 +70,8 @@ def test_expand_does_not_write_over_what_it_reads(phys2d, write):
 @pytest.mark.parametrize("path", [EVERY_KEY, *EXAMPLES], ids=lambda path: path.stem)
 def test_an_expansion_runs_to_the_same_hash(phys2d, path):
     phys2d.scene("expand", path, "-o", "flat.yaml")
-    runs = [phys2d.run(scene, "--no-log", "--json", "-n", 20, status=None) for scene in (path, "flat.yaml")]
+    options = ["--no-log", "--json", "-n", 20]
+    runs = [phys2d.run(scene, *options, status=None) for scene in (path, "flat.yaml")]
     assert runs[0].json()["hash"] == runs[1].json()["hash"]
 
 
@@ -92,7 +94,8 @@ def test_the_manual_has_every_key_and_word(schema):
 
 def test_the_manuals_examples_hold(phys2d, write):
     page = (SOURCE_DIR / "man/phys2d-scene.5").read_text()
-    scenes = [text for text in re.findall(r"^\.Bd .*?\n(.*?)^\.Ed", page, re.M | re.S) if "expect:" in text]
+    displays = re.findall(r"^\.Bd .*?\n(.*?)^\.Ed", page, re.M | re.S)
+    scenes = [text for text in displays if "expect:" in text]
     assert len(scenes) == 3
     for text in scenes:
         assert "warning" not in phys2d.run(write("a.yaml", text), "--no-log").stderr
