@@ -83,6 +83,11 @@ static void spawning_resumes_at_every_frame(void **state) {
     resume_at_every_frame("tests/sim/scenes/spawning.yaml", P2_SOLVER_SOFT);
 }
 
+static void edits_resume_at_every_frame(void **state) {
+    (void)state;
+    resume_at_every_frame("tests/sim/scenes/edits.yaml", P2_SOLVER_SOFT);
+}
+
 static void liquids_resume_at_every_frame(void **state) {
     (void)state;
     resume_at_every_frame("tests/sim/scenes/liquids.yaml", P2_SOLVER_SOFT);
@@ -182,6 +187,7 @@ int run_checkpoint_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impacts_resume_at_every_frame),
         cmocka_unit_test(spawning_resumes_at_every_frame),
+        cmocka_unit_test(edits_resume_at_every_frame),
         cmocka_unit_test(liquids_resume_at_every_frame),
         specimen_test(another_revision_resumes_with_a_warning),
         specimen_test(a_later_format_is_refused),
