@@ -27,7 +27,12 @@
 #define P2_LANES_NAME(name) name##_scalar
 #endif
 
+/* Forced inlining makes unoptimised and instrumented builds many times slower to compile. */
+#if defined(__OPTIMIZE__) && !defined(P2_INSTRUMENTED)
 #define P2_INLINE static inline __attribute__((always_inline))
+#else
+#define P2_INLINE static inline
+#endif
 
 typedef float p2_floats __attribute__((vector_size(4 * P2_LANES)));
 typedef int32_t p2_ints __attribute__((vector_size(4 * P2_LANES)));
