@@ -123,6 +123,12 @@ static p2_value fail_not_mapping(p2_checker *checker, const p2_node *node,
     } else if (p2_node_is_empty(node)) {
         advice = "; write {} for one with no keys";
     }
+    if (!*advice && node->kind == P2_NODE_SCALAR && section != &p2_scene_section &&
+        section->tables[0]->key != P2_KEY_NAME) {
+        return p2_check_fail(checker, node->place,
+                             "%s must be a mapping of keys to values, as in {%s: ...}",
+                             section->noun, section->tables[0]->name);
+    }
     return p2_check_fail(checker, node->place,
                          "%s must be a mapping of keys to values, and this is %s%s", section->noun,
                          p2_describe_node(node), advice);

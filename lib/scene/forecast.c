@@ -1,5 +1,6 @@
-/* A loop's body is counted once, with its indices unknown, and multiplied. Whatever then is not
- * known counts as nothing, so every figure is a lower bound. */
+/* A loop's body is counted once, with its indices unknown, and multiplied. If that hides the
+ * count of a loop inside, it is unrolled. Whatever is still not known counts as nothing, so every
+ * figure is a lower bound. */
 #include "scene/forecast.h"
 
 #include "base/hash.h"
@@ -8,7 +9,7 @@
 #include "scene/yaml_tree.h"
 
 enum {
-    MOST_STEPS = 2000000, /* of loops that are unrolled because another's count depends on them */
+    MOST_STEPS = 2000000, /* after which no loop is unrolled */
     MOST_PARTS = 300000
 };
 
@@ -32,7 +33,7 @@ typedef struct forecaster {
     p2_arena arena;
     p2_memo known_parts; /* indices into `tallies`, by definition and params */
     P2_ARRAY(tally) tallies;
-    size_t steps, opened_parts;
+    size_t steps, opened_parts, unknown_counts;
     tally_kind excess; /* TALLY_KIND_COUNT while there is none */
     p2_place place;
 } forecaster;
@@ -107,19 +108,9 @@ static tally count_turn(forecaster *self, p2_turn *turn) {
     return inside;
 }
 
-static bool feeds_later_loop(const p2_value *loops, size_t level) {
-    for (size_t i = level + 1; i < p2_binding_count(loops); i++) {
-        const p2_value *count = p2_binding_value(loops, i);
-        if (count->kind == P2_VALUE_EXPRESSION &&
-            p2_term_mentions(count->expression->root, p2_binding_name(loops, level)->hash)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static tally count_loop(forecaster *self, p2_turn *turn, size_t level) {
     const p2_value *loops = turn->loops.bindings;
+    self->steps++;
     if (level == p2_binding_count(loops)) {
         tally one = count_turn(self, turn);
         one.of[TURNS] += level > 0;
@@ -127,21 +118,21 @@ static tally count_loop(forecaster *self, p2_turn *turn, size_t level) {
     }
     double count = p2_loop_count(self->evaluator, turn, level);
     tally sum = {0};
+    self->unknown_counts += isnan(count) != 0;
     if (!(count > 0)) {
         sum.of[TURNS] = level > 0;
         return sum;
     }
+    size_t unknown_before = self->unknown_counts;
+    turn->loops.values[level] = NAN;
+    tally any_turn = count_loop(self, turn, level + 1);
+    bool unrolls = self->unknown_counts > unknown_before;
     int64_t done = 0;
-    for (bool unrolls = feeds_later_loop(loops, level);
-         unrolls && (double)done < count && goes_on(self) && self->steps < MOST_STEPS; done++) {
-        self->steps++;
+    for (; unrolls && (double)done < count && goes_on(self) && self->steps < MOST_STEPS; done++) {
         turn->loops.values[level] = (double)done;
         add(self, &sum, 1, count_loop(self, turn, level + 1), loops->key_place);
     }
-    if ((double)done < count) {
-        turn->loops.values[level] = NAN;
-        add(self, &sum, count - (double)done, count_loop(self, turn, level + 1), loops->key_place);
-    }
+    add(self, &sum, count - (double)done, any_turn, loops->key_place);
     return sum;
 }
 

@@ -39,6 +39,7 @@ static double evaluate_setting(p2_evaluator *self, const p2_param_setting *setti
     p2_expression_error error;
     if (!p2_expression_compile(&(p2_expression_source){.text = setting->value}, &self->scratch,
                                &expression, &error)) {
+        p2_allocated(self, !error.out_of_memory);
         return p2_reject(self, (p2_place){0}, "cannot set '%s' to '%s': %s", setting->name,
                          setting->value, error.cause.message);
     }

@@ -141,6 +141,7 @@ MISTAKES = [
     (action("destroy: {body: '@ghost{count}'}"), "whatever its numbers"),
     (action("destroy: {fixture: @a.g}"), "unknown fixture 'a.g'; did you mean 'a.f'?"),
     (action("destroy: {fixture: @a}"), "written body.fixture"),
+    (action("destroy: @a"), "as in {body: ...}"),
     (action("destroy: {body: @each}"), "only under the key 'each'"),
     (action("destroy: {body: a, @joint: w}"), "cannot be given with"),
     (action("@apply_force: {body: a}"), "needs 'force' or 'torque'"),

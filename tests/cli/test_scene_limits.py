@@ -36,6 +36,7 @@ EXCESSES = {
         "defaults: {body: {fixtures: {repeat: {j: 3000}}}}\nbodies: {repeat: {i: 3000}}",
         "5000000 fixtures",
     ),
+    "dependent fixtures": ("bodies: {repeat: {i: 1e5}, fixtures: {repeat: {j: i}}}", "fixtures"),
     "joints": ("joints: {repeat: {i: 6e6}}", "5000000 joints"),
     "events": ("events: {repeat: {i: 6e6}, do: {stop: {}}}", "5000000 events"),
     "vertices": (
@@ -81,7 +82,7 @@ def test_what_just_fits_is_read(phys2d):
         "bodies: {repeat: {i: 51}}",
         "bodies: {repeat: {i: 60}, if: i > 8}",
         "bodies: {repeat: {i: 501}, if: false}",
-        "bodies: {repeat: {i: 10}, fixtures: {repeat: {j: 11*i}, if: false}}",
+        "bodies: {fixtures: {repeat: {j: 'randint(600, 601)'}, if: false}}",
     ],
 )
 def test_the_limit_scale_multiplies_limits_also_where_counts_are_not_known(phys2d, scene):
