@@ -72,10 +72,9 @@ static inline p2_material p2_default_material(void) {
 }
 
 static inline bool p2_filters_collide(p2_filter a, p2_filter b) {
-    if (a.group == b.group && a.group != 0) {
-        return a.group > 0;
-    }
-    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+    bool by_group = (a.group == b.group) & (a.group != 0);
+    bool by_masks = ((a.category & b.mask) != 0) & ((b.category & a.mask) != 0);
+    return (by_group & (a.group > 0)) | (!by_group & by_masks);
 }
 
 #endif

@@ -17,9 +17,14 @@ typedef struct p2_found_parts {
 } p2_found_parts;
 
 typedef struct p2_resting_partner {
-    p2_bounds bounds;
     p2_proxy proxy; /* made when it is first needed */
+    p2_bounds bounds;
 } p2_resting_partner;
+
+typedef struct p2_pair_meeting {
+    p2_meeting meeting;
+    int32_t pair;
+} p2_pair_meeting;
 
 typedef struct p2_bundle {
     _Alignas(64) size_t first_slot;
@@ -39,8 +44,8 @@ typedef struct p2_bundle {
     p2_link_array seam_links, hub_links;
     size_t first_seam_pair;
     p2_int_array bodies_to_wake;
-    p2_meeting_array impacts;  /* that continuous collision resolved */
-    p2_meeting_array meetings; /* of fixtures that did not touch before */
+    p2_meeting_array impacts;           /* that continuous collision resolved */
+    P2_ARRAY(p2_pair_meeting) meetings; /* of fixtures that did not touch before */
 
     p2_search search;
     P2_ARRAY(p2_resting_partner) resting_partners;

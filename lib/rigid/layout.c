@@ -16,6 +16,7 @@ enum {
 };
 
 void p2_layout_discard(p2_world *world) {
+    world->touch_hints_hold = false;
     if (world->laid_out) {
         world->laid_out = world->paired = world->keeping.kept = false;
         p2_proxies_release(world);

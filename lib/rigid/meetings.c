@@ -4,97 +4,112 @@
 #include "rigid/parts.h"
 #include "rigid/touches.h"
 
-p2_nearness p2_nearness_of(const p2_world *world, const p2_pair *pair,
+/* The speed at which the first point to arrive does so, if only outside forces act until then. */
+static float arrival_speed(const p2_world *world, const p2_pair *pair,
                            const p2_manifold *manifold) {
-    float slop = world->terms.slop;
-    float before = p2_least_gap(manifold);
-    if (pair->flags & P2_PAIR_ASLEEP) {
-        return before <= slop ? P2_TOUCHING : P2_APART;
+    const p2_slots *slots = &world->slots;
+    bool rests = pair->slot_b == P2_NONE;
+    p2_velocity a = slots->earlier_velocity[pair->slot_a];
+    p2_velocity b = rests ? (p2_velocity){0} : slots->earlier_velocity[pair->slot_b];
+    p2_applied_load gain_a = slots->load[pair->slot_a];
+    p2_applied_load gain_b = rests ? (p2_applied_load){0} : slots->load[pair->slot_b];
+    float linear = p2_dot(manifold->normal, (p2_vec2){a.x - b.x, a.y - b.y});
+    float acceleration =
+        world->terms.inverse_h *
+        p2_dot(manifold->normal, (p2_vec2){gain_a.x - gain_b.x, gain_a.y - gain_b.y});
+    float speed[2];
+    float left[2];
+    for (int i = 0; i < 2; i++) {
+        float closing =
+            p2_max(linear + manifold->arm_a[i] * a.omega - manifold->arm_b[i] * b.omega, 0);
+        float gap = p2_max(manifold->gap[i], 0);
+        speed[i] = sqrtf(p2_max(closing * closing + 2 * acceleration * gap, 0));
+        left[i] = gap - closing * world->terms.dt;
     }
-    float gap = manifold->outcome.gap;
-    if (manifold->outcome.impulse > 0) {
-        return P2_PUSHING;
-    }
-    if (gap > slop) {
-        return P2_APART;
-    }
-    return before - gap > p2_max(gap, slop / 5) ? P2_ARRIVING : P2_TOUCHING;
+    return speed[left[1] < left[0]];
 }
 
 static p2_meeting meeting_of(const p2_world *world, const p2_pair *pair,
                              const p2_manifold *manifold) {
     const p2_proxy *proxies = world->proxies.all.items;
-    p2_meeting meeting = {.fixture_a = proxies[pair->proxy_a].fixture,
-                          .fixture_b = proxies[pair->proxy_b].fixture,
-                          .normal = manifold->normal};
+    float speed = arrival_speed(world, pair, manifold);
     /* Where a is when they meet, if it moves evenly. */
+    float time = speed > 0 ? p2_clamp(p2_least_gap(manifold) / speed, 0, world->terms.dt) : 0;
     p2_pose pose = world->slots.solver.pose[pair->slot_a];
-    float share = 0;
-    if (!(pair->flags & P2_PAIR_ASLEEP)) {
-        meeting.speed = manifold->outcome.approach_speed;
-        meeting.impulse = manifold->outcome.impulse;
-        float reach = meeting.speed * world->terms.dt;
-        share = reach > 0 ? p2_clamp(p2_least_gap(manifold) / reach, 0, 1) : 0;
-    }
     p2_velocity earlier = world->slots.earlier_velocity[pair->slot_a];
-    p2_vec2 center = {pose.x + share * world->terms.dt * earlier.x,
-                      pose.y + share * world->terms.dt * earlier.y};
-    meeting.point = p2_add(center, p2_manifold_point(manifold, world->terms.slop / 5));
-    return meeting;
+    p2_vec2 center = {pose.x + time * earlier.x, pose.y + time * earlier.y};
+    return (p2_meeting){.fixture_a = proxies[pair->proxy_a].fixture,
+                        .fixture_b = proxies[pair->proxy_b].fixture,
+                        .point = p2_add(center, p2_manifold_point(manifold, world->terms.slop / 5)),
+                        .normal = manifold->normal,
+                        .speed = speed,
+                        .impulse = manifold->outcome.impulse};
 }
 
-/* Several pairs may share a touch, even in different bundles. They store the same values. */
-static void confirm(p2_touch *touch, bool pushed) {
-    __atomic_store_n(&touch->seen, true, __ATOMIC_RELAXED);
-    if (pushed) {
-        __atomic_store_n(&touch->pushed, true, __ATOMIC_RELAXED);
-    }
+/* Several pairs may share a touch, even in different bundles. They store the same value. */
+static void set_mark(bool *mark) {
+    __atomic_store_n(mark, true, __ATOMIC_RELAXED);
 }
 
-void p2_find_meetings(const p2_world *world, p2_bundle *bundle) {
+static void look_up(const p2_world *world, p2_bundle *bundle, size_t index) {
     const p2_proxy *proxies = world->proxies.all.items;
-    for (size_t i = 0; i < bundle->pairs.count; i++) {
-        p2_pair *pair = &bundle->pairs.items[i];
-        const p2_manifold *manifold = &bundle->manifolds.items[i];
-        p2_nearness nearness =
-            p2_manifold_is_live(manifold) ? p2_nearness_of(world, pair, manifold) : P2_APART;
-        if (nearness == P2_APART) {
-            continue;
-        }
-        pair->touch = p2_touch_find(world, proxies[pair->proxy_a].fixture,
-                                    proxies[pair->proxy_b].fixture, pair->touch);
-        if (pair->touch != P2_NONE) {
-            confirm(p2_touch_at(world, pair->touch), nearness == P2_PUSHING);
-        } else if (nearness != P2_ARRIVING) {
-            p2_bundle_check(bundle,
-                            p2_array_push(&bundle->meetings, meeting_of(world, pair, manifold)));
-        }
+    p2_pair *pair = &bundle->pairs.items[index];
+    const p2_manifold *manifold = &bundle->manifolds.items[index];
+    pair->touch = p2_touch_find(world, proxies[pair->proxy_a].fixture,
+                                proxies[pair->proxy_b].fixture, pair->touch);
+    if (pair->touch == P2_NONE && !p2_is_arriving(manifold, world->terms.slop)) {
+        p2_pair_meeting meeting = {meeting_of(world, pair, manifold), (int32_t)index};
+        p2_bundle_check(bundle, p2_array_push(&bundle->meetings, meeting));
     }
 }
 
-static void take(p2_world *world, const p2_meeting *meeting, bool sensor) {
+/* Which pairs touch is hard to predict, so only a change takes a branch. */
+void p2_find_meetings(const p2_world *world, p2_bundle *bundle) {
+    p2_touch_marks *marks = world->touch_marks.items;
+    p2_touch_marks unread;
+    p2_pair *pairs = bundle->pairs.items;
+    const p2_manifold *manifolds = bundle->manifolds.items;
+    const bool doubtful = !world->touch_hints_hold;
+    const float slop = world->terms.slop;
+    for (size_t i = 0, count = bundle->pairs.count; i < count; i++) {
+        bool near = p2_ends_near(&manifolds[i], slop);
+        if (near & ((pairs[i].touch == P2_NONE) | doubtful)) {
+            look_up(world, bundle, i);
+        }
+        int32_t touch = pairs[i].touch = pairs[i].touch | ((int32_t)near - 1);
+        p2_touch_marks *own = touch == P2_NONE ? &unread : &marks[touch];
+        set_mark(&own->seen);
+        set_mark(manifolds[i].outcome.impulse > 0 ? &own->pushed : &own->seen);
+    }
+}
+
+static int32_t take(p2_world *world, const p2_meeting *meeting, bool sensor) {
     int32_t id = p2_touch_find(world, meeting->fixture_a, meeting->fixture_b, P2_NONE);
     if (id == P2_NONE) {
         id = p2_touch_begin(world, meeting, sensor);
-    } else if (p2_touch_at(world, id)->event != P2_NONE) {
+    } else if (world->touch_marks.items[id].began) {
         p2_contact_event *event = &world->events.items[p2_touch_at(world, id)->event];
         event->speed = p2_max(event->speed, meeting->speed);
         event->impulse += meeting->impulse;
     }
     if (id != P2_NONE) {
-        confirm(p2_touch_at(world, id), meeting->impulse > 0);
+        world->touch_marks.items[id].seen = true;
+        world->touch_marks.items[id].pushed |= meeting->impulse > 0;
         p2_touch_watch(world, id);
     }
+    return id;
 }
 
 void p2_take_meetings(p2_world *world) {
+    world->touch_hints_hold = true;
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
         for (size_t k = 0; k < bundle->impacts.count; k++) {
             take(world, &bundle->impacts.items[k], false);
         }
         for (size_t k = 0; k < bundle->meetings.count; k++) {
-            take(world, &bundle->meetings.items[k], false);
+            const p2_pair_meeting *found = &bundle->meetings.items[k];
+            bundle->pairs.items[found->pair].touch = take(world, &found->meeting, false);
         }
     }
 }
@@ -158,16 +173,14 @@ void p2_end_lost_touches(p2_world *world) {
     size_t kept = 0;
     for (size_t i = 0; i < watched->count; i++) {
         int32_t id = watched->items[i];
-        p2_touch *touch = p2_touch_at(world, id);
-        if (touch->fixtures[0] != P2_NONE && !touch->seen && !rest_together(world, touch)) {
+        p2_touch_marks *marks = &world->touch_marks.items[id];
+        if (!marks->seen && p2_touch_at(world, id)->fixtures[0] != P2_NONE &&
+            !rest_together(world, p2_touch_at(world, id))) {
             p2_touch_end(world, id);
         }
         watched->items[kept] = id;
-        kept += touch->seen;
-        touch->watched = touch->seen;
-        touch->was_pushed = touch->pushed;
-        touch->seen = touch->pushed = false;
-        touch->event = P2_NONE;
+        kept += marks->seen;
+        *marks = (p2_touch_marks){.was_pushed = marks->pushed, .watched = marks->seen};
     }
     watched->count = kept;
 }

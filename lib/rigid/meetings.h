@@ -4,15 +4,18 @@
 
 #include "rigid/state.h"
 
-/* What a step did to a pair whose manifold is live. The outcomes must have been watched. */
-typedef enum p2_nearness {
-    P2_APART,
-    P2_ARRIVING, /* within the slop, but the impact is still to come */
-    P2_TOUCHING,
-    P2_PUSHING
-} p2_nearness;
+/* Whether a step ended with the parts within the slop, or had them push on each other. The
+ * outcomes must have been watched. */
+static inline bool p2_ends_near(const p2_manifold *manifold, float slop) {
+    return p2_manifold_is_live(manifold) &
+           ((manifold->outcome.impulse > 0) | (manifold->outcome.gap <= slop));
+}
 
-p2_nearness p2_nearness_of(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold);
+/* Whether the impact of such parts is still to come. */
+static inline bool p2_is_arriving(const p2_manifold *manifold, float slop) {
+    float gap = manifold->outcome.gap;
+    return manifold->outcome.impulse == 0 && p2_least_gap(manifold) - gap > p2_max(gap, slop / 5);
+}
 
 /* Before the poses are committed: marks the touches that go on, and lists the other meetings. */
 void p2_find_meetings(const p2_world *world, p2_bundle *bundle);

@@ -79,7 +79,7 @@ bool p2_fixture_touches(p2_world *world, int32_t fixture, p2_fixture_test *accep
     }
     P2_EACH_TOUCH (world, fixture, id) {
         const p2_touch *touch = p2_touch_at(world, id);
-        if (touch->was_pushed &&
+        if (world->touch_marks.items[id].was_pushed &&
             accepts(context, touch->fixtures[!p2_touch_side(touch, fixture)])) {
             return true;
         }

@@ -18,11 +18,16 @@ typedef struct p2_sums {
 typedef struct p2_touch {
     int32_t fixtures[2]; /* P2_NONE while the id is free */
     int32_t previous[2], next[2];
-    int32_t event;     /* its `begin`, in the step that reports it */
-    bool seen, pushed; /* so far in this step */
-    bool was_pushed, sensor;
-    bool watched; /* it is in `watched_touches`: one of its bodies may have moved */
+    int32_t event; /* its `begin`, in the step that reports it */
+    bool sensor;
 } p2_touch;
+
+/* What every step reads and writes of a touch, kept apart so that it stays in the cache. */
+typedef struct p2_touch_marks {
+    bool began, seen, pushed; /* so far in this step */
+    bool was_pushed;
+    bool watched; /* it is in `watched_touches`: one of its bodies may have moved */
+} p2_touch_marks;
 
 /* A body with so many contacts that it is split into copies, each with a share of its mass. */
 typedef struct p2_hub {
@@ -106,6 +111,8 @@ struct p2_world {
     /* What callers are told. */
     bool reports_contacts;
     int64_t solid_touch_count;
+    P2_ARRAY(p2_touch_marks) touch_marks;
+    bool touch_hints_hold; /* no edit, waking or pause in reports since the last step */
     p2_int_array watched_touches, changed_bodies, broken_joints;
     P2_ARRAY(p2_contact_event) events;
     size_t reported_event_count; /* the rest come from edits since the last step */

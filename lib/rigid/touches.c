@@ -23,16 +23,18 @@ static int32_t *link_from(p2_world *world, int32_t touch, int32_t fixture, bool 
 
 int32_t p2_touch_add(p2_world *world, int32_t fixture_a, int32_t fixture_b, bool sensor) {
     bool fresh = world->touches.free_ids.count == 0;
+    if (fresh && !p2_world_check(world, p2_array_push(&world->touch_marks, (p2_touch_marks){0}))) {
+        return P2_NONE;
+    }
     int32_t id = p2_records_take(&world->touches);
     if (!p2_world_check(world, id != P2_NONE)) {
         return P2_NONE;
     }
     p2_touch *touch = p2_touch_at(world, id);
-    *touch = (p2_touch){.fixtures = {fixture_a, fixture_b},
-                        .previous = {P2_NONE, P2_NONE},
-                        .event = P2_NONE,
-                        .sensor = sensor,
-                        .watched = !fresh && touch->watched};
+    *touch = (p2_touch){
+        .fixtures = {fixture_a, fixture_b}, .previous = {P2_NONE, P2_NONE}, .sensor = sensor};
+    world->touch_marks.items[id] =
+        (p2_touch_marks){.watched = world->touch_marks.items[id].watched};
     for (int side = 0; side < 2; side++) {
         p2_fixture *fixture = p2_fixture_at(world, touch->fixtures[side]);
         touch->next[side] = fixture->first_touch;
@@ -71,6 +73,7 @@ int32_t p2_touch_begin(p2_world *world, const p2_meeting *meeting, bool sensor) 
     if (world->failed) {
         return P2_NONE;
     }
+    world->touch_marks.items[id].began = true;
     p2_touch_at(world, id)->event = (int32_t)world->events.count - 1;
     return id;
 }
@@ -96,9 +99,9 @@ void p2_touch_end(p2_world *world, int32_t touch) {
 }
 
 void p2_touch_watch(p2_world *world, int32_t touch) {
-    p2_touch *record = p2_touch_at(world, touch);
-    if (!record->watched) {
-        record->watched = p2_world_check(world, p2_array_push(&world->watched_touches, touch));
+    p2_touch_marks *marks = &world->touch_marks.items[touch];
+    if (!marks->watched) {
+        marks->watched = p2_world_check(world, p2_array_push(&world->watched_touches, touch));
     }
 }
 
@@ -109,6 +112,7 @@ void p2_touches_watch(p2_world *world, int32_t fixture) {
 }
 
 void p2_touches_end(p2_world *world, int32_t fixture) {
+    world->touch_hints_hold = false;
     while (p2_fixture_at(world, fixture)->first_touch != P2_NONE) {
         p2_touch_end(world, p2_fixture_at(world, fixture)->first_touch);
     }

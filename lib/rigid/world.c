@@ -86,10 +86,10 @@ void p2_world_destroy(p2_world *world) {
     FREE_ALL(world->bundles.items, world->flying_bodies.items, world->bullet_slots.items,
              world->breakable_joints.items, world->jointed_sleepers.items, world->hubs.items,
              world->hub_copies.items, world->seam_pairs.items, world->seam_manifolds.items,
-             world->watched_touches.items, world->changed_bodies.items, world->broken_joints.items,
-             world->events.items, world->motions.items, world->queue.items, world->order.items,
-             world->sleepy_bodies.items, world->next_to_wake.items, world->sort_keys.items,
-             world->convexes.items);
+             world->watched_touches.items, world->touch_marks.items, world->changed_bodies.items,
+             world->broken_joints.items, world->events.items, world->motions.items,
+             world->queue.items, world->order.items, world->sleepy_bodies.items,
+             world->next_to_wake.items, world->sort_keys.items, world->convexes.items);
     free(world);
 }
 
@@ -109,5 +109,6 @@ void p2_world_set_gravity(p2_world *world, p2_vec2 gravity) {
 
 void p2_world_report_contacts(p2_world *world, bool wanted) {
     world->keeping.in_rows &= wanted == world->reports_contacts;
+    world->touch_hints_hold &= wanted;
     world->reports_contacts = wanted;
 }

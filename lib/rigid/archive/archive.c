@@ -46,7 +46,12 @@ static void archive_next_to_wake(p2_archive *archive, p2_world *world) {
     }
 }
 
-static void archive_touch(p2_archive *archive, p2_world *world, p2_touch touch) {
+typedef struct stored_touch {
+    int32_t fixtures[2];
+    bool sensor, was_pushed, watched;
+} stored_touch;
+
+static void archive_touch(p2_archive *archive, p2_world *world, stored_touch touch) {
     P2_ARCHIVE_WORDS(archive, touch.fixtures);
     p2_archive_bool(archive, &touch.sensor);
     p2_archive_bool(archive, &touch.was_pushed);
@@ -62,7 +67,7 @@ static void archive_touch(p2_archive *archive, p2_world *world, p2_touch touch) 
     }
     int32_t id = p2_touch_add(world, a, b, touch.sensor);
     if (id != P2_NONE) {
-        p2_touch_at(world, id)->was_pushed = touch.was_pushed;
+        world->touch_marks.items[id].was_pushed = touch.was_pushed;
         if (touch.watched) {
             p2_touch_watch(world, id);
         }
@@ -70,8 +75,8 @@ static void archive_touch(p2_archive *archive, p2_world *world, p2_touch touch) 
 }
 
 static int compare_touches(const void *first, const void *second) {
-    const int32_t *a = ((const p2_touch *)first)->fixtures;
-    const int32_t *b = ((const p2_touch *)second)->fixtures;
+    const int32_t *a = ((const stored_touch *)first)->fixtures;
+    const int32_t *b = ((const stored_touch *)second)->fixtures;
     return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
 }
 
@@ -79,18 +84,23 @@ static int compare_touches(const void *first, const void *second) {
 static void archive_touches(p2_archive *archive, p2_world *world) {
     size_t count =
         p2_archive_count(archive, (size_t)p2_records_alive(&world->touches), 2 * sizeof(int32_t));
-    P2_ARRAY(p2_touch) sorted = {0};
+    P2_ARRAY(stored_touch) sorted = {0};
     if (count == 0 || !p2_archive_require(archive, p2_array_reserve(&sorted, count))) {
         return;
     }
     for (size_t id = 0; id < world->touches.count; id++) {
-        if (world->touches.items[id].fixtures[0] != P2_NONE) {
-            sorted.items[sorted.count++] = world->touches.items[id];
+        const p2_touch *touch = &world->touches.items[id];
+        p2_touch_marks marks = world->touch_marks.items[id];
+        if (touch->fixtures[0] != P2_NONE) {
+            sorted.items[sorted.count++] = (stored_touch){{touch->fixtures[0], touch->fixtures[1]},
+                                                          touch->sensor,
+                                                          marks.was_pushed,
+                                                          marks.watched};
         }
     }
     qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_touches);
     for (size_t i = 0; i < count && !archive->failed; i++) {
-        archive_touch(archive, world, archive->loading ? (p2_touch){0} : sorted.items[i]);
+        archive_touch(archive, world, archive->loading ? (stored_touch){0} : sorted.items[i]);
     }
     p2_array_free(&sorted);
 }

@@ -30,7 +30,10 @@ static void link_slowly(const p2_world *world, p2_bundle *bundle, p2_link link) 
     bool fits = true;
     if (pair->flags & P2_PAIR_ASLEEP) {
         bundle->near_sleeper = true;
-        fits = !disturbs(world, pair, &bundle->manifolds.items[link.pair]) ||
+        p2_manifold *manifold = &bundle->manifolds.items[link.pair];
+        manifold->outcome.impulse = 0;
+        manifold->outcome.gap = p2_least_gap(manifold);
+        fits = !disturbs(world, pair, manifold) ||
                p2_array_push(&bundle->bodies_to_wake, p2_part_at(world, pair->part_b)->body);
     } else if (hub[link.slot_a] != P2_NONE || hub[link.slot_b] != P2_NONE) {
         fits = p2_array_push(&bundle->hub_links, link);

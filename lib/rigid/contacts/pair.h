@@ -44,7 +44,7 @@ typedef struct p2_pair {
     int32_t part_b;
     uint32_t serial_b;
     uint32_t flags;
-    int32_t touch; /* a hint: where its fixtures' touch was last found */
+    int32_t touch; /* its fixtures', if it touched in the last step; see `touch_hints_hold` */
 } p2_pair;
 
 /* Two points, in order along the tangent, which is the normal turned counter-clockwise. */
@@ -55,7 +55,7 @@ typedef struct p2_manifold {
     float lever_a, lever_b;   /* torque for a unit of tangent impulse */
     float kept_gap[2];        /* after the last step, if the manifold may be kept */
     struct {
-        float impulse, gap, approach_speed, unused;
+        float impulse, gap, unused[2];
     } outcome; /* of the step, where anyone watches */
 } p2_manifold;
 

@@ -7,10 +7,29 @@
 #include <string.h>
 
 static inline bool may_meet(const p2_world *world, const p2_proxy *a, const p2_proxy *b) {
-    return a->body != b->body && ((a->flags | b->flags) & P2_PROXY_DYNAMIC) &&
-           p2_filters_collide(a->filter, b->filter) &&
-           (!(a->joined & p2_joined_bit(b->body)) ||
-            p2_joints_let_collide(world, a->body, b->body));
+    bool allowed = (a->body != b->body) & (((a->flags | b->flags) & P2_PROXY_DYNAMIC) != 0) &
+                   p2_filters_collide(a->filter, b->filter);
+    bool may_be_joined = a->joined & p2_joined_bit(b->body);
+    return allowed & may_be_joined ? p2_joints_let_collide(world, a->body, b->body) : allowed;
+}
+
+/* Writes the item whether or not it is wanted, which needs no branch. */
+static inline int32_t *append_if(int32_t *end, int32_t item, bool wanted) {
+    *end = item;
+    return end + wanted;
+}
+
+static void filter_partners(const p2_world *world, p2_int_array *partners, size_t leaf) {
+    const p2_proxy *proxies = world->proxies.all.items;
+    const p2_proxy *owners = proxies + leaf * P2_FAN_OUT;
+    int32_t *kept = partners->items;
+    for (size_t i = 0, count = partners->count; i < count; i++) {
+        int32_t candidate = partners->items[i];
+        kept = append_if(kept, candidate,
+                         may_meet(world, &owners[p2_candidate_lane(candidate)],
+                                  &proxies[p2_candidate_number(candidate)]));
+    }
+    partners->count = (size_t)(kept - partners->items);
 }
 
 /* The pair that a proxy had with this part, or a blank one. */
@@ -27,7 +46,10 @@ static inline const p2_pair *earlier_pair(const p2_proxy *owner, uint32_t serial
             index++;
         }
     }
-    return index < owner->pair_count ? &owner->pairs[index] : &blank;
+    /* From a table, since the compiler would branch. */
+    const p2_pair *const starts[2] = {&blank, owner->pairs};
+    int32_t is_listed = index < owner->pair_count;
+    return starts[is_listed] + (index & -is_listed);
 }
 
 static inline void make_pair(p2_pair *pair, const p2_proxy *a, size_t proxy_a, const p2_proxy *b,
@@ -54,9 +76,7 @@ static const int32_t *pair_with_awake(const p2_world *world, p2_bundle *bundle, 
     for (; candidate < end && p2_candidate_lane(*candidate) < end_lane; candidate++) {
         size_t a = leaf * P2_FAN_OUT + p2_candidate_lane(*candidate);
         size_t b = p2_candidate_number(*candidate);
-        if (may_meet(world, &proxies[a], &proxies[b])) {
-            make_pair(pair++, &proxies[a], a, &proxies[b], (int32_t)b);
-        }
+        make_pair(pair++, &proxies[a], a, &proxies[b], (int32_t)b);
     }
     bundle->pairs.count = (size_t)(pair - bundle->pairs.items);
     return candidate;
@@ -113,6 +133,7 @@ static bool pair_leaf(const p2_world *world, p2_bundle *bundle, size_t leaf) {
         return false;
     }
     bundle->leaf_overlaps += search->leaves.count + P2_FAN_OUT * search->parents.count;
+    filter_partners(world, &search->partners, leaf);
     const int32_t *candidate = search->partners.items;
     if (bundle->resting_partners.count == 0) {
         pair_with_awake(world, bundle, leaf, candidate, P2_FAN_OUT);
@@ -125,12 +146,6 @@ static bool pair_leaf(const p2_world *world, p2_bundle *bundle, size_t leaf) {
         }
     }
     return true;
-}
-
-/* Writes the item whether or not it is wanted, which needs no branch. */
-static inline int32_t *append_if(int32_t *end, int32_t item, bool wanted) {
-    *end = item;
-    return end + wanted;
 }
 
 static void close_list(p2_int_array *list, const int32_t *end, size_t multiple) {

@@ -23,15 +23,17 @@ enum {
     P2_LISTED_PARTNERS = 8
 };
 
+/* The first cache line is all that is read of a pair's part b. */
 typedef struct p2_proxy {
-    p2_surface surface;
+    _Alignas(64) p2_surface surface;
     p2_filter filter;
-    uint64_t joined; /* a bit for each body that a joint keeps it from, by its id's low bits */
-    int32_t part;    /* P2_NONE in padding */
-    int32_t fixture, body, slot;
+    int32_t part; /* P2_NONE in padding */
+    int32_t body, slot;
     uint32_t serial, flags;
     float radius;
-    int32_t pair_count;
+
+    uint64_t joined; /* a bit for each body that a joint keeps it from, by its id's low bits */
+    int32_t fixture, pair_count;
     const p2_pair *pairs;                  /* those it owns */
     uint32_t partners[P2_LISTED_PARTNERS]; /* the first pairs' `serial_b` */
 } p2_proxy;

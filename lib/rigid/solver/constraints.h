@@ -34,6 +34,7 @@ typedef struct p2_contact_terms {
     bool watched; /* someone reads the outcomes */
     bool keeping; /* the next step may use the same contacts */
     p2_contact_age age;
+    bool discrete; /* as in Box2D 2.x, dynamic bodies push each other only once they touch */
 } p2_contact_terms;
 
 typedef struct p2_contact_set {

@@ -51,6 +51,14 @@ P2_INLINE void load_geometry(p2_rows *rows, const p2_manifold *manifolds, const 
     rows->inverse_inertia_b = heft.b.y;
 }
 
+P2_INLINE void drop_points_apart(p2_rows *rows, float slop) {
+    p2_ints both_dynamic = (rows->inverse_mass_a > 0) & (rows->inverse_mass_b > 0);
+    P2_EACH_POINT (i) {
+        p2_ints apart = both_dynamic & (rows->gap[i] > slop);
+        rows->gap[i] = p2_select(apart, p2_splat(P2_FAR), rows->gap[i]);
+    }
+}
+
 /* A point that has gone leaves its load to the other. */
 P2_INLINE void take_impulses(p2_rows *rows, p2_quads held) {
     p2_ints has_first = rows->gap[0] < P2_FAR;
@@ -78,29 +86,15 @@ P2_INLINE void set_allowances(p2_rows *rows, const p2_contact_terms *terms, p2_p
     }
 }
 
-/* The speed at which the first point to arrive does so, if only outside forces act until then. */
-P2_INLINE p2_floats arrival_speed(const p2_rows *rows, const p2_contact_terms *terms,
-                                  p2_ends velocity, p2_ends gain) {
-    p2_pointwise parting = p2_parting(rows, velocity);
-    p2_pointwise gained = p2_parting(rows, gain);
-    p2_floats reach[2];
-    p2_floats speed[2];
-    P2_EACH_POINT (i) {
-        p2_floats gap = p2_lanes_max(rows->gap[i], P2_ZEROS);
-        p2_floats closing = p2_lanes_max(-parting.at[i], P2_ZEROS);
-        p2_floats square = closing * closing - 2 * terms->inverse_h * gained.at[i] * gap;
-        speed[i] = p2_lanes_sqrt(p2_lanes_max(square, P2_ZEROS));
-        reach[i] = gap - closing * terms->dt;
-    }
-    return p2_select(reach[1] < reach[0], speed[1], speed[0]);
-}
-
 P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes, size_t i,
                          const p2_heft *hefts, const p2_contact_terms *terms) {
     p2_rows *rows = &lanes->rows[i];
     const int32_t *pairs = lanes->pairs + i * P2_LANES;
     load_geometry(rows, set->manifolds, pairs, p2_gather_ends(hefts, lanes, i),
                   terms->age != P2_CONTACTS_NEW);
+    if (terms->discrete && !terms->keeping) { /* kept contacts need their true gaps later */
+        drop_points_apart(rows, terms->slop);
+    }
     find_masses(rows, terms);
     /* Copies of a hub are averaged, not solved in turn, which bears less stiffness. */
     p2_ints on_copy = (p2_load_ints(lanes->slots_a + i * P2_LANES) >= terms->first_copy_slot) |
@@ -162,11 +156,6 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
         rows->boost = p2_select(rows->impulse[0] + rows->impulse[1] > 0,
                                 p2_splat(constants.over_relaxation), p2_splat(1));
         start_gaps(rows, &constants, p2_gather_ends(bodies.travel, &lanes, i));
-        if (constants.watched) {
-            lanes.extras[i].approach_speed =
-                arrival_speed(rows, &constants, p2_gather_ends(bodies.velocity, &lanes, i),
-                              p2_gather_ends(slots->load, &lanes, i));
-        }
     }
 }
 
@@ -357,7 +346,7 @@ static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_
         p2_pointwise gap = p2_gaps_after(rows, moves);
         if (terms->watched) {
             p2_quads outcome = {lanes.extras[i].total_impulse, p2_lanes_min(gap.at[0], gap.at[1]),
-                                lanes.extras[i].approach_speed, P2_ZEROS};
+                                P2_ZEROS, P2_ZEROS};
             P2_SCATTER_FIELD(set->manifolds, outcome, pairs, outcome);
         }
         if (terms->keeping) {

@@ -48,6 +48,7 @@ void p2_solver_set_terms(p2_world *world) {
         .give = classic ? 0 : GIVE,
         .tilt_give = classic ? 0 : TILT_GIVE,
         .over_relaxation = classic ? CLASSIC_OVER_RELAXATION : SOFT_OVER_RELAXATION,
+        .discrete = classic,
         .most_correction = MOST_CORRECTION * metre,
         .restitution_threshold = threshold,
         .least_bounce_speed = threshold - 1.5F * fall,
