@@ -14,6 +14,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/contacts/keeping.h \
 	lib/rigid/contacts/landings.c \
 	lib/rigid/contacts/landings.h \
+	lib/rigid/contacts/lane_outlines.h \
 	lib/rigid/contacts/manifold_kernels.h \
 	lib/rigid/contacts/narrow_phase.c \
 	lib/rigid/contacts/narrow_phase.h \

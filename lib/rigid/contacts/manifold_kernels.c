@@ -2,11 +2,10 @@
  * a frame at its body's centre. A part's core is the part without its radius. */
 #include "rigid/contacts/manifold_kernels.h"
 
-#include "geometry/shape.h"
-#include "rigid/lane_vectors.h"
+#include "rigid/contacts/lane_outlines.h"
 
 typedef struct side {
-    p2_ints first, last; /* corners */
+    p2_ints first, last; /* its first corner, and the number of its last from there */
     p2_floats radius;
 } side;
 
@@ -25,14 +24,9 @@ typedef struct contact {
     p2_floats reference_out, other_out;
 } contact;
 
-typedef struct edge {
-    p2_vectors start, end, normal;
-} edge;
-
 P2_INLINE side side_of(p2_quads placement) {
     p2_ints corners = (p2_ints)placement.w;
-    p2_ints first = corners >> P2_CORNER_BITS;
-    return (side){first, first + (corners & ((1 << P2_CORNER_BITS) - 1)), placement.z};
+    return (side){corners >> P2_CORNER_BITS, corners & ((1 << P2_CORNER_BITS) - 1), placement.z};
 }
 
 P2_INLINE pairing load_pairing(const p2_manifold_job *job, const int32_t *chosen) {
@@ -69,49 +63,6 @@ P2_INLINE void swap_sides(pairing *pair, p2_ints mask) {
     pair->swapped = mask;
 }
 
-P2_INLINE p2_quads corner_at(const p2_manifold_job *job, p2_ints index) {
-    return p2_gather_at(job->corners, sizeof *job->corners, index);
-}
-
-P2_INLINE edge edge_at(const p2_manifold_job *job, side part, p2_ints index) {
-    p2_quads start = corner_at(job, index);
-    p2_quads end = corner_at(job, p2_select_ints(index == part.last, part.first, index + 1));
-    return (edge){p2_first_vectors(start), p2_first_vectors(end), p2_second_vectors(start)};
-}
-
-/* The corners of a part in every lane. A lane with fewer than the others repeats its last, which
- * never wins a strict comparison, so the lanes beside it change nothing. */
-typedef struct outline {
-    p2_quads corners[P2_MAX_CONVEX_VERTICES];
-    int count;
-} outline;
-
-P2_INLINE void load_outline(outline *result, const p2_manifold_job *job, side part) {
-    result->count = 0;
-    for (p2_ints index = part.first;;) {
-        result->corners[result->count++] = corner_at(job, index);
-        p2_ints more = index < part.last;
-        if (!p2_any(more)) {
-            return;
-        }
-        index -= more;
-    }
-}
-
-typedef struct best_edge {
-    p2_floats score;
-    p2_ints number;
-} best_edge;
-
-P2_INLINE best_edge no_edge(void) {
-    return (best_edge){p2_splat(-INFINITY), {0}};
-}
-
-P2_INLINE void consider(best_edge *best, p2_floats score, int number) {
-    best->number = p2_select_ints(score > best->score, p2_splat_int(number), best->number);
-    best->score = p2_lanes_max(score, best->score);
-}
-
 /* The widest gap at which the parts can still meet in this step. */
 P2_INLINE p2_floats reach_along(const pairing *pair, p2_vectors normal) {
     p2_floats closing = -p2_vectors_dot(normal, pair->drift);
@@ -131,6 +82,7 @@ P2_INLINE void store_contact(const p2_manifold_job *job, const int32_t *chosen, 
     p2_floats gap[2];
     p2_floats arm_a[2];
     p2_floats arm_b[2];
+    P2_UNROLLED
     for (int i = 0; i < 2; i++) {
         gap[i] =
             p2_select(live, p2_select(swapped, found->gap[1 - i], found->gap[i]), p2_splat(P2_FAR));
@@ -192,18 +144,18 @@ P2_INLINE nearest nearest_on_edge(p2_vectors start, p2_vectors end, p2_vectors t
                      (projection <= 0) | (projection >= length_squared)};
 }
 
-P2_INLINE nearest nearest_on_core(const p2_manifold_job *job, side part, const outline *shape,
+P2_INLINE nearest nearest_on_core(side part, const p2_outlines *shape, int count,
                                   p2_vectors target) {
-    best_edge best = no_edge();
-    for (int i = 0; i < shape->count; i++) {
+    p2_best_edge best = p2_no_edge();
+    P2_UNROLLED
+    for (int i = 0; i < count; i++) {
         p2_vectors from_corner = p2_vectors_sub(target, p2_first_vectors(shape->corners[i]));
-        consider(&best, p2_vectors_dot(p2_second_vectors(shape->corners[i]), from_corner), i);
+        p2_consider_edge(&best, p2_vectors_dot(p2_second_vectors(shape->corners[i]), from_corner),
+                         i);
     }
-    p2_vectors only = p2_first_vectors(shape->corners[0]);
-    edge face = shape->count == 1 ? (edge){only, only, p2_second_vectors(shape->corners[0])}
-                                  : edge_at(job, part, part.first + best.number);
+    p2_edges face = p2_edge_at(shape, count, best.number);
     nearest found = nearest_on_edge(face.start, face.end, target, face.normal);
-    p2_ints inside = (part.last - part.first > 1) & (best.score <= 0);
+    p2_ints inside = (part.last > 1) & (best.score <= 0);
     found.at_corner &= ~inside;
     found.normal = p2_vectors_select(found.at_corner, found.normal, face.normal);
     return found;
@@ -219,14 +171,15 @@ P2_INLINE p2_floats time_of_meeting(p2_vectors from_corner, p2_vectors drift, p2
     return p2_lanes_clamp((-b - root) / a, P2_ZEROS, p2_splat(1));
 }
 
-P2_INLINE void collide_round(const p2_manifold_job *job, const int32_t *chosen) {
-    pairing pair = load_pairing(job, chosen);
-    swap_sides(&pair, pair.other.last > pair.other.first);
-    p2_vectors center =
-        p2_vectors_add(pair.offset, p2_first_vectors(corner_at(job, pair.other.first)));
-    outline shape;
-    load_outline(&shape, job, pair.reference);
-    nearest near = nearest_on_core(job, pair.reference, &shape, center);
+/* The other part is a circle, and the reference has at most `count` corners. */
+P2_INLINE void collide_round(const p2_manifold_job *job, const int32_t *chosen, pairing pair,
+                             int count) {
+    p2_vectors center = p2_vectors_add(
+        pair.offset,
+        p2_first_vectors(p2_gather_at(job->corners, sizeof *job->corners, pair.other.first)));
+    p2_outlines shape;
+    p2_load_outline(&shape, job->corners, pair.reference.first, pair.reference.last, count);
+    nearest near = nearest_on_core(pair.reference, &shape, count, center);
     p2_floats radii = pair.reference.radius + pair.other.radius;
     p2_vectors from_core = p2_vectors_sub(center, near.point);
     p2_floats gap = p2_vectors_dot(near.normal, from_core) - radii;
@@ -241,7 +194,7 @@ P2_INLINE void collide_round(const p2_manifold_job *job, const int32_t *chosen) 
         live & near.at_corner & (gap > job->slop) & (p2_vectors_dot(from_core, pair.drift) < 0);
     if (p2_any(closing)) {
         p2_floats time = time_of_meeting(from_core, pair.drift, radii);
-        nearest later = nearest_on_core(job, pair.reference, &shape,
+        nearest later = nearest_on_core(pair.reference, &shape, count,
                                         p2_vectors_add_scaled(center, time, pair.drift));
         closing &= p2_vectors_dot(later.normal, p2_vectors_sub(center, later.point)) > radii;
         near.normal = p2_vectors_select(closing, later.normal, near.normal);
@@ -251,36 +204,13 @@ P2_INLINE void collide_round(const p2_manifold_job *job, const int32_t *chosen) 
     store_contact(job, chosen, pair.swapped, &found, live);
 }
 
-/* The edge of `from` that `to`, at this offset, lies furthest beyond. */
-P2_INLINE best_edge separating_edge(const outline *from, const outline *to, p2_vectors offset) {
-    best_edge best = no_edge();
-    for (int i = 0; i < from->count; i++) {
-        p2_vectors normal = p2_second_vectors(from->corners[i]);
-        p2_floats least = p2_vectors_dot(normal, p2_first_vectors(to->corners[0]));
-        for (int k = 1; k < to->count; k++) {
-            least = p2_lanes_min(p2_vectors_dot(normal, p2_first_vectors(to->corners[k])), least);
-        }
-        p2_vectors rest = p2_vectors_sub(offset, p2_first_vectors(from->corners[i]));
-        consider(&best, least + p2_vectors_dot(normal, rest), i);
-    }
-    return best;
-}
-
-P2_INLINE p2_ints most_opposed_edge(const outline *shape, p2_vectors normal) {
-    best_edge best = no_edge();
-    for (int i = 0; i < shape->count; i++) {
-        consider(&best, -p2_vectors_dot(normal, p2_second_vectors(shape->corners[i])), i);
-    }
-    return best.number;
-}
-
 /* The other's edge as seen from the reference's: it runs from `along[1]` back to `along[0]`, and
  * the reference's from 0 to `length`. */
 typedef struct facing_edges {
     p2_floats along[2], height[2], length;
 } facing_edges;
 
-P2_INLINE facing_edges face_each_other(edge face, edge incident) {
+P2_INLINE facing_edges face_each_other(p2_edges face, p2_edges incident) {
     p2_vectors low = p2_vectors_sub(incident.end, face.start);
     p2_vectors high = p2_vectors_sub(incident.start, face.start);
     return (facing_edges){{p2_vectors_cross(face.normal, low), p2_vectors_cross(face.normal, high)},
@@ -289,13 +219,14 @@ P2_INLINE facing_edges face_each_other(edge face, edge incident) {
 }
 
 /* Two points: the ends of the part of the other's edge that lies over the reference's. */
-P2_INLINE contact clip(const pairing *pair, edge face, const facing_edges *seen) {
+P2_INLINE contact clip(const pairing *pair, p2_edges face, const facing_edges *seen) {
     p2_floats slope = (seen->height[1] - seen->height[0]) /
                       p2_lanes_max(seen->along[1] - seen->along[0], p2_splat(1e-9F));
     p2_floats start_along = p2_vectors_cross(face.normal, face.start);
     p2_floats offset_along = p2_vectors_cross(face.normal, pair->offset);
     p2_floats radii = pair->reference.radius + pair->other.radius;
     contact found = {.normal = face.normal};
+    P2_UNROLLED
     for (int i = 0; i < 2; i++) {
         p2_floats along = p2_lanes_clamp(seen->along[i], P2_ZEROS, seen->length);
         found.gap[i] = seen->height[i] + slope * (along - seen->along[i]) - radii;
@@ -309,6 +240,7 @@ P2_INLINE contact clip(const pairing *pair, edge face, const facing_edges *seen)
 
 P2_INLINE void replace_contact(contact *found, p2_ints mask, const contact *better) {
     found->normal = p2_vectors_select(mask, better->normal, found->normal);
+    P2_UNROLLED
     for (int i = 0; i < 2; i++) {
         found->gap[i] = p2_select(mask, better->gap[i], found->gap[i]);
         found->reference_along[i] =
@@ -320,8 +252,8 @@ P2_INLINE void replace_contact(contact *found, p2_ints mask, const contact *bett
 }
 
 /* Where rounded parts are nearest corner to corner, gives them that contact. Returns where. */
-P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, edge face, edge incident,
-                                  const facing_edges *seen, p2_ints rounded) {
+P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, p2_edges face,
+                                  p2_edges incident, const facing_edges *seen, p2_ints rounded) {
     /* Within this slope of the edge's normal, two points are steadier than one. */
     const float least_slope = 0.05F;
     p2_floats deepest =
@@ -344,28 +276,29 @@ P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, edge face
     return chosen;
 }
 
-P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chosen) {
-    pairing pair = load_pairing(job, chosen);
-    outline a;
-    outline b;
-    load_outline(&a, job, pair.reference);
-    load_outline(&b, job, pair.other);
-    best_edge of_a = separating_edge(&a, &b, pair.offset);
-    best_edge of_b = separating_edge(&b, &a, (p2_vectors){-pair.offset.x, -pair.offset.y});
+/* Neither part has more than `count` corners. */
+P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chosen, pairing pair,
+                                int count) {
+    p2_outlines reference;
+    p2_outlines other;
+    p2_load_outline(&reference, job->corners, pair.reference.first, pair.reference.last, count);
+    p2_load_outline(&other, job->corners, pair.other.first, pair.other.last, count);
+    p2_best_edge of_a = p2_separating_edge(&reference, &other, count, pair.offset);
+    p2_best_edge of_b =
+        p2_separating_edge(&other, &reference, count, (p2_vectors){-pair.offset.x, -pair.offset.y});
     /* The lead that b needs keeps the choice from flickering. */
     swap_sides(&pair, of_b.score > of_a.score + 0.02F * job->slop);
     p2_floats core_gap = p2_select(pair.swapped, of_b.score, of_a.score);
     p2_floats radii = pair.reference.radius + pair.other.radius;
-    p2_ints number = p2_select_ints(pair.swapped, of_b.number, of_a.number);
-    edge face = edge_at(job, pair.reference, pair.reference.first + number);
+    p2_swap_outlines(&reference, &other, count, pair.swapped);
+    p2_edges face =
+        p2_edge_at(&reference, count, p2_select_ints(pair.swapped, of_b.number, of_a.number));
     p2_ints live = core_gap - radii < reach_along(&pair, face.normal);
     if (!p2_any(live)) {
         store_nothing(job, chosen);
         return;
     }
-    number = p2_select_ints(pair.swapped, most_opposed_edge(&a, face.normal),
-                            most_opposed_edge(&b, face.normal));
-    edge incident = edge_at(job, pair.other, pair.other.first + number);
+    p2_edges incident = p2_edge_at(&other, count, p2_most_opposed_edge(&other, count, face.normal));
     incident.start = p2_vectors_add(incident.start, pair.offset);
     incident.end = p2_vectors_add(incident.end, pair.offset);
     facing_edges seen = face_each_other(face, incident);
@@ -387,15 +320,51 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     store_contact(job, chosen, pair.swapped, &found, live);
 }
 
-static void collide_round_pairs(const p2_manifold_job *job, const p2_int_array *chosen) {
-    for (size_t i = 0; i < chosen->count; i += P2_LANES) {
-        collide_round(job, chosen->items + i);
+/* The chosen pairs lie too far apart for the processor's own prefetching. */
+P2_INLINE void prefetch(const p2_manifold_job *job, const p2_int_array *chosen, size_t now) {
+    const size_t lead = 16;
+    if (now + lead + P2_LANES > chosen->count) {
+        return;
+    }
+    P2_UNROLLED
+    for (int lane = 0; lane < P2_LANES; lane++) {
+        int32_t later = chosen->items[now + lead + (size_t)lane];
+        __builtin_prefetch(&job->pairs[later].proxy_a);
+        __builtin_prefetch(&job->manifolds[later], 1);
     }
 }
 
-static void collide_polygon_pairs(const p2_manifold_job *job, const p2_int_array *chosen) {
+/* Circles, capsules and boxes get copies of the code in which the count is a constant. */
+static void collide_round_pairs(const p2_manifold_job *shared_job, const p2_int_array *chosen) {
+    const p2_manifold_job job = *shared_job;
     for (size_t i = 0; i < chosen->count; i += P2_LANES) {
-        collide_polygons(job, chosen->items + i);
+        const int32_t *next = chosen->items + i;
+        prefetch(&job, chosen, i);
+        pairing pair = load_pairing(&job, next);
+        swap_sides(&pair, pair.other.last > 0);
+        if (!p2_any(pair.reference.last > 0)) {
+            collide_round(&job, next, pair, 1);
+        } else {
+            collide_round(&job, next, pair, p2_most_corners(pair.reference.last));
+        }
+    }
+}
+
+static void collide_polygon_pairs(const p2_manifold_job *shared_job, const p2_int_array *chosen) {
+    const p2_manifold_job job = *shared_job;
+    for (size_t i = 0; i < chosen->count; i += P2_LANES) {
+        const int32_t *next = chosen->items + i;
+        prefetch(&job, chosen, i);
+        pairing pair = load_pairing(&job, next);
+        p2_ints last = p2_select_ints(pair.other.last > pair.reference.last, pair.other.last,
+                                      pair.reference.last);
+        if (!p2_any(last >= 2)) {
+            collide_polygons(&job, next, pair, 2);
+        } else if (!p2_any(last >= 4)) {
+            collide_polygons(&job, next, pair, 4);
+        } else {
+            collide_polygons(&job, next, pair, p2_most_corners(last));
+        }
     }
 }
 

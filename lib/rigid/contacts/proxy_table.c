@@ -29,6 +29,12 @@ p2_proxy p2_proxy_of(const p2_world *world, int32_t part) {
                       .radius = record->convex.radius};
 }
 
+/* Kernels read as many corners of every part as the largest beside it has. */
+static bool resize_corners(p2_proxies *proxies, size_t count) {
+    return p2_array_reserve(&proxies->corners, count + P2_MAX_CONVEX_VERTICES) &&
+           p2_array_resize(&proxies->corners, count);
+}
+
 static int32_t pack_corners(size_t first, int32_t count) {
     return (int32_t)(first << P2_CORNER_BITS) | (count - 1);
 }
@@ -160,9 +166,8 @@ bool p2_proxies_build(p2_world *world) {
            p2_array_resize(&proxies->leaves, leaves) &&
            p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) &&
            p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) &&
-           p2_array_resize(&proxies->local_corners, corners) &&
-           p2_array_resize(&proxies->corners, corners) && plan_tree(proxies) &&
-           p2_each_bundle(world, fill_bundle);
+           p2_array_resize(&proxies->local_corners, corners) && resize_corners(proxies, corners) &&
+           plan_tree(proxies) && p2_each_bundle(world, fill_bundle);
 }
 
 void p2_proxies_release(p2_world *world) {
@@ -195,7 +200,7 @@ int32_t p2_proxies_add_resting(p2_world *world, int32_t part) {
                               .radius = convex->radius,
                               .corners = pack_corners(first, convex->count),
                               .margin = P2_CONTACT_MARGIN / 2 * world->terms.slop};
-    if (!p2_array_resize(&proxies->corners, first + (size_t)convex->count) ||
+    if (!resize_corners(proxies, first + (size_t)convex->count) ||
         !p2_array_push(&proxies->placements, placement) ||
         !p2_array_push(&proxies->all, p2_proxy_of(world, part))) {
         return P2_NONE;

@@ -102,11 +102,10 @@ static void try_part(const flight *mover, const p2_part *other, obstacle *first)
     }
 }
 
-static p2_bounds swept_bounds(const flight *mover) {
-    p2_vec2 start = p2_add(mover->origin, mover->path.center);
-    p2_vec2 end = p2_add(start, mover->path.travel);
+static p2_bounds swept_bounds(p2_vec2 start, p2_vec2 travel, float extent) {
+    p2_vec2 end = p2_add(start, travel);
     return p2_bounds_widen(p2_bounds_union((p2_bounds){start, start}, (p2_bounds){end, end}),
-                           mover->body->extent);
+                           extent);
 }
 
 static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first) {
@@ -127,7 +126,8 @@ static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first)
 
 static bool find_obstacle(const flight *mover, obstacle *first) {
     p2_found_parts *found = &mover->bundle->found;
-    p2_bounds box = swept_bounds(mover);
+    p2_bounds box = swept_bounds(p2_add(mover->origin, mover->path.center), mover->path.travel,
+                                 mover->body->extent);
     int kinds = P2_FIND_STATIC | (mover->scope == STATIC_BODIES ? 0 : P2_FIND_SLEEPING);
     first->hit.time = 1;
     first->own = NULL;
@@ -273,6 +273,17 @@ void p2_sweep_bullets(p2_world *world) {
     }
 }
 
+/* Most do not, and this leaves their records, which are not in the cache, unread. */
+static bool passes_static_part(const p2_world *world, p2_bundle *bundle, int32_t slot) {
+    p2_pose pose = world->slots.solver.pose[slot];
+    p2_travel travel = world->slots.solver.travel[slot];
+    p2_bounds box = swept_bounds((p2_vec2){pose.x, pose.y}, (p2_vec2){travel.x, travel.y},
+                                 world->slots.bulk[slot].extent);
+    p2_int_array *ids = &bundle->found.ids;
+    ids->count = 0;
+    return p2_bundle_check(bundle, p2_tree_query(&world->static_parts, box, ids)) && ids->count > 0;
+}
+
 void p2_sweep_fast_bodies(const p2_world *world, p2_bundle *bundle) {
     p2_slot_run run = p2_slots_of_bundle(world, bundle);
     if (world->static_parts.root == 0 ||
@@ -281,6 +292,8 @@ void p2_sweep_fast_bodies(const p2_world *world, p2_bundle *bundle) {
     }
     size_t count = world->body_kernels->find_fast(&run, bundle->fast_slots.items);
     for (size_t i = 0; i < count; i++) {
-        sweep(world, bundle, bundle->fast_slots.items[i], STATIC_BODIES);
+        if (passes_static_part(world, bundle, bundle->fast_slots.items[i])) {
+            sweep(world, bundle, bundle->fast_slots.items[i], STATIC_BODIES);
+        }
     }
 }
