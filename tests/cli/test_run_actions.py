@@ -296,8 +296,8 @@ def test_groups_are_spawned_and_destroyed(phys2d):
     run = act(
         phys2d,
         WATER,
-        "spawn: {groups: [{name: more, points: [[0, 5], [2, 5], [4, 5]], velocity: [1, 0]}]}",
         "destroy: {group: drops}",
+        "spawn: {groups: [{name: more, points: [[0, 5], [2, 5], [4, 5]], velocity: [1, 0]}]}",
     )
     rows = [row for row in run.table("particles") if row["frame"] == 10]
     assert [(row["particle"], row["group"]) for row in rows] == [(n, "more") for n in (2, 3, 4)]

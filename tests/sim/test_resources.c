@@ -71,21 +71,20 @@ static size_t heap_in_use(void) {
 #endif
 }
 
-static void spawning_and_destroying_keeps_memory_flat(void **state) {
-    (void)state;
-    p2_scene *scene = load_scene("tests/sim/scenes/spawning.yaml");
-    const p2_run_options options = {.overrides = {.has_frames = true, .frames = 30000},
+/* Frees the scene. In it, 6,000 objects come and go after the first look, so that keeping 8 bytes
+ * of each would show. */
+static void assert_flat_memory(p2_scene *scene, int64_t first_look, int64_t frames) {
+    const p2_run_options options = {.overrides = {.has_frames = true, .frames = frames},
                                     .threads = 1};
     p2_diagnostics diagnostics = {0};
     p2_run *run = start_run(scene, &options, &diagnostics);
     p2_byte_array checkpoint = {0};
-    p2_run_advance(run, 6000);
+    p2_run_advance(run, first_look);
     save_run(run, &checkpoint);
     size_t early_state = checkpoint.count;
     size_t early_heap = heap_in_use();
 
-    /* 6,000 more bodies come and go, so keeping 8 bytes of each would show. */
-    p2_run_advance(run, 30000);
+    p2_run_advance(run, frames);
     assert_no_errors(&diagnostics);
     save_run(run, &checkpoint);
     assert_true(checkpoint.count < 2 * early_state);
@@ -94,6 +93,22 @@ static void spawning_and_destroying_keeps_memory_flat(void **state) {
     p2_run_destroy(run);
     p2_diagnostics_free(&diagnostics);
     p2_scene_free(scene);
+}
+
+static void bodies_come_and_go_in_flat_memory(void **state) {
+    (void)state;
+    assert_flat_memory(load_scene("tests/sim/scenes/spawning.yaml"), 6000, 30000);
+}
+
+static void groups_come_and_go_in_flat_memory(void **state) {
+    (void)state;
+    assert_flat_memory(
+        parse_scene("particles: {radius: 0.1}\n"
+                    "events:\n"
+                    "  - do:\n"
+                    "    - destroy: {group: 'g*'}\n"
+                    "    - spawn: {groups: [{shape: circle, radius: 0.2, flags: [elastic]}]}\n"),
+        600, 6600);
 }
 
 /* Whether the run got to its end. If not, it must have said why. */
@@ -150,7 +165,8 @@ static void any_allocation_may_fail(void **state) {
 int run_resource_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_step_matches_no_names_and_allocates_nothing),
-        cmocka_unit_test(spawning_and_destroying_keeps_memory_flat),
+        cmocka_unit_test(bodies_come_and_go_in_flat_memory),
+        cmocka_unit_test(groups_come_and_go_in_flat_memory),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests_name("resources", tests, NULL, NULL);
