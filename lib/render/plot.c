@@ -53,6 +53,7 @@ typedef struct plot {
     axis time;
 } plot;
 
+/* Takes in the samples just outside the times, so that a curve reaches the edges. */
 static bool read_curves(plot *self, size_t log, p2_error *error) {
     p2_log_reader *reader = self->logs->readers[log];
     curve *curves = &self->curves[log * self->count];
@@ -62,9 +63,11 @@ static bool read_curves(plot *self, size_t log, p2_error *error) {
             p2_quantity_named(self->options->plotted[i], p2_log_get_header(reader));
     }
     const p2_log_state *state = NULL;
-    bool ok = p2_log_seek(reader, (int64_t)fmin(round(self->time.values.low / dt), 1e18), error);
-    while (ok && (ok = p2_log_next(reader, &state, error)) && state &&
-           state->time < self->time.values.high + dt / 2) {
+    bool is_done = false;
+    bool ok =
+        p2_log_seek_sample(reader, (int64_t)fmin(round(self->time.values.low / dt), 1e18), error);
+    while (ok && !is_done && (ok = p2_log_next(reader, &state, error)) && state) {
+        is_done = state->sampled && state->time > self->time.values.high - dt / 2;
         for (size_t i = 0; state->sampled && i < self->count; i++) {
             sample point = {state->time, p2_quantity_read(&curves[i].quantity, state)};
             if (!p2_array_push(&curves[i].samples, point)) {
@@ -172,6 +175,9 @@ static void set_pen(plot *self, size_t index) {
 
 static void draw_curve(plot *self, const curve *line, const axis *values) {
     cairo_t *cairo = self->canvas.cairo;
+    cairo_rectangle(cairo, self->time.from, 0, self->time.to - self->time.from,
+                    self->canvas.height);
+    cairo_clip(cairo);
     for (size_t i = 0; i < line->samples.count; i++) {
         sample point = line->samples.items[i];
         if (isfinite(point.value)) {
@@ -181,6 +187,7 @@ static void draw_curve(plot *self, const curve *line, const axis *values) {
         }
     }
     cairo_stroke(cairo);
+    cairo_reset_clip(cairo);
 }
 
 /* Moves `corner` past the entry. */

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/input_file.h"
 #include "base/output_file.h"
 #include "base/path.h"
 #include "sim/run.h"
@@ -21,9 +22,7 @@ static int first_byte(const char *path) {
     if (strcmp(path, "-") == 0) {
         return ungetc(getc(stdin), stdin);
     }
-    /* A named pipe cannot be opened twice. */
-    struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = fopen(path, "rb");
     if (!file) {
         return EOF;
     }
@@ -35,6 +34,11 @@ static int first_byte(const char *path) {
 static bool is_log(const char *path) {
     return p2_path_ends_with(path, ".p2log") || p2_path_ends_with(path, P2_PARTIAL_SUFFIX) ||
            first_byte(path) == FIRST_BYTE_OF_A_LOG;
+}
+
+static bool is_pipe(const char *path) {
+    struct stat facts;
+    return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode);
 }
 
 static bool make_folder(p2_render_input *input, p2_error *error) {
@@ -55,7 +59,8 @@ static void show_progress(void *context, int64_t frame) {
     p2_progress_set(frame);
 }
 
-static int run_scene(const char *path, const char *log_path, const p2_run_flags *flags) {
+/* Reads the file if there is no text. */
+static int run_scene(const p2_scene_file *file, const char *log_path, const p2_run_flags *flags) {
     p2_diagnostics diagnostics = {0};
     p2_output_options output = {.path = log_path};
     p2_run_options options = {.overrides = flags->overrides,
@@ -65,7 +70,8 @@ static int run_scene(const char *path, const char *log_path, const p2_run_flags 
                               .output = &output,
                               .stop = p2_stop_flag(),
                               .progress = show_progress};
-    p2_scene *scene = p2_scene_load(path, flags->limit_scale, &diagnostics);
+    p2_scene *scene = file->text ? p2_scene_load_texts(file, 1, flags->limit_scale, &diagnostics)
+                                 : p2_scene_load(file->name, flags->limit_scale, &diagnostics);
     p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;
     int status = P2_EXIT_TROUBLE;
     if (run) {
@@ -79,15 +85,30 @@ static int run_scene(const char *path, const char *log_path, const p2_run_flags 
     return status;
 }
 
+/* A named pipe can be opened only once, so it is read whole before its kind is known. */
+static int make_log(p2_render_input *input, const char *path, const p2_run_flags *flags) {
+    p2_error error;
+    p2_text piped = {0};
+    int status = P2_EXIT_SUCCESS;
+    bool ok = make_folder(input, &error) &&
+              (!is_pipe(path) || p2_read_file(path, SIZE_MAX / 2, &piped, &error));
+    input->is_scene = (unsigned char)*p2_text_string(&piped) != FIRST_BYTE_OF_A_LOG;
+    if (ok && input->is_scene) {
+        p2_scene_file file = {path, is_pipe(path) ? p2_text_string(&piped) : NULL, piped.length};
+        status = run_scene(&file, input->log_path.data, flags);
+    } else if (!ok || !p2_write_file(input->log_path.data, piped.data, piped.length, &error)) {
+        status = p2_print_error("%s", error.message);
+    }
+    p2_text_free(&piped);
+    return status;
+}
+
 int p2_render_input_open(p2_render_input *input, const char *path, const p2_run_flags *flags) {
     p2_error error;
     int status = P2_EXIT_SUCCESS;
-    if (!is_log(path)) {
-        if (!make_folder(input, &error)) {
-            return p2_print_error("%s", error.message);
-        }
-        status = run_scene(path, input->log_path.data, flags);
-        path = input->log_path.data;
+    if (is_pipe(path) || !is_log(path)) {
+        status = make_log(input, path, flags);
+        path = p2_text_string(&input->log_path);
         if (p2_stop_signal() || !p2_path_exists(path)) {
             return status;
         }

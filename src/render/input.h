@@ -9,7 +9,8 @@
 /* Zeroed, it may be closed. */
 typedef struct p2_render_input {
     p2_log_reader *reader;
-    p2_text folder, log_path; /* both empty unless it is a scene */
+    bool is_scene;
+    p2_text folder, log_path; /* temporary; both empty if the log is read where it is */
 } p2_render_input;
 
 /* Prints any messages, and returns the exit status that they call for. A run that went wrong still

@@ -86,7 +86,7 @@ static int open_and_draw(const p2_render_arguments *arguments, p2_render_input *
         logs.readers[i] = inputs[i].reader;
         logs.names[i] = p2_input_name(paths[i]);
     }
-    if (!inputs[0].folder.data && !inputs[1].folder.data && changes_runs(&arguments->run)) {
+    if (!inputs[0].is_scene && !inputs[1].is_scene && changes_runs(&arguments->run)) {
         return p2_print_usage_error("%s is a log, which options of the simulation cannot change; "
                                     "to pick frames, use --from, --until and --step",
                                     logs.names[0]);

@@ -77,6 +77,8 @@ def test_a_log_and_its_scene_look_the_same_from_files_or_pipes(phys2d, slider, f
     assert phys2d.render("nameless", "-o", "-").raw == wanted
     for name in slider, "slider.p2log":
         assert phys2d.render("-", "-o", "-", stdin=(folder / name).read_bytes()).raw == wanted
+    command = f"phys2d-render <(cat {slider}) --compare <(cat slider.p2log) -o a.png"
+    assert b"are the same" in subprocess.run(["bash", "-c", command], capture_output=True).stderr
 
 
 @pytest.mark.parametrize(
@@ -257,6 +259,9 @@ def test_a_plot_has_labelled_axes_and_true_curves(phys2d, write):
 
     left, middle, right = (curve_row(x) for x in (200, 450, 700))
     assert left - middle == pytest.approx(middle - right, abs=2) and left - right > 200
+    phys2d.render("s.yaml", *"--every 5 --from 2 --until 3 --plot box.x".split(), "-o", "a.png")
+    picture = Image.open("a.png").convert("RGB")
+    assert curve_row(200) > curve_row(450) > curve_row(700)
 
 
 @pytest.mark.parametrize(
