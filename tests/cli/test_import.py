@@ -100,6 +100,15 @@ def test_every_shape(convert):
     assert fixtures[0]["density"] == fixtures[0]["friction"] == 0 and not scene["warnings"]
 
 
+def test_polygons_keep_box2ds_skin_and_their_mass(convert, phys2d):
+    square = {"polygon": outline((-1, -1), (1, -1), (1, 1), (-1, 1)), "density": 1}
+    crate = body(0, 2.1, [square], **{"massData-mass": 4, "massData-I": 8 / 3})
+    convert([{"fixture": [square]}, crate])
+    assert position(final_rows(phys2d, "s.yaml", 60)["body1"])[1] == pytest.approx(2.015, abs=0.004)
+    row = phys2d.run("s.yaml", "-n", 0, "-o", "-", "--table", "properties").rows()[1]
+    assert (float(row["mass"]), float(row["inertia"])) == pytest.approx((4, 8 / 3))
+
+
 def test_filters_and_custom_properties(convert, phys2d):
     properties = [{"name": "lives", "int": 3}, {"name": "rate", "float": "3F000000"},
                   {"name": "say", "string": "no: {x} #"}, {"name": "at", "vec2": vector(1, 2)},
@@ -207,8 +216,10 @@ def test_a_bad_file_is_refused_and_harms_no_earlier_scene(phys2d, write, text, m
 def test_real_exports_move_as_in_box2d(phys2d, write, export):
     reference = csv.DictReader((EXPORTS / "reference.csv").read_text().splitlines())
     scene = phys2d.scene("import", export).stdout
-    # The reference was made with Box2D's default factor for motor joints, not with the file's.
-    write("s.yaml", re.sub("correction_factor: .*", "correction_factor: 0.3", scene).encode())
+    if export.name == "alljoints.json":
+        # Its reference was made with Box2D's default for the motor joint, not the file's value.
+        scene = scene.replace("correction_factor: 0.2", "correction_factor: 0.3")
+    write("s.yaml", scene.encode())
     phys2d.run("s.yaml", "-n", 60)
     rows = phys2d.dump("s.p2log", "--static", "--frames", "60:60").rows()
     near = [math.dist(position(known), position(rows[int(known["index"])])) <= 0.1

@@ -14,6 +14,9 @@ enum {
 /* Mass data this close to the fixtures' is only their rounding, and is left out. */
 static const double MASS_TOLERANCE = 1e-4;
 
+/* Box2D's polygons rest twice this far apart, and scenes are built and saved with those gaps. */
+static const float POLYGON_SKIN = 0.0075F;
+
 static bool same_point(p2_vec2 a, p2_vec2 b) {
     return a.x == b.x && a.y == b.y;
 }
@@ -186,6 +189,7 @@ static p2_mass write_fixtures(p2_importer *importer, const p2_node *body) {
         p2_import_user_data(importer, fixture);
         p2_write_close(writer, '}');
         float density = p2_rube_amount(&importer->reader, fixture, "density");
+        shape.radius = shape.kind == P2_SHAPE_POLYGON ? POLYGON_SKIN : shape.radius;
         mass = p2_mass_combine(mass, p2_shape_mass(&shape, density));
     }
     writer->indent = BODY_INDENT;
@@ -279,7 +283,25 @@ static void write_body(p2_importer *importer, const p2_node *body, const char *n
     }
 }
 
+static bool has_polygons(p2_importer *importer) {
+    for (size_t i = 0; i < importer->bodies.count; i++) {
+        p2_rube_list fixtures =
+            p2_rube_objects(&importer->reader, importer->bodies.items[i], "fixture");
+        for (size_t j = 0; j < fixtures.count; j++) {
+            if (p2_rube_member(fixtures.items[j], "polygon")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void p2_import_bodies(p2_importer *importer) {
+    if (has_polygons(importer)) {
+        p2_write_line(&importer->writer, "defaults: {fixture: {radius: ");
+        p2_write_number_value(&importer->writer, POLYGON_SKIN);
+        p2_text_add(&importer->writer.text, "}} # the skin of Box2D's polygons");
+    }
     for (size_t i = 0; i < importer->bodies.count && !importer->reader.failed; i++) {
         if (i == 0) {
             p2_write_line(&importer->writer, "\nbodies:");
