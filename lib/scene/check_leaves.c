@@ -115,6 +115,11 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
         return p2_check_fail(checker, node->place, "'%s' needs a number, and '%s' is a boolean",
                              field->name, node->text);
     }
+    if (p2_node_is_null(node)) {
+        return p2_check_fail(checker, node->place,
+                             "'%s' has no value; leave the key out to get its default",
+                             field->name);
+    }
     if (p2_same_word(node->text, ".nan") || p2_same_word(node->text, "nan")) {
         return p2_check_fail(checker, node->place, "'%s' must be a finite number", field->name);
     }

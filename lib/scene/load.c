@@ -52,6 +52,10 @@ static void load_document(const loader *self, size_t index) {
     p2_arena tree = {0};
     const p2_node *root =
         p2_yaml_parse(&source, (uint16_t)index, scene->limit_scale, &tree, self->diagnostics);
+    if (root && root->kind == P2_NODE_SCALAR && root->count == 0) {
+        p2_scene_report(scene, self->diagnostics, P2_SEVERITY_WARNING,
+                        (p2_place){.file = (uint16_t)index}, "this file is empty");
+    }
     if (root) {
         p2_value checked = p2_check_scene(scene, root, self->diagnostics);
         scene->documents.items[index].root = checked;

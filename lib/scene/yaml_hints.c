@@ -24,8 +24,8 @@ static const char *hint_from_characters(const site *place) {
         strstr(place->problem, "tab c")) {
         return "YAML does not allow tabs for indentation: use spaces";
     }
-    if (line_has(place, "\xC2\xA0")) {
-        return "this line has a no-break space, which YAML does not take for a space";
+    if (strncmp(place->start, "```", 3) == 0) {
+        return "this is the fence of a Markdown code block: remove it";
     }
     if (line_has(place, P2_NOT_TEXT)) {
         return "this line has a byte that is not UTF-8 text";
@@ -34,6 +34,18 @@ static const char *hint_from_characters(const site *place) {
         return "this looks like the marker of a merge conflict";
     }
     return NULL;
+}
+
+/* These turn a line into plain text, so YAML may notice them only on the next. */
+static const char *hint_from_stray_text(const site *place) {
+    if (line_has(place, "\xC2\xA0")) {
+        return "this line or the one above has a no-break space, which YAML does not take for a "
+               "space";
+    }
+    const char *first = place->start + strspn(place->start, " ");
+    return first[0] == '/' && (first[1] == '/' || first[1] == '*')
+               ? "a comment starts with #, not with a slash"
+               : NULL;
 }
 
 static const char *hint_from_punctuation(const site *place) {
@@ -94,6 +106,10 @@ const char *p2_yaml_hint(const p2_source *source, p2_place place, const char *pr
         found.at += size > 0 ? size : 1;
     }
     const char *hint = hint_from_characters(&found);
+    site above = found;
+    above.start = p2_source_line(source, place.line - 1, &above.end);
+    hint = hint ? hint : hint_from_stray_text(&found);
+    hint = hint ? hint : hint_from_stray_text(&above);
     hint = hint ? hint : hint_from_punctuation(&found);
     return hint ? hint : hint_from_problem(problem);
 }

@@ -213,6 +213,7 @@ def test_an_error_in_an_included_file_names_that_file_and_the_placement(phys2d, 
 @pytest.mark.parametrize(
     "scene, message",
     [
+        ("# nothing", "this file is empty"),
         ("bodies: [{}]", "nothing in this scene can move"),
         (action("destroy: {body: 'ghost*'}"), "can never match"),
         (check("not exists('ghost')"), "ever called 'ghost'"),

@@ -75,6 +75,10 @@ def test_a_variant_expands_to_the_same_scene(phys2d, name):
         (b'name: "a\\0b"', "NUL"),
         ("world:\n\u00a0\u00a0frames: 1".encode(), "no-break space"),
         ("params: {a: \u22121}".encode(), "only ASCII signs"),
+        ("name:\u00a0a\nworld: {}".encode(), "no-break space"),
+        (b"```yaml\nworld: {}\n```", "Markdown"),
+        (b'{\n  // a note\n  "name": "a"\n}', "a comment starts with #"),
+        (b'{"world": {"dt": null}}', "'dt' has no value"),
         (b"world: {}\n<<<<<<< HEAD\nname: a\n", "merge conflict"),
     ],
 )
