@@ -66,13 +66,15 @@ void p2_flight_align(p2_world *world) {
     const float least_speed = 1e-3F;
     for (size_t i = 0; i < world->flying_bodies.count; i++) {
         int32_t id = world->flying_bodies.items[i];
-        p2_motion motion = p2_body_open(world, id);
-        if (p2_body_at(world, id)->def.align_to_velocity != P2_NEVER &&
+        const p2_body *body = p2_body_at(world, id);
+        p2_motion motion = p2_motion_of(world, body);
+        if (body->def.align_to_velocity != P2_NEVER &&
             p2_length(p2_velocity_of(&motion)) > least_speed * world->terms.units_per_meter) {
             double heading = p2_atan2(motion.velocity.y, motion.velocity.x);
             double turns = floor((p2_angle_of(&motion) - heading) / (2 * P2_PI) + 0.5);
+            motion = p2_body_open(world, id);
             p2_motion_set_angle(&motion, heading + 2 * P2_PI * turns);
+            p2_body_close(world, id, &motion);
         }
-        p2_body_close(world, id, &motion);
     }
 }

@@ -76,12 +76,9 @@ static bool sort_if_due(p2_world *world) {
 static bool list_special_bodies(p2_world *world) {
     world->flying_bodies.count = world->bullet_slots.count = 0;
     for (int32_t slot = 0; slot < (int32_t)world->slots.count; slot++) {
-        int32_t body = world->slots.body[slot];
-        const p2_body_def *def = &p2_body_at(world, body)->def;
-        bool flies = def->drag.duration != P2_NEVER || def->align_to_velocity != P2_NEVER;
-        bool bullet = def->bullet && def->type == P2_BODY_DYNAMIC;
-        if ((flies && !p2_array_push(&world->flying_bodies, body)) ||
-            (bullet && !p2_array_push(&world->bullet_slots, slot))) {
+        p2_substance substance = world->slots.substance[slot];
+        if ((substance.flies && !p2_array_push(&world->flying_bodies, world->slots.body[slot])) ||
+            (substance.is_bullet && !p2_array_push(&world->bullet_slots, slot))) {
             return false;
         }
     }

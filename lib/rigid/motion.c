@@ -46,7 +46,13 @@ static void write_slot(p2_world *world, const p2_body *body, const p2_motion *mo
     slots->solver.velocity[slot] = motion->velocity;
     slots->solver.travel[slot] = motion->travel;
     slots->solver.heft[slot] = p2_heft_of(body);
-    slots->substance[slot] = (p2_substance){.mass = body->mass, .inertia = body->inertia};
+    slots->substance[slot] = (p2_substance){.mass = body->mass,
+                                            .inertia = body->inertia,
+                                            .corner_count = body->corner_count,
+                                            .part_count = (uint32_t)body->part_count,
+                                            .flies = def->drag.duration != P2_NEVER ||
+                                                     def->align_to_velocity != P2_NEVER,
+                                            .is_bullet = def->bullet && p2_is_dynamic(body)};
     float linear_decay = h > 0 ? 1 / (1 + h * def->linear_damping) : 1;
     float angular_decay = h > 0 ? 1 / (1 + h * def->angular_damping) : 1;
     slots->decay[slot] = (p2_decay){linear_decay, linear_decay, angular_decay, 1};

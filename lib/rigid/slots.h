@@ -13,7 +13,9 @@ typedef struct p2_applied_load {
 } p2_applied_load;
 
 typedef struct p2_substance {
-    float mass, inertia, unused[2];
+    float mass, inertia;
+    int32_t corner_count;
+    uint32_t part_count : 30, flies : 1, is_bullet : 1;
 } p2_substance;
 
 /* What damping leaves of each field of a velocity after one substep. */

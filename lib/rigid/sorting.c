@@ -91,10 +91,13 @@ bool p2_sort_slots(p2_world *world) {
     while (work.range_size < count) {
         work.range_size *= 2;
     }
+    p2_profile_mark(world->profile, "wake and plan", false);
     for (; !work.last; work.range_size /= 2) {
         work.last = work.range_size == world->bundle_size;
         p2_pool_run(world->pool, p2_round_up(count, work.range_size) / work.range_size, sort_range,
                     &work);
+        bool shared = work.range_size < count;
+        p2_profile_mark(world->profile, shared ? "lay out" : "wake and plan", shared);
     }
     for (size_t i = 0; i < count; i++) {
         world->order.items[i] = keys[i].slot;

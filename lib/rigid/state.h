@@ -33,7 +33,7 @@ typedef struct p2_touch_marks {
 typedef struct p2_hub {
     int32_t slot;
     int32_t contact_count;
-    int32_t copy_count;
+    int32_t copy_count, kept_count;
     int32_t last_copy, bundle, dealt; /* its slot, whom it serves and how many contacts it has */
     p2_velocity velocity, carry;      /* as last handed to the copies */
     p2_travel travel;
@@ -181,6 +181,14 @@ static inline bool p2_each_bundle(p2_world *world, p2_task *task) {
         world->failed |= world->bundles.items[i].failed;
     }
     return !world->failed;
+}
+
+/* The same, for work that comes amid serial work, which the profile should tell apart. */
+static inline bool p2_each_bundle_to_lay_out(p2_world *world, p2_task *task) {
+    p2_profile_mark(world->profile, "wake and plan", false);
+    bool succeeded = p2_each_bundle(world, task);
+    p2_profile_mark(world->profile, "lay out", true);
+    return succeeded;
 }
 
 static inline size_t p2_round_up(size_t count, size_t multiple) {

@@ -31,7 +31,7 @@ static void lay_out(p2_world *world) {
         for (size_t i = 0; i < world->jointed_sleepers.count; i++) {
             p2_wake_island(world, world->jointed_sleepers.items[i], true);
         }
-        p2_profile_mark(world->profile, "lay out", false);
+        p2_profile_mark(world->profile, "wake and plan", false);
     }
 }
 

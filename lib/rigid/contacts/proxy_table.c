@@ -153,25 +153,31 @@ bool p2_proxies_build(p2_world *world) {
         bundle->first_leaf = leaves;
         bundle->first_corner = corners++; /* for padding */
         for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
-            const p2_body *body = p2_body_at(world, world->slots.body[slot]);
-            count += body->part_count > 1 ? (size_t)body->part_count - 1 : 0;
-            corners += (size_t)body->corner_count;
+            p2_substance body = world->slots.substance[slot];
+            count += body.part_count > 1 ? (size_t)body.part_count - 1 : 0;
+            corners += (size_t)body.corner_count;
         }
         leaves += p2_round_up(count, P2_FAN_OUT) / P2_FAN_OUT;
         /* No node above a leaf may be shared by two bundles, which fill them at once. */
         leaves = i + 1 < world->bundle_count ? p2_round_up(leaves, P2_FAN_OUT) : leaves;
         bundle->end_leaf = leaves;
     }
-    return corners < (size_t)INT32_MAX >> (P2_CORNER_BITS + 1) &&
-           p2_array_resize(&proxies->leaves, leaves) &&
-           p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) &&
-           p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) &&
-           p2_array_resize(&proxies->local_corners, corners) && resize_corners(proxies, corners) &&
-           plan_tree(proxies) && p2_each_bundle(world, fill_bundle);
+    if (corners >= (size_t)INT32_MAX >> (P2_CORNER_BITS + 1) ||
+        !p2_array_resize(&proxies->leaves, leaves) ||
+        !p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) ||
+        !p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) ||
+        !p2_array_resize(&proxies->local_corners, corners) ||
+        !p2_array_resize(&proxies->corners, corners) || !plan_tree(proxies)) {
+        return false;
+    }
+    return p2_each_bundle_to_lay_out(world, fill_bundle);
 }
 
-void p2_proxies_release(p2_world *world) {
-    for (size_t i = 0; i < world->proxies.leaves.count * P2_FAN_OUT; i++) {
+static void release_bundle(void *context, size_t index, int worker) {
+    (void)worker;
+    const p2_world *world = context;
+    const p2_bundle *bundle = &world->bundles.items[index];
+    for (size_t i = bundle->first_leaf * P2_FAN_OUT; i < bundle->end_leaf * P2_FAN_OUT; i++) {
         const p2_proxy *proxy = &world->proxies.all.items[i];
         if (proxy->part != P2_NONE) {
             p2_part *part = p2_part_at(world, proxy->part);
@@ -179,6 +185,10 @@ void p2_proxies_release(p2_world *world) {
             part->pair_count = proxy->pair_count;
         }
     }
+}
+
+void p2_proxies_release(p2_world *world) {
+    p2_each_bundle_to_lay_out(world, release_bundle);
 }
 
 void p2_proxies_drop_resting(p2_proxies *proxies) {

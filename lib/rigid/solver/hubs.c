@@ -2,7 +2,8 @@
 
 enum {
     MOST_CONTACTS_UNSPLIT = 96,
-    CONTACTS_PER_COPY = 12
+    CONTACTS_PER_COPY = 12,
+    MOST_CONTACTS_KEPT = 32
 };
 
 bool p2_hubs_nominate(p2_world *world) {
@@ -66,14 +67,33 @@ static int32_t deal_copy(p2_world *world, p2_hub *hub, int32_t bundle) {
     return hub->last_copy;
 }
 
+/* A copy is too light to hold up the whole hub, so its few contacts with the ground and with other
+ * heavy bodies stay on the hub itself, in the seam. */
+static bool keeps(const p2_world *world, p2_hub *hub, int32_t partner) {
+    const float heavy_share = 0.125F;
+    const p2_heft *hefts = world->slots.solver.heft;
+    bool kept = hub && hub->kept_count < MOST_CONTACTS_KEPT &&
+                heavy_share * hefts[partner].inverse_mass < hefts[hub->slot].inverse_mass;
+    if (kept) {
+        hub->kept_count++;
+    }
+    return kept;
+}
+
 static bool pass_on(p2_world *world, int32_t index, p2_link link) {
     p2_bundle *bundle = &world->bundles.items[index];
     p2_hub *hub_a = split_hub_in(world, link.slot_a);
     p2_hub *hub_b = split_hub_in(world, link.slot_b);
-    bool within = hub_b || link.slot_b == bundle->constraints.idle_slot ||
-                  (size_t)link.slot_b - bundle->first_slot < bundle->end_slot - bundle->first_slot;
-    link.slot_a = hub_a ? deal_copy(world, hub_a, index) : link.slot_a;
-    link.slot_b = hub_b ? deal_copy(world, hub_b, index) : link.slot_b;
+    bool kept_a = keeps(world, hub_a, link.slot_b);
+    bool kept_b = keeps(world, hub_b, link.slot_a);
+    bool rests = link.slot_b == bundle->constraints.idle_slot;
+    bool within =
+        !kept_a && !kept_b &&
+        (hub_b || rests ||
+         (size_t)link.slot_b - bundle->first_slot < bundle->end_slot - bundle->first_slot);
+    link.slot_a = hub_a && !kept_a ? deal_copy(world, hub_a, index) : link.slot_a;
+    link.slot_b = hub_b && !kept_b ? deal_copy(world, hub_b, index) : link.slot_b;
+    link.slot_b = rests && !within ? world->seam.idle_slot : link.slot_b;
     p2_link_array *links = within ? &bundle->constraints.contacts.links : &bundle->seam_links;
     return link.slot_a != P2_NONE && link.slot_b != P2_NONE && p2_array_push(links, link);
 }

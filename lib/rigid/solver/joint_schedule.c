@@ -199,7 +199,7 @@ bool p2_joint_schedule_build(p2_world *world) {
             return false;
         }
     }
-    return !world->has_joints || (p2_each_bundle(world, pack_bundle) &&
+    return !world->has_joints || (p2_each_bundle_to_lay_out(world, pack_bundle) &&
                                   pack_set(world, &world->seam, world->slots.colours));
 }
 
@@ -223,7 +223,7 @@ static void release_set(void *context, size_t index, int worker) {
 
 void p2_joint_schedule_release(p2_world *world) {
     if (world->has_joints) {
-        p2_each_bundle(world, release_set);
+        p2_each_bundle_to_lay_out(world, release_set);
         release_set(world, world->bundle_count, 0);
     }
 }

@@ -61,6 +61,9 @@ static void on_hubs(plan *work, void (*action)(p2_world *)) {
 
 static void on_constraints(plan *work, p2_solver_stage stage) {
     on_bundles(work, stage);
+    if (work->has_seam) {
+        on_hubs(work, p2_hubs_merge);
+    }
     on_seam(work, stage);
     on_hubs(work, p2_hubs_merge);
 }
