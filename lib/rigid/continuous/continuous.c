@@ -8,7 +8,7 @@
 #include "rigid/solver/stages.h"
 
 enum {
-    /* After this many impacts in a step, a body waits where it is for the next. */
+    /* After this many impacts in a step, a body stays with its obstacle until the next. */
     MOST_IMPACTS = 12
 };
 
@@ -216,6 +216,14 @@ static p2_vec2 free_acceleration(const p2_world *world, int32_t slot) {
     return is_free ? p2_scale(world->terms.inverse_h, gain) : (p2_vec2){0, 0};
 }
 
+/* The path of a body that moves with an obstacle from their hit on. */
+static p2_path carried_by(const obstacle *first, p2_vec2 center) {
+    p2_path rest = p2_path_from(&first->path, first->hit.time);
+    p2_vec2 arm = p2_sub(center, rest.center);
+    p2_vec2 swing = p2_sub(p2_rotate(p2_rotation_at(rest.turn), arm), arm);
+    return (p2_path){.center = center, .travel = p2_add(rest.travel, swing), .turn = rest.turn};
+}
+
 /* Returns whether it changed another body's path. */
 static bool sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, scope obstacles) {
     const p2_slots *slots = &world->slots;
@@ -238,7 +246,7 @@ static bool sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, scope 
         /* A sleeper has to wake first, which the contact does in the next step. */
         if (count + 1 == MOST_IMPACTS ||
             (!first.hit.stalled && p2_is_dynamic_sleeper(world, first.other->body))) {
-            mover.path = (p2_path){.center = mover.path.center};
+            mover.path = carried_by(&first, mover.path.center);
             count = MOST_IMPACTS;
         } else if (!first.hit.stalled) {
             strike(&mover, &first);

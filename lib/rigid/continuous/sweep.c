@@ -2,6 +2,11 @@
 
 #include "rigid/lane_vectors.h"
 
+enum {
+    MOST_ADVANCES = 48,
+    MOST_REFINEMENTS = 3
+};
+
 p2_rotation p2_rotation_at(float angle) {
     p2_vectors rotation = p2_lanes_rotation(p2_splat(angle));
     return (p2_rotation){rotation.x[0], rotation.y[0]};
@@ -72,8 +77,7 @@ static float safe_time(const p2_convex *placed, const p2_path *path, float time,
 
 /* Conservative advancement. Stops once the gap is under `enough`, without passing `limit`. */
 static bool advance(moment *now, const p2_swept_part *a, const p2_swept_part *b, float enough,
-                    float limit) {
-    const int most_advances = 48;
+                    float limit, int most_advances) {
     for (int i = 0; i < most_advances && now->gap.distance > enough; i++) {
         p2_vec2 normal = now->gap.normal;
         float speed_b = fabsf(b->path->turn) * b->path->reach - p2_dot(b->path->travel, normal);
@@ -127,27 +131,48 @@ static p2_sweep_hit describe(const moment *now, float margin) {
     return (p2_sweep_hit){now->time, now->gap.distance > margin, normal, now->gap.point_a, shared};
 }
 
+/* How fast the body's point at the gap moves from a toward b. */
+static float approach(const p2_path *path, const moment *now) {
+    p2_vec2 arm = p2_sub(now->gap.point_a, p2_add_scaled(path->center, now->time, path->travel));
+    return p2_dot(path->travel, now->gap.normal) + path->turn * p2_cross(arm, now->gap.normal);
+}
+
+/* If the parts slid, rolled or spun on in between, it was something else that they ran into. */
+static bool sinks_where_it_met(const p2_swept_part *a, const p2_swept_part *b, const moment *met,
+                               const moment *sunk, float tolerance) {
+    const float same_direction = 0.995F;
+    float foreseen = (approach(a->path, met) - approach(b->path, met)) * (sunk->time - met->time);
+    float depth = met->gap.distance - sunk->gap.distance;
+    if (foreseen > 0.75F * depth && foreseen < 1.5F * depth) {
+        return true;
+    }
+    return foreseen > depth / 16 && p2_dot(met->gap.normal, sunk->gap.normal) > same_direction &&
+           p2_length(p2_sub(met->gap.point_a, sunk->gap.point_a)) < 8 * tolerance;
+}
+
 bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float slop, float latest,
                     p2_sweep_hit *hit) {
     moment now;
     go_to(&now, a, b, 0);
     float surface = p2_min(now.gap.distance, 0);
     float tolerance = p2_min(a->thickness / 2, 4 * slop);
-    if (!advance(&now, a, b, surface + tolerance / 16, surface) || now.time >= latest) {
+    if (!advance(&now, a, b, surface + tolerance / 16, surface, MOST_ADVANCES) ||
+        now.time >= latest) {
         return false;
     }
     /* They meet. It is a hit, at that time, only if they go on to sink in. The deeper they already
      * are, the less they may, so that no number of steps takes a's middle through b. */
     float sinking = p2_clamp((a->thickness * 0.75F + surface) / 2, tolerance / 32, tolerance);
     moment later = now;
-    if (!advance(&later, a, b, surface - sinking / 2, surface - sinking) ||
+    if (!advance(&later, a, b, surface - sinking / 2, surface - sinking, MOST_ADVANCES) ||
         passes_one_way(&later, a, b)) {
         return false;
     }
-    /* If they slid or rolled in between, it was something else that they ran into. */
-    const float same_direction = 0.995F;
-    bool direct = p2_dot(now.gap.normal, later.gap.normal) > same_direction &&
-                  p2_length(p2_sub(now.gap.point_a, later.gap.point_a)) < 8 * tolerance;
+    bool direct = sinks_where_it_met(a, b, &now, &later, tolerance);
+    /* A corner is approached more warily than a face, and must not seem to come first for that. */
+    if (direct) {
+        advance(&now, a, b, surface + tolerance / 8192, surface, MOST_REFINEMENTS);
+    }
     *hit = describe(direct ? &now : &later, tolerance / 8);
     return hit->time < latest;
 }
