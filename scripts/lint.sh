@@ -25,7 +25,7 @@ each_file '*.py' -- flake8 || status=1
 each_file '*.py' ':!tests' -- mypy || status=1
 each_file dev '.ci/*' '*.sh' '*.bash' '*.sbatch' -- shellcheck --external-sources || status=1
 # From inside the folder, where mandoc finds the pages that they refer to.
-(cd man && mandoc -T lint -W warning ./*.[1-7]) || status=1
+(cd man && mandoc -T lint ./*.[1-7]) || status=1
 NODE_PATH=/usr/share/nodejs eslint lib/render/player || status=1
 tsc -p lib/render/player || status=1
 exit $status

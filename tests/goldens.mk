@@ -1,7 +1,7 @@
 # The example scenes must give the logs in golden/. EMULATOR runs a build for another processor.
-EXTRA_DIST += $(wildcard $(srcdir)/golden)
+EXTRA_DIST += golden
 
-check-local: $(if $(wildcard $(srcdir)/golden),check-goldens)
+check-local: check-goldens
 
 .PHONY: check-goldens
 check-goldens: phys2d-check$(EXEEXT)

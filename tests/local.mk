@@ -1,5 +1,7 @@
 include tests/cli/local.mk
 include tests/goldens.mk
+
+EXTRA_DIST += tests/fuzz
 include tests/physics/local.mk
 
 if HAVE_CMOCKA
