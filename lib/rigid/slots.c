@@ -45,14 +45,16 @@ bool p2_slots_reserve(p2_slots *slots, size_t wanted) {
     if (wanted <= slots->capacity) {
         return true;
     }
-    size_t capacity = 0;
+    /* Columns of different widths may grow by different steps. */
+    size_t least = SIZE_MAX;
     EACH_COLUMN (field) {
-        capacity = slots->capacity;
+        size_t capacity = slots->capacity;
         if (!p2_array_grow((char *)slots + field->offset, &capacity, wanted, field->size)) {
             return false;
         }
+        least = capacity < least ? capacity : least;
     }
-    slots->capacity = capacity;
+    slots->capacity = least;
     return true;
 }
 

@@ -126,6 +126,18 @@ static void a_stack_sleeps_and_wakes_when_the_ground_goes(void **state) {
     p2_world_destroy(world);
 }
 
+static void a_hundred_thousand_bodies_fall_alike(void **state) {
+    const int count = 100000;
+    p2_world *world = make_world(solver_in(state), earth);
+    for (int i = 0; i < count; i++) {
+        add_disc(world, body_at(P2_BODY_DYNAMIC, 0.1F * (float)i, 0), 0.03F, p2_default_material());
+    }
+    step_world(world, 1);
+    assert_near(p2_world_sum(world).py / p2_body_get_state(world, 0).mass / count, -10.0 / 60,
+                1e-6);
+    p2_world_destroy(world);
+}
+
 int run_mechanics_tests(void) {
     static p2_solver solvers[] = {P2_SOLVER_SOFT, P2_SOLVER_CLASSIC};
     int failures = 0;
@@ -133,6 +145,7 @@ int run_mechanics_tests(void) {
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(collisions_keep_momentum_and_make_no_energy, solver),
             cmocka_unit_test_prestate(an_elastic_gas_keeps_its_energy, solver),
+            cmocka_unit_test_prestate(a_hundred_thousand_bodies_fall_alike, solver),
             cmocka_unit_test_prestate(a_pushed_tray_carries_its_load, solver),
             cmocka_unit_test_prestate(an_impact_reports_its_speed_and_impulse, solver),
             cmocka_unit_test_prestate(a_stack_sleeps_and_wakes_when_the_ground_goes, solver)};
