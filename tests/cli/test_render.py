@@ -33,6 +33,12 @@ SLIDER = """
 """
 
 
+@pytest.fixture(autouse=True)
+def known_leaks(monkeypatch, source_dir):
+    path = source_dir / "tests/cli/known_leaks.txt"
+    monkeypatch.setenv("LSAN_OPTIONS", f"print_suppressions=0:suppressions='{path}'")
+
+
 @pytest.fixture
 def slider(write):
     return write("slider.yaml", SLIDER).name
