@@ -10,6 +10,9 @@ enum {
     STEPS = 4
 };
 
+/* An emitter's rate is among the bytes, and must not fill the memory. */
+#define LIMIT_SCALE 1e-4
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const p2_scene *the_scene(void) {
@@ -20,7 +23,7 @@ static const p2_scene *the_scene(void) {
         p2_text_format(&path, "%.*s../formats/checkpoint-v1.yaml", (int)(p2_path_name(here) - here),
                        here);
         p2_diagnostics diagnostics = {0};
-        scene = p2_scene_load(p2_text_string(&path), 0, &diagnostics);
+        scene = p2_scene_load(p2_text_string(&path), LIMIT_SCALE, &diagnostics);
         p2_diagnostics_free(&diagnostics);
         p2_text_free(&path);
     }
