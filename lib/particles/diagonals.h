@@ -32,8 +32,9 @@ typedef struct p2_block {
 P2_INLINE p2_block p2_block_at(const p2_chunk *chunk, int32_t first) {
     size_t number = (size_t)(first - chunk->begin) / P2_LANES;
     ptrdiff_t start = chunk->block_starts[number];
-    return (p2_block){first, chunk->block_starts[number + 1] - start, chunk->offsets.items + start,
-                      chunk->distances.items + start * P2_LANES, chunk->block_flags[number]};
+    return (p2_block){first, chunk->block_starts[number + 1] - start,
+                      chunk->lists.offsets.items + start,
+                      chunk->lists.distances.items + start * P2_LANES, chunk->block_flags[number]};
 }
 
 /* The index of lane 0's partner on a diagonal. */

@@ -6,7 +6,7 @@ enum {
     /* Diagonals tested between looks at the cells. A longer run wastes tests, but the loop's
      * length then varies less, and is mispredicted less often. */
     RUN = 4,
-    /* In floats. A large system's lists have left the cache by the time they are written anew. */
+    /* In floats. The lists may have left the nearest caches by the time they are written anew. */
     PREFETCH_AHEAD = 512,
     /* A block with more diagonals than this has a particle with too many neighbours. */
     MAX_DIAGONALS = P2_MAX_NEIGHBORS * P2_LANES
@@ -83,10 +83,10 @@ typedef struct searcher {
 } searcher;
 
 static bool grow_lists(p2_chunk *chunk, size_t count) {
-    chunk->offsets.count = count;
-    chunk->distances.count = count * P2_LANES;
-    return p2_array_reserve(&chunk->offsets, count + RUN) &&
-           p2_array_reserve(&chunk->distances, chunk->offsets.capacity * P2_LANES);
+    chunk->lists.offsets.count = count;
+    chunk->lists.distances.count = count * P2_LANES;
+    return p2_array_reserve(&chunk->lists.offsets, count + RUN) &&
+           p2_array_reserve(&chunk->lists.distances, chunk->lists.offsets.capacity * P2_LANES);
 }
 
 P2_INLINE bool make_room(searcher *search) {
@@ -102,9 +102,9 @@ P2_INLINE bool make_room(searcher *search) {
         chunk->fault = P2_CHUNK_NO_MEMORY;
         return false;
     }
-    search->offsets = chunk->offsets.items;
-    search->distances = chunk->distances.items;
-    search->capacity = chunk->offsets.capacity;
+    search->offsets = chunk->lists.offsets.items;
+    search->distances = chunk->lists.distances.items;
+    search->capacity = chunk->lists.offsets.capacity;
     return true;
 }
 
@@ -274,7 +274,8 @@ static void weigh_chunk(const p2_substep *step, p2_chunk *chunk) {
     chunk->hard_pairs.count = 0;
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
         p2_block block = p2_block_at(chunk, i);
-        float *distances = chunk->distances.items + (block.distances - chunk->distances.items);
+        float *distances =
+            chunk->lists.distances.items + (block.distances - chunk->lists.distances.items);
         uint32_t flags = system->flags ? flags_around(system, &block) : 0;
         if (flags & P2_PARTICLE_MASKED) {
             filter_pairs(step, &block, distances);

@@ -20,11 +20,32 @@ static size_t catch_up(const p2_system *system, size_t end, size_t unfinished, i
     return end;
 }
 
+static void lend_lists(p2_system *system, size_t first, size_t end) {
+    for (size_t i = first; i < end && system->spare_lists.count > 0; i++) {
+        system->chunks.items[i].lists = system->spare_lists.items[--system->spare_lists.count];
+    }
+}
+
+/* Last first, so that in a small system each chunk, and so each thread, gets the same ones again.
+ */
+static void take_back_lists(p2_system *system, size_t first, size_t end) {
+    for (size_t i = end; i-- > first;) {
+        system->spare_lists.items[system->spare_lists.count++] = system->chunks.items[i].lists;
+        system->chunks.items[i].lists = (p2_neighbor_lists){0};
+    }
+}
+
 /* A body must look the same to all chunks that touch it, so it gets a pass's reactions only when
  * the pass has left it behind. */
 static p2_chunk_fault run_stage(const p2_substep *step, p2_stage *stage, size_t end) {
-    const p2_system *system = step->system;
+    p2_system *system = step->system;
+    if (stage->use == P2_BORROWS_LISTS) {
+        lend_lists(system, stage->done, end);
+    }
     p2_run_pass_on(step, stage->pass, stage->done, end);
+    if (stage->use == P2_RETURNS_LISTS) {
+        take_back_lists(system, stage->done, end);
+    }
     p2_profile_mark(step->particles->options.profile, stage->phase, true);
     for (; stage->done < end; stage->done++) {
         if (system->chunks.items[stage->done].fault != P2_CHUNK_FINE) {

@@ -9,8 +9,17 @@ enum {
     P2_MAX_STAGES = 3
 };
 
+/* What a pass does with its chunks' neighbour lists. Few are on loan at once, so they stay cached.
+ */
+typedef enum p2_list_use {
+    P2_BORROWS_LISTS,
+    P2_KEEPS_LISTS,
+    P2_RETURNS_LISTS
+} p2_list_use;
+
 typedef struct p2_stage {
     p2_chunk_pass *pass;
+    p2_list_use use;
     const char *phase;
     size_t done, collected; /* chunks that it has run on, and whose reactions the bodies have */
 } p2_stage;
@@ -22,8 +31,9 @@ typedef struct p2_pipeline {
 } p2_pipeline;
 
 /* The pass may read its particles' neighbours, and the bodies that they touch. */
-static inline void p2_pipeline_add(p2_pipeline *pipeline, p2_chunk_pass *pass, const char *phase) {
-    pipeline->stages[pipeline->count++] = (p2_stage){pass, phase, 0, 0};
+static inline void p2_pipeline_add(p2_pipeline *pipeline, p2_chunk_pass *pass, p2_list_use use,
+                                   const char *phase) {
+    pipeline->stages[pipeline->count++] = (p2_stage){pass, use, phase, 0, 0};
 }
 
 /* Runs the passes added since the last call, on a sorted system. Stops at the first fault. */

@@ -191,6 +191,12 @@ typedef enum p2_chunk_fault {
     P2_CHUNK_NOT_FINITE
 } p2_chunk_fault;
 
+/* Neighbours, by blocks of one particle a lane: see diagonals.h. */
+typedef struct p2_neighbor_lists {
+    p2_int_array offsets;
+    p2_float_array distances;
+} p2_neighbor_lists;
+
 /* Consecutive particles, and what a task finds out about them. */
 typedef struct p2_chunk {
     int32_t begin, end;
@@ -198,9 +204,7 @@ typedef struct p2_chunk {
     p2_cell_box cells; /* before sorting */
     uint32_t flags;    /* includes those of all its particles */
 
-    /* Neighbours, by blocks of one particle a lane: see diagonals.h. */
-    p2_int_array offsets;
-    p2_float_array distances;
+    p2_neighbor_lists lists; /* on loan, from the search until damping is done */
     int32_t block_starts[P2_CHUNK_SIZE + 1];
     uint16_t block_flags[P2_CHUNK_SIZE]; /* includes those of the block and of all its neighbours */
 
@@ -281,8 +285,9 @@ typedef struct p2_system {
     p2_columns now, next; /* a pass that reads its neighbours' values writes to `next` */
     p2_derived derived;
     P2_ARRAY(p2_particle_record) records;
-    p2_byte_array doomed;      /* by slot: marked for removal */
-    P2_ARRAY(p2_chunk) chunks; /* those past the last particle keep their memory */
+    p2_byte_array doomed;                    /* by slot: marked for removal */
+    P2_ARRAY(p2_chunk) chunks;               /* those past the last particle keep their memory */
+    P2_ARRAY(p2_neighbor_lists) spare_lists; /* with room for every chunk's */
 
     p2_bond_array bonds[P2_BOND_KINDS];
     p2_bond_schedule schedule;

@@ -49,9 +49,13 @@ static void free_columns(void **columns, size_t count) {
     }
 }
 
+static void free_lists(p2_neighbor_lists *lists) {
+    p2_array_free(&lists->offsets);
+    p2_array_free(&lists->distances);
+}
+
 static void free_chunk(p2_chunk *chunk) {
-    p2_array_free(&chunk->offsets);
-    p2_array_free(&chunk->distances);
+    free_lists(&chunk->lists);
     p2_array_free(&chunk->approaches);
     p2_array_free(&chunk->nearest);
     p2_array_free(&chunk->reactions);
@@ -66,6 +70,9 @@ void p2_system_free(p2_system *system) {
     for (size_t i = 0; i < system->chunks.count; i++) {
         free_chunk(&system->chunks.items[i]);
     }
+    for (size_t i = 0; i < system->spare_lists.count; i++) {
+        free_lists(&system->spare_lists.items[i]);
+    }
     for (size_t i = 0; i < system->drains.count; i++) {
         p2_array_free(&system->drains.items[i].parts);
     }
@@ -75,6 +82,7 @@ void p2_system_free(p2_system *system) {
     p2_array_free(&system->records);
     p2_array_free(&system->doomed);
     p2_array_free(&system->chunks);
+    p2_array_free(&system->spare_lists);
     p2_array_free(&system->schedule.nodes);
     p2_array_free(&system->schedule.blocks);
     p2_array_free(&system->schedule.color_ends);
@@ -134,7 +142,8 @@ bool p2_system_resize(p2_system *system, size_t count) {
     size_t chunk_count = (count + P2_CHUNK_SIZE - 1) / P2_CHUNK_SIZE;
     if (count > INT32_MAX / 2 || !reserve(system, count) ||
         !p2_array_reserve(&system->records, count) || !p2_array_reserve(&system->doomed, count) ||
-        !p2_array_reserve(&system->chunks, chunk_count)) {
+        !p2_array_reserve(&system->chunks, chunk_count) ||
+        !p2_array_reserve(&system->spare_lists, chunk_count)) {
         return false;
     }
     while (system->chunks.count < chunk_count) {

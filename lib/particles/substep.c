@@ -144,8 +144,8 @@ static p2_chunk_fault move(const p2_substep *step, p2_pipeline *passes) {
     p2_system *system = step->system;
     bool constrained = system->flags & (P2_PARTICLE_UNYIELDING | P2_PARTICLE_BARRIER);
     bool bonded = p2_has_elastic_bonds(system);
-    p2_pipeline_add(passes, accelerate, FORCES);
-    p2_pipeline_add(passes, constrained || bonded ? damp : damp_and_move, MOTION);
+    p2_pipeline_add(passes, accelerate, P2_KEEPS_LISTS, FORCES);
+    p2_pipeline_add(passes, constrained || bonded ? damp : damp_and_move, P2_RETURNS_LISTS, MOTION);
     p2_chunk_fault fault = p2_pipeline_flush(passes);
     system->places_known = system->flags & PLACE_USERS;
     if (fault != P2_CHUNK_FINE || !(constrained || bonded)) {
@@ -185,7 +185,7 @@ p2_chunk_fault p2_substep_take(const p2_substep *step, int32_t iteration) {
     }
     mark(step, SORT, true);
     p2_pipeline passes = {.step = step};
-    p2_pipeline_add(&passes, weigh, "particle neighbours");
+    p2_pipeline_add(&passes, weigh, P2_BORROWS_LISTS, "particle neighbours");
     p2_chunk_fault fault = survey(step, &passes, iteration);
     fault = fault == P2_CHUNK_FINE ? move(step, &passes) : fault;
     if (fault != P2_CHUNK_FINE) {
