@@ -22,6 +22,16 @@ static float support(const placed_part *part, p2_vec2 direction, p2_vec2 origin)
     return furthest + part->radius + p2_dot(p2_sub(part->center, origin), direction);
 }
 
+static p2_vec2 furthest_vertex(const placed_part *part, p2_vec2 direction) {
+    p2_vec2 furthest = part->corners[0].vertex;
+    for (int32_t i = 1; i < part->count; i++) {
+        if (p2_dot(part->corners[i].vertex, direction) > p2_dot(furthest, direction)) {
+            furthest = part->corners[i].vertex;
+        }
+    }
+    return furthest;
+}
+
 static bool is_stopped_by(const p2_world *world, int32_t segment_proxy, int32_t other_proxy,
                           p2_vec2 toward_other) {
     if (!(world->proxies.all.items[segment_proxy].flags & P2_PAIR_ONE_SIDED)) {
@@ -99,12 +109,7 @@ static bool find_corner(const p2_world *world, const p2_pair *pair, const p2_man
     if (part.radius > 0 || has_face(&part, toward_a, one_point ? flat : nearly_flat)) {
         return false;
     }
-    *corner = part.corners[0].vertex;
-    for (int32_t i = 1; i < part.count; i++) {
-        if (p2_dot(part.corners[i].vertex, toward_a) > p2_dot(*corner, toward_a)) {
-            *corner = part.corners[i].vertex;
-        }
-    }
+    *corner = furthest_vertex(&part, toward_a);
     return true;
 }
 
@@ -124,6 +129,23 @@ static bool move_as_one(const p2_pair *a, const p2_pair *b) {
     return a->slot_b == b->slot_b && !((a->flags | b->flags) & P2_PAIR_ASLEEP);
 }
 
+/* Between a vertex of a and the line of one of b's faces. */
+static p2_manifold face_contact(const placed_part *a, p2_vec2 vertex, const placed_part *b,
+                                p2_corner face) {
+    p2_vec2 normal = p2_negate(face.normal);
+    p2_vec2 from_b = p2_add(vertex, p2_sub(a->center, b->center));
+    float level = p2_dot(face.vertex, face.normal);
+    float gap = p2_dot(from_b, face.normal) - level - a->radius;
+    float arm_a = p2_cross(vertex, normal);
+    float arm_b = p2_cross(from_b, normal);
+    return (p2_manifold){.normal = normal,
+                         .gap = {gap, P2_FAR},
+                         .arm_a = {arm_a, arm_a},
+                         .arm_b = {arm_b, arm_b},
+                         .lever_a = p2_dot(vertex, normal) + a->radius + p2_min(gap, 0) / 2,
+                         .lever_b = -level - p2_min(gap, 0) / 2};
+}
+
 /* In a hollow, a disc is about to roll onto the face that starts at the hidden corner. Giving it
  * that face now keeps it from sinking in. Returns false if the surface is no hollow there. */
 static bool turn_to_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold,
@@ -141,20 +163,40 @@ static bool turn_to_face(const p2_world *world, const p2_pair *pair, p2_manifold
     float level = p2_dot(face.vertex, face.normal);
     p2_vec2 center = p2_add(disc.corners[0].vertex, p2_sub(disc.center, part.center));
     float gap = p2_dot(center, face.normal) - level - disc.radius;
-    if (disc.count > 1 || part.count == 1 || gap < -disc.radius / 4 ||
+    if (part.count == 1 || gap < -disc.radius / 4 ||
         support(&neighbour, face.normal, part.center) < level + world->terms.slop / 100) {
         return false;
     }
-    p2_vec2 normal = p2_negate(face.normal);
-    float arm_a = p2_cross(disc.corners[0].vertex, normal);
-    float arm_b = p2_cross(center, normal);
-    *manifold = (p2_manifold){.normal = normal,
-                              .gap = {gap, P2_FAR},
-                              .arm_a = {arm_a, arm_a},
-                              .arm_b = {arm_b, arm_b},
-                              .lever_a = p2_dot(disc.corners[0].vertex, normal) + disc.radius +
-                                         p2_min(gap, 0) / 2,
-                              .lever_b = -level - p2_min(gap, 0) / 2};
+    *manifold = face_contact(&disc, disc.corners[0].vertex, &part, face);
+    return true;
+}
+
+/* A sharp corner of a that has sunk in near a join is nearest to parting sideways, past the hidden
+ * corner. It gets the face that it has sunk into instead. Returns false if it is over another. */
+static bool lift_onto_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold) {
+    placed_part body = placed(world, pair->proxy_a);
+    placed_part part = placed(world, pair->proxy_b);
+    int32_t best = 0;
+    float gap = -INFINITY;
+    for (int32_t i = 0; i < part.count; i++) {
+        p2_corner face = part.corners[i];
+        float height =
+            -support(&body, p2_negate(face.normal), part.center) - p2_dot(face.vertex, face.normal);
+        best = height > gap ? i : best;
+        gap = p2_max(height, gap);
+    }
+    p2_corner face = part.corners[best];
+    p2_vec2 tip = furthest_vertex(&body, p2_negate(face.normal));
+    p2_vec2 end = part.corners[(best + 1) % part.count].vertex;
+    p2_vec2 point = p2_add(tip, p2_sub(body.center, part.center));
+    /* Behind a hollow there is a wedge that lies under neither face. */
+    float overhang = world->terms.slop + p2_max(-p2_least_gap(manifold), 0);
+    if (part.count == 1 || p2_dot(face.normal, manifold->normal) >= 0 ||
+        p2_cross(face.normal, p2_sub(point, face.vertex)) < -overhang ||
+        p2_cross(face.normal, p2_sub(point, end)) > overhang) {
+        return false;
+    }
+    *manifold = face_contact(&body, tip, &part, face);
     return true;
 }
 
@@ -178,7 +220,9 @@ static bool mend_hidden_corner(const p2_world *world, pieces near, int32_t index
         const p2_pair *other = &near.pairs[near.indices[i]];
         if (other != pair && move_as_one(pair, other) &&
             hides_corner(world, pair, manifold, corner, other)) {
-            if (!turn_to_face(world, pair, manifold, other)) {
+            bool is_disc = placed(world, pair->proxy_a).count == 1;
+            if (!(is_disc ? turn_to_face(world, pair, manifold, other)
+                          : lift_onto_face(world, pair, manifold))) {
                 p2_manifold_drop(manifold);
             }
             return true;

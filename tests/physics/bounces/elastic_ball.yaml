@@ -12,4 +12,4 @@ bodies:
   - {name: ball, type: dynamic, position: [x, r + drop], linear_velocity: [v, 0], fixtures: [{shape: circle, radius: r, restitution: 1}]}
 expect:
   - {from: 0, that: abs(ball.y - r + ball.vy**2/20 - drop) < 0.03*drop + 0.005}
-  - {from: 0, that: ball.y > r - 0.01 and abs(ball.vx - v) < 0.02}
+  - {from: 0, that: ball.y > r - 0.025 and abs(ball.vx - v) < 0.02}

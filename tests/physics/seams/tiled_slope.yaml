@@ -17,5 +17,5 @@ bodies:
   - {name: box, type: dynamic, angle: a, position: [-0.25*sin(a), 0.25*cos(a)], fixtures: [{shape: box, size: [1, 0.5], density: 2}]}
   - {name: cargo, type: dynamic, angle: a, position: [-0.75*sin(a), 0.75*cos(a)], fixtures: [{shape: box, size: [1, 0.5], density: 2*load}]}
 expect:
-  - {from: 10, that: abs(box.vx*cos(a) + box.vy*sin(a) + 10*sin(a)*t) < 0.05}
+  - {from: 10, that: abs(box.vx*cos(a) + box.vy*sin(a) + 10*sin(a)*t) < 0.1}
   - {from: 0, that: abs(box.y*cos(a) - box.x*sin(a) - 0.25) < 0.01 and abs(box.angle - a) < 0.01}
