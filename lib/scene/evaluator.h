@@ -136,6 +136,10 @@ typedef struct p2_evaluator {
     p2_name_table symbols;
     p2_glossary glossary;
     struct p2_census *census;
+    /* What is referred to before running, but is not there at the start. */
+    P2_ARRAY(p2_meaning) awaited;
+    p2_memo awaited_hashes;
+    bool dropped_entries; /* an `if` or an empty loop left something out */
     size_t initial_event_count;
 
     /* The initial world's shapes, as far as `avoid_overlap` has needed them. */

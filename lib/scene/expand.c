@@ -56,15 +56,61 @@ static void write_heading(p2_scene_writer *writer, const char *key, size_t inden
     p2_text_truncate(&writer->text, writer->text.length > 0 ? writer->text.length - 1 : 0);
 }
 
+static void write_name_span(p2_scene_writer *writer, const char *name, size_t length) {
+    p2_text span = {0};
+    p2_text_add_span(&span, name, length);
+    p2_write_name(writer, "name", p2_text_string(&span));
+    writer->text.failed |= span.failed;
+    p2_text_free(&span);
+}
+
+static void write_awaited(p2_scene_writer *writer, const p2_meaning *meaning) {
+    static const char *const lists[P2_OBJECT_KIND_COUNT] = {"bodies", "bodies", "joints", "groups"};
+    const char *name = meaning->reference.text;
+    const char *dot = meaning->kind == P2_OBJECT_FIXTURE ? strrchr(name, '.') : NULL;
+    p2_write_next(writer);
+    p2_text_format(&writer->text, "{spawn: {%s: ", lists[meaning->kind]);
+    p2_write_open(writer, '{');
+    write_name_span(writer, name, dot ? (size_t)(dot - name) : strlen(name));
+    if (dot) {
+        p2_write_key(writer, "fixtures");
+        p2_write_open(writer, '{');
+        p2_write_name(writer, "name", dot + 1);
+        p2_write_close(writer, '}');
+    }
+    p2_write_close(writer, '}');
+    p2_text_add(&writer->text, "}}");
+}
+
+/* A name stays valid though what would spawn it was dropped, so an event that never fires has it.
+ */
+static void write_declarations(p2_scene_writer *writer, const p2_evaluator *evaluator) {
+    p2_write_item(writer, 2 * INDENT_STEP);
+    p2_write_word(writer, "if", "false");
+    p2_write_key(writer, "do");
+    p2_write_open(writer, '[');
+    for (size_t i = 0; i < evaluator->awaited.count; i++) {
+        write_awaited(writer, &evaluator->awaited.items[i]);
+    }
+    p2_write_close(writer, ']');
+}
+
 static void write_closures(outline *self, const p2_part *part, list_kind kind, size_t indent) {
     static const char *const keys[LIST_KIND_COUNT] = {"probes", "events", "expect"};
     p2_scene_writer *writer = &self->expander.writer;
+    const p2_evaluator *evaluator = self->expander.evaluator;
+    bool declares = kind == EVENTS && !part->parent && evaluator->dropped_entries &&
+                    evaluator->awaited.count > 0;
+    if (declares) {
+        write_heading(writer, keys[kind], indent);
+        write_declarations(writer, evaluator);
+    }
     size_t first = self->next[kind];
     const p2_closure *closure = NULL;
     for (; (closure = closure_at(self->instance, kind, self->next[kind])) != NULL &&
            closure->part == part;
          self->next[kind]++) {
-        if (self->next[kind] == first) {
+        if (self->next[kind] == first && !declares) {
             write_heading(writer, keys[kind], indent);
         }
         p2_write_item(writer, indent + 2 * INDENT_STEP);
@@ -74,13 +120,9 @@ static void write_closures(outline *self, const p2_part *part, list_kind kind, s
 
 static void write_placement(p2_scene_writer *writer, const p2_part *part) {
     const char *name = part->prefix + strlen(part->parent->prefix);
-    p2_text bare = {0};
-    p2_text_add_span(&bare, name, *name ? strlen(name) - 1 : 0);
     if (*name) {
-        p2_write_name(writer, "name", p2_text_string(&bare));
+        write_name_span(writer, name, strlen(name) - 1);
     }
-    writer->text.failed |= bare.failed;
-    p2_text_free(&bare);
     p2_write_key(writer, "position");
     p2_text_add_char(&writer->text, '[');
     p2_text_add_double(&writer->text, part->local.position.x);

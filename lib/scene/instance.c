@@ -188,6 +188,8 @@ static void free_evaluator(p2_evaluator *self) {
     p2_name_table_free(&self->symbols);
     p2_glossary_free(&self->glossary);
     p2_census_free(self->census);
+    p2_array_free(&self->awaited);
+    p2_memo_free(&self->awaited_hashes);
     p2_arena_free(&self->scratch);
     p2_arena_free(&self->work);
     p2_arena_free(&self->arena);

@@ -116,11 +116,26 @@ static bool has_own_names(const p2_part *part) {
     return !part->parent || part->prefix != part->parent->prefix;
 }
 
+static void await(p2_evaluator *self, int kind, const char *name) {
+    if (self->phase == P2_RUNNING || kind >= P2_OBJECT_KIND_COUNT ||
+        self->host->find(self->world, (p2_object_kind)kind, &(p2_reference){.text = name}) !=
+            P2_NONE) {
+        return;
+    }
+    uint64_t hash = p2_hash_add(p2_name_hash(name), (uint64_t)kind);
+    if (!p2_memo_has(&self->awaited_hashes, hash)) {
+        const char *kept = p2_arena_string(&self->arena, name, strlen(name));
+        p2_allocated(self, kept && p2_memo_set(&self->awaited_hashes, hash, 0) &&
+                               p2_array_push(&self->awaited, meaning_of(kind, kept, false)));
+    }
+}
+
 static p2_meaning find_name(p2_evaluator *self, const char *text, uint32_t kinds, bool vague) {
     for (const p2_part *part = self->scope.part; part; part = part->parent) {
         const char *whole = has_own_names(part) ? join(self, part->prefix, text, false) : NULL;
         int kind = whole ? p2_census_kind(self, whole, kinds, vague || part->vague) : P2_NONE;
         if (kind != P2_NONE) {
+            await(self, kind, whole);
             return meaning_of(kind, whole, false);
         }
     }

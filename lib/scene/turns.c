@@ -149,6 +149,8 @@ static void take_turn(p2_evaluator *self, walk *state) {
         self->lost_names = true;
     } else if (condition != 0) {
         state->visit(self, &state->turn, state->context);
+    } else {
+        self->dropped_entries = true;
     }
 }
 
@@ -161,6 +163,7 @@ static void run_loop(p2_evaluator *self, walk *state, size_t level) {
         self->lost_names = true;
         count = 0;
     }
+    self->dropped_entries |= count == 0;
     /* A loop that never turns still took a turn of the one around it. */
     p2_place place = loops->bindings->key_place;
     if (self->phase != P2_REHEARSING &&

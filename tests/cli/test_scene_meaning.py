@@ -175,6 +175,14 @@ SCENES = {
             do: [{spawn: {include: [{file: part.yaml, name: f, params: {x: frame + 1}}]}}]}]
         expect: [{that: f.b.x == 2 and f.b.mass == 0}]
     """,
+    "a name is known though what would spawn it is dropped": """
+        params: {hard: false}
+        bodies: [{name: hero, fixtures: [{}]}]
+        events:
+          - {if: hard, at: 1, do: [{spawn: {bodies: [{name: boss, fixtures: [{name: claw}]}]}}]}
+          - {touch: [hero, boss.claw], do: [{destroy: {body: boss}}]}
+        expect: [{that: not exists("boss")}]
+    """,
     "a name may come back as something else": """
         bodies: [{name: a, fixtures: [{}]}]
         joints: [{name: j, body_b: a}]
