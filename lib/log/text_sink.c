@@ -67,9 +67,10 @@ static bool pass_on(text_sink *out, bool threaded, p2_error *error) {
 
 /* ---- Cells ---- */
 
+/* Letters, digits, the dot and the underscore: a bit for each character of ASCII. */
 static bool is_plain(unsigned char character) {
-    return (unsigned)((character | 0x20) - 'a') < 26 || (unsigned)(character - '0') < 10 ||
-           character == '_' || character == '.';
+    static const uint64_t plain[4] = {UINT64_C(0x03ff400000000000), UINT64_C(0x07fffffe87fffffe)};
+    return plain[character / 64] >> character % 64 & 1;
 }
 
 /* Each of these two returns the end of what it wrote, or NULL for a cell that needs more care. */
@@ -88,11 +89,11 @@ static char *put_name(char *at, const char *name, bool json) {
 static char *put_cell(char *at, const p2_log_state *state, const p2_column *column, const void *row,
                       bool json) {
     const void *cell = p2_cell(column, row);
-    if (column->type == P2_COLUMN_FLOAT) {
-        float value = *(const float *)cell;
-        return json && !isfinite(value) ? stpcpy(at, "null") : at + p2_format_float(at, value);
-    }
     switch (column->type) {
+    case P2_COLUMN_FLOAT:
+        return json && !isfinite(*(const float *)cell)
+                   ? stpcpy(at, "null")
+                   : at + p2_format_float(at, *(const float *)cell);
     case P2_COLUMN_DOUBLE:
         return json && !isfinite(*(const double *)cell)
                    ? stpcpy(at, "null")
@@ -168,6 +169,11 @@ static void add_row(text_sink *out, const p2_log_state *state, p2_table table, c
     const p2_column *end = spec->columns + spec->column_count;
     for (const p2_column *column = spec->columns;
          at && column < end && !(column->flags & P2_COLUMN_HIDDEN); column++) {
+        if (!json && column->type == P2_COLUMN_FLOAT) { /* most cells, by the shortest way */
+            *at++ = ',';
+            at += p2_format_float(at, *(const float *)p2_cell(column, row));
+            continue;
+        }
         char *start = put_key(at, column->name, json);
         at = put_cell(start, state, column, row, json);
         if (!at) {
