@@ -146,6 +146,13 @@ static p2_manifold face_contact(const placed_part *a, p2_vec2 vertex, const plac
                          .lever_b = -level - p2_min(gap, 0) / 2};
 }
 
+/* Whether the join with a neighbour is a hollow, as seen from a face of the part. */
+static bool rises_past(const placed_part *neighbour, const placed_part *part, p2_corner face,
+                       float slop) {
+    return support(neighbour, face.normal, part->center) >=
+           p2_dot(face.vertex, face.normal) + slop / 100;
+}
+
 /* In a hollow, a disc is about to roll onto the face that starts at the hidden corner. Giving it
  * that face now keeps it from sinking in. Returns false if the surface is no hollow there. */
 static bool turn_to_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold,
@@ -164,40 +171,62 @@ static bool turn_to_face(const p2_world *world, const p2_pair *pair, p2_manifold
     p2_vec2 center = p2_add(disc.corners[0].vertex, p2_sub(disc.center, part.center));
     float gap = p2_dot(center, face.normal) - level - disc.radius;
     if (part.count == 1 || gap < -disc.radius / 4 ||
-        support(&neighbour, face.normal, part.center) < level + world->terms.slop / 100) {
+        !rises_past(&neighbour, &part, face, world->terms.slop)) {
         return false;
     }
     *manifold = face_contact(&disc, disc.corners[0].vertex, &part, face);
     return true;
 }
 
+static p2_vec2 end_of_face(const placed_part *part, int32_t face) {
+    return part->corners[(face + 1) % part->count].vertex;
+}
+
+/* The one that `body` is furthest beyond, of those that the neighbour does not cover; or P2_NONE.
+ */
+static int32_t clearest_face(const placed_part *body, const placed_part *part,
+                             const placed_part *neighbour, float tolerance) {
+    int32_t best = P2_NONE;
+    float gap = -INFINITY;
+    for (int32_t i = 0; i < part->count && part->count > 1; i++) {
+        p2_corner face = part->corners[i];
+        p2_vec2 middle = p2_scale(0.5F, p2_add(face.vertex, end_of_face(part, i)));
+        float height =
+            -support(body, p2_negate(face.normal), part->center) - p2_dot(face.vertex, face.normal);
+        if (height > gap &&
+            !contains(neighbour, p2_add(middle, p2_sub(part->center, neighbour->center)),
+                      tolerance)) {
+            best = i;
+            gap = height;
+        }
+    }
+    return best;
+}
+
 /* A sharp corner of a that has sunk in near a join is nearest to parting sideways, past the hidden
- * corner. It gets the face that it has sunk into instead. Returns false if it is over another. */
-static bool lift_onto_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold) {
+ * corner. It gets the face that it has sunk into instead, or that it is coming to across a hollow.
+ * Returns false if there is none. */
+static bool lift_onto_face(const p2_world *world, const p2_pair *pair, p2_manifold *manifold,
+                           const p2_pair *neighbour_pair) {
+    float slop = world->terms.slop;
     placed_part body = placed(world, pair->proxy_a);
     placed_part part = placed(world, pair->proxy_b);
-    int32_t best = 0;
-    float gap = -INFINITY;
-    for (int32_t i = 0; i < part.count; i++) {
-        p2_corner face = part.corners[i];
-        float height =
-            -support(&body, p2_negate(face.normal), part.center) - p2_dot(face.vertex, face.normal);
-        best = height > gap ? i : best;
-        gap = p2_max(height, gap);
+    placed_part neighbour = placed(world, neighbour_pair->proxy_b);
+    int32_t best = clearest_face(&body, &part, &neighbour, slop / 5);
+    if (best == P2_NONE || p2_dot(part.corners[best].normal, manifold->normal) >= 0) {
+        return false;
     }
     p2_corner face = part.corners[best];
     p2_vec2 tip = furthest_vertex(&body, p2_negate(face.normal));
-    p2_vec2 end = part.corners[(best + 1) % part.count].vertex;
     p2_vec2 point = p2_add(tip, p2_sub(body.center, part.center));
     /* Behind a hollow there is a wedge that lies under neither face. */
-    float overhang = world->terms.slop + p2_max(-p2_least_gap(manifold), 0);
-    if (part.count == 1 || p2_dot(face.normal, manifold->normal) >= 0 ||
-        p2_cross(face.normal, p2_sub(point, face.vertex)) < -overhang ||
-        p2_cross(face.normal, p2_sub(point, end)) > overhang) {
-        return false;
-    }
-    *manifold = face_contact(&body, tip, &part, face);
-    return true;
+    float overhang = slop + p2_max(-p2_least_gap(manifold), 0);
+    bool is_over = p2_cross(face.normal, p2_sub(point, face.vertex)) >= -overhang &&
+                   p2_cross(face.normal, p2_sub(point, end_of_face(&part, best))) <= overhang;
+    p2_manifold lifted = face_contact(&body, tip, &part, face);
+    bool is_coming = lifted.gap[0] > 0 && rises_past(&neighbour, &part, face, slop);
+    *manifold = lifted;
+    return is_over || is_coming;
 }
 
 /* The pairs of one part whose part b may be a piece of a larger surface. */
@@ -222,7 +251,7 @@ static bool mend_hidden_corner(const p2_world *world, pieces near, int32_t index
             hides_corner(world, pair, manifold, corner, other)) {
             bool is_disc = placed(world, pair->proxy_a).count == 1;
             if (!(is_disc ? turn_to_face(world, pair, manifold, other)
-                          : lift_onto_face(world, pair, manifold))) {
+                          : lift_onto_face(world, pair, manifold, other))) {
                 p2_manifold_drop(manifold);
             }
             return true;
