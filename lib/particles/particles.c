@@ -68,6 +68,10 @@ int32_t p2_particles_add_system(p2_particles *particles, const p2_system_def *de
     return (int32_t)particles->systems.count - 1;
 }
 
+const p2_system_def *p2_particles_system_def(const p2_particles *particles, int32_t system) {
+    return (size_t)system < particles->systems.count ? &particles->systems.items[system].def : NULL;
+}
+
 size_t p2_particles_count(const p2_particles *particles) {
     size_t count = 0;
     for (size_t i = 0; i < particles->systems.count; i++) {

@@ -30,6 +30,8 @@ void p2_particles_archive(p2_particles *particles, p2_archive *archive);
 /* ---- Building: each returns a number, or P2_NONE with a message ---- */
 
 int32_t p2_particles_add_system(p2_particles *particles, const p2_system_def *def, p2_error *error);
+/* NULL past the last system. */
+const p2_system_def *p2_particles_system_def(const p2_particles *particles, int32_t system);
 /* Create the bodies first: particles inside solid fixtures are left out. A group past the limit is
  * refused before memory is taken. It may come out empty, which deserves a warning. */
 int32_t p2_group_create(p2_particles *particles, int32_t system, const p2_group_def *def,
