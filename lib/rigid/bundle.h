@@ -31,7 +31,8 @@ typedef struct p2_bundle {
     size_t end_slot; /* a whole number of blocks on */
     size_t first_leaf, end_leaf, first_corner;
 
-    p2_pair_array pairs, earlier_pairs;
+    p2_pair_array pairs;
+    p2_pair *earlier_pairs; /* of another layout, until all bundles have their new ones */
     p2_manifold_array manifolds;
     /* Pairs by index. */
     p2_int_array round_pairs, polygon_pairs; /* padded to whole blocks */

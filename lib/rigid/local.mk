@@ -31,6 +31,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/continuous/impact.h \
 	lib/rigid/continuous/sweep.c \
 	lib/rigid/continuous/sweep.h \
+	lib/rigid/convex_pool.c \
+	lib/rigid/convex_pool.h \
 	lib/rigid/fixture.c \
 	lib/rigid/fixture.h \
 	lib/rigid/flight.c \

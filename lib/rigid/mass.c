@@ -40,10 +40,10 @@ static void find_measures(const p2_world *world, p2_body *body) {
     P2_EACH_PART (world, body, id) {
         const p2_part *part = p2_part_at(world, id);
         body->thickness = p2_min(body->thickness, p2_max(part->thickness, world->terms.slop / 4));
-        for (int32_t i = 0; i < part->convex.count; i++) {
-            float distance = p2_length(p2_sub(part->convex.vertices[i], body->local_center));
+        for (int32_t i = 0; i < part->convex->count; i++) {
+            float distance = p2_length(p2_sub(part->convex->vertices[i], body->local_center));
             body->reach = p2_max(body->reach, distance);
-            body->extent = p2_max(body->extent, distance + part->convex.radius);
+            body->extent = p2_max(body->extent, distance + part->convex->radius);
         }
     }
     if (body->part_count == 0) {

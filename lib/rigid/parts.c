@@ -3,7 +3,7 @@
 #include "rigid/motion.h"
 
 static void measure(p2_part *part) {
-    const p2_convex *convex = &part->convex;
+    const p2_convex *convex = part->convex;
     p2_vec2 sum = {0, 0};
     for (int32_t i = 0; i < convex->count; i++) {
         sum = p2_add(sum, p2_sub(convex->vertices[i], convex->vertices[0]));
@@ -29,12 +29,14 @@ bool p2_parts_create(p2_world *world, int32_t fixture) {
     }
     int32_t previous = P2_NONE;
     for (size_t i = 0; i < world->convexes.count; i++) {
-        int32_t id = p2_records_take(&world->parts);
+        const p2_convex *convex = p2_convex_share(&world->convex_pool, &world->convexes.items[i]);
+        int32_t id = convex ? p2_records_take(&world->parts) : P2_NONE;
         if (id == P2_NONE) {
+            p2_convex_release(convex);
             return false;
         }
         p2_part *part = p2_part_at(world, id);
-        *part = (p2_part){.convex = world->convexes.items[i],
+        *part = (p2_part){.convex = convex,
                           .serial = (uint32_t)world->parts.created++,
                           .fixture = fixture,
                           .body = owner->body,
@@ -45,7 +47,7 @@ bool p2_parts_create(p2_world *world, int32_t fixture) {
         *(previous == P2_NONE ? &owner->first_part : &p2_part_at(world, previous)->next) = id;
         previous = id;
         body->part_count++;
-        body->corner_count += part->convex.count;
+        body->corner_count += part->convex->count;
     }
     return true;
 }
@@ -58,14 +60,16 @@ void p2_parts_destroy(p2_world *world, int32_t fixture) {
         free(part->kept);
         part->kept = NULL;
         body->part_count--;
-        body->corner_count -= part->convex.count;
+        body->corner_count -= part->convex->count;
+        p2_convex_release(part->convex);
+        part->convex = NULL;
         p2_records_give_back(&world->parts, id);
     }
     owner->first_part = P2_NONE;
 }
 
 p2_bounds p2_part_bounds(const p2_world *world, const p2_part *part) {
-    return p2_convex_bounds(&part->convex, p2_body_frame(world, p2_body_at(world, part->body)));
+    return p2_convex_bounds(part->convex, p2_body_frame(world, p2_body_at(world, part->body)));
 }
 
 static p2_tree *resting_tree(p2_world *world, const p2_body *body) {
@@ -183,8 +187,8 @@ p2_gap p2_parts_gap(const p2_world *world, const p2_part *a, const p2_part *b) {
     p2_vec2 origin = frame_a.position;
     frame_a.position = (p2_vec2){0, 0};
     frame_b.position = p2_sub(frame_b.position, origin);
-    p2_convex placed_a = p2_convex_placed(&a->convex, frame_a);
-    p2_convex placed_b = p2_convex_placed(&b->convex, frame_b);
+    p2_convex placed_a = p2_convex_placed(a->convex, frame_a);
+    p2_convex placed_b = p2_convex_placed(b->convex, frame_b);
     p2_gap gap = p2_convex_gap(&placed_a, &placed_b);
     gap.point_a = p2_add(gap.point_a, origin);
     gap.point_b = p2_add(gap.point_b, origin);

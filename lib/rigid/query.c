@@ -59,7 +59,7 @@ bool p2_world_find_parts(p2_world *world, p2_bounds box, p2_part_view_array *fou
     }
     for (size_t i = 0; i < found->count; i++) {
         const p2_part *part = p2_part_at(world, world->found.ids.items[i]);
-        found->items[i] = (p2_part_view){.convex = &part->convex,
+        found->items[i] = (p2_part_view){.convex = part->convex,
                                          .material = p2_part_material(world, part),
                                          .body = part->body,
                                          .fixture = part->fixture,

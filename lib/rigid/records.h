@@ -39,7 +39,7 @@ typedef struct p2_fixture {
 } p2_fixture;
 
 typedef struct p2_part {
-    p2_convex convex; /* in the body's frame */
+    const p2_convex *convex; /* in the body's frame; from the world's pool */
     p2_vec2 middle;
     float thickness; /* from the middle to the nearest edge */
     float size;      /* from the middle to the furthest point */

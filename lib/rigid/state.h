@@ -5,6 +5,7 @@
 #include "geometry/tree.h"
 #include "rigid/bundle.h"
 #include "rigid/contacts/proxies.h"
+#include "rigid/convex_pool.h"
 #include "rigid/records.h"
 #include "rigid/slots.h"
 
@@ -79,6 +80,7 @@ struct p2_world {
     P2_RECORDS(p2_part) parts;
     P2_RECORDS(p2_joint) joints;
     P2_RECORDS(p2_touch) touches;
+    p2_convex_pool convex_pool;
 
     /* Bodies without a slot. */
     p2_tree static_parts, sleeping_parts;
@@ -125,6 +127,7 @@ struct p2_world {
 
     /* Scratch. */
     p2_found_parts found;
+    P2_ARRAY(p2_pair_array) spare_pairs; /* one for each thread */
     p2_int_array queue, order, sleepy_bodies;
     P2_ARRAY(p2_sort_key) sort_keys;
     p2_convex_array convexes;

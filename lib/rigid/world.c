@@ -45,7 +45,7 @@ static void free_constraints(p2_constraints *set) {
 static void free_bundle(p2_bundle *bundle) {
     free_constraints(&bundle->constraints);
     p2_found_parts_free(&bundle->found);
-    FREE_ALL(bundle->pairs.items, bundle->earlier_pairs.items, bundle->manifolds.items,
+    FREE_ALL(bundle->pairs.items, bundle->earlier_pairs, bundle->manifolds.items,
              bundle->round_pairs.items, bundle->polygon_pairs.items, bundle->special_pairs.items,
              bundle->piece_pairs.items, bundle->seam_links.items, bundle->hub_links.items,
              bundle->bodies_to_wake.items, bundle->impacts.items, bundle->meetings.items,
@@ -60,7 +60,9 @@ static void free_records(p2_world *world) {
     }
     for (size_t i = 0; i < world->parts.count; i++) {
         free(world->parts.items[i].kept);
+        p2_convex_release(world->parts.items[i].convex);
     }
+    p2_convex_pool_free(&world->convex_pool);
     p2_records_free(&world->bodies);
     p2_records_free(&world->fixtures);
     p2_records_free(&world->parts);
@@ -76,6 +78,9 @@ void p2_world_destroy(p2_world *world) {
     for (size_t i = 0; i < world->bundles.count; i++) {
         free_bundle(&world->bundles.items[i]);
     }
+    for (size_t i = 0; i < world->spare_pairs.count; i++) {
+        free(world->spare_pairs.items[i].items);
+    }
     free_constraints(&world->seam);
     p2_tree_free(&world->static_parts);
     p2_tree_free(&world->sleeping_parts);
@@ -89,7 +94,8 @@ void p2_world_destroy(p2_world *world) {
              world->watched_touches.items, world->touch_marks.items, world->changed_bodies.items,
              world->broken_joints.items, world->events.items, world->motions.items,
              world->queue.items, world->order.items, world->sleepy_bodies.items,
-             world->next_to_wake.items, world->sort_keys.items, world->convexes.items);
+             world->next_to_wake.items, world->sort_keys.items, world->convexes.items,
+             world->spare_pairs.items);
     free(world);
 }
 

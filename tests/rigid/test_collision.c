@@ -91,8 +91,8 @@ static bool check_manifold(const p2_world *world, const p2_pair *pair,
     assert_between(p2_least_gap(manifold), gap.distance - 1e-3, 0);
     p2_transform frame_a = p2_body_get_state(world, a->body).frame;
     p2_transform frame_b = p2_body_get_state(world, b->body).frame;
-    p2_convex placed_a = p2_convex_placed(&a->convex, frame_a);
-    p2_convex placed_b = p2_convex_placed(&b->convex, frame_b);
+    p2_convex placed_a = p2_convex_placed(a->convex, frame_a);
+    p2_convex placed_b = p2_convex_placed(b->convex, frame_b);
     float depth = p2_convex_support(&placed_a, manifold->normal) +
                   p2_convex_support(&placed_b, p2_negate(manifold->normal));
     assert_near(depth, -gap.distance, 2e-3);

@@ -48,10 +48,23 @@ static void refit_bundle(void *context, size_t index, int worker) {
 }
 
 static void pair_bundle(void *context, size_t index, int worker) {
-    (void)worker;
     p2_world *world = context;
     p2_bundle *bundle = &world->bundles.items[index];
-    p2_bundle_check(bundle, p2_pair_bundle(world, bundle));
+    p2_bundle_check(bundle, p2_pair_bundle(world, bundle, &world->spare_pairs.items[worker]));
+}
+
+static bool pair_bundles(p2_world *world) {
+    while (world->spare_pairs.count < (size_t)p2_pool_size(world->pool)) {
+        if (!p2_world_check(world, p2_array_push(&world->spare_pairs, (p2_pair_array){0}))) {
+            return false;
+        }
+    }
+    p2_each_bundle(world, pair_bundle);
+    for (size_t i = 0; i < world->bundle_count && !world->paired; i++) {
+        free(world->bundles.items[i].earlier_pairs);
+        world->bundles.items[i].earlier_pairs = NULL;
+    }
+    return !world->failed;
 }
 
 static bool add_resting_proxies(p2_world *world) {
@@ -79,7 +92,7 @@ bool p2_broad_phase_find_pairs(p2_world *world) {
         refit_parents(proxies, level, 0,
                       proxies->level_start[level + 1] - proxies->level_start[level]);
     }
-    if (!p2_each_bundle(world, pair_bundle)) {
+    if (!pair_bundles(world)) {
         return false;
     }
     p2_profile_mark(world->profile, "find pairs", true);

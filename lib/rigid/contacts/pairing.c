@@ -221,15 +221,24 @@ static bool count_by_body(const p2_world *world, p2_bundle *bundle) {
     return true;
 }
 
-bool p2_pair_bundle(const p2_world *world, p2_bundle *bundle) {
-    p2_pair_array spare = bundle->earlier_pairs;
-    bundle->earlier_pairs = bundle->pairs;
-    bundle->pairs = spare;
+/* The pairs are made in `spare`, since their warm starts come from the old ones. */
+static bool make_pairs(const p2_world *world, p2_bundle *bundle, p2_pair_array *spare) {
+    p2_pair_array earlier = bundle->pairs;
+    bundle->pairs = *spare;
     bundle->pairs.count = bundle->leaf_overlaps = 0;
-    for (size_t leaf = bundle->first_leaf; leaf < bundle->end_leaf; leaf++) {
-        if (!pair_leaf(world, bundle, leaf)) {
-            return false;
-        }
+    bool succeeded = true;
+    for (size_t leaf = bundle->first_leaf; leaf < bundle->end_leaf && succeeded; leaf++) {
+        succeeded = pair_leaf(world, bundle, leaf);
+    }
+    /* After a new layout, other bundles still read them. */
+    *spare = world->paired ? earlier : (p2_pair_array){0};
+    bundle->earlier_pairs = world->paired ? NULL : earlier.items;
+    return succeeded && p2_array_reserve(spare, bundle->pairs.count + bundle->pairs.count / 8);
+}
+
+bool p2_pair_bundle(const p2_world *world, p2_bundle *bundle, p2_pair_array *spare) {
+    if (!make_pairs(world, bundle, spare)) {
+        return false;
     }
     hand_to_owners(world, bundle);
     return p2_array_reserve(&bundle->manifolds, bundle->pairs.count + 1) && list_by_kind(bundle) &&

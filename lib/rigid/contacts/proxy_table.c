@@ -22,11 +22,11 @@ p2_proxy p2_proxy_of(const p2_world *world, int32_t part) {
                           (material->restitution > 0 ? P2_PAIR_BOUNCY : 0U) |
                           (material->restitution >= 0.5F ? P2_PAIR_LIVELY : 0U) |
                           (material->rolling_resistance > 0 ? P2_PAIR_ROLLING : 0U) |
-                          (record->convex.count == 1 ? P2_PAIR_ROUND : 0U) |
+                          (record->convex->count == 1 ? P2_PAIR_ROUND : 0U) |
                           (body->slot == P2_NONE || body->part_count > 1 ? P2_PROXY_PIECE : 0U) |
                           (dynamic ? P2_PROXY_DYNAMIC : 0U),
                       .joined = body->joint_count > 0 ? UINT64_MAX : 0,
-                      .radius = record->convex.radius};
+                      .radius = record->convex->radius};
 }
 
 /* Kernels read as many corners of every part as the largest beside it has. */
@@ -72,14 +72,14 @@ static void set_proxy(p2_world *world, size_t index, int32_t part, size_t first_
     leaf->size[lane] = record->size;
     leaf->serial[lane] = (int32_t)(record->serial & INT32_MAX);
     leaf->slot[lane] = body->slot;
-    leaf->corners[lane] = pack_corners(first_corner, record->convex.count);
-    leaf->radius[lane] = record->convex.radius;
+    leaf->corners[lane] = pack_corners(first_corner, record->convex->count);
+    leaf->radius[lane] = record->convex->radius;
     leaf->thickness[lane] = thickness;
     /* Bullets look for what they hit among these boxes. */
     leaf->most_sweep[lane] = body->def.bullet || !p2_is_dynamic(body) ? P2_FAR : thickness;
-    for (int32_t i = 0; i < record->convex.count; i++) {
+    for (int32_t i = 0; i < record->convex->count; i++) {
         world->proxies.local_corners.items[first_corner + (size_t)i] =
-            local_corner(&record->convex, i, body->local_center);
+            local_corner(record->convex, i, body->local_center);
     }
 }
 
@@ -117,7 +117,7 @@ static void fill_bundle(void *context, size_t index, int worker) {
         P2_EACH_PART (world, p2_body_at(world, world->slots.body[slot]), part) {
             set_proxy(world, is_first ? first + slot - bundle->first_slot : further++, part, corner,
                       joined);
-            corner += (size_t)p2_part_at(world, part)->convex.count;
+            corner += (size_t)p2_part_at(world, part)->convex->count;
             is_first = false;
         }
     }
@@ -162,7 +162,12 @@ bool p2_proxies_build(p2_world *world) {
         leaves = i + 1 < world->bundle_count ? p2_round_up(leaves, P2_FAN_OUT) : leaves;
         bundle->end_leaf = leaves;
     }
+    /* Resting parts come after these, and growing for them would copy everything. */
+    size_t resting = leaves / 2;
     if (corners >= (size_t)INT32_MAX >> (P2_CORNER_BITS + 1) ||
+        !p2_array_reserve(&proxies->all, leaves * P2_FAN_OUT + resting) ||
+        !p2_array_reserve(&proxies->placements, leaves * P2_FAN_OUT + resting) ||
+        !p2_array_reserve(&proxies->corners, corners + 4 * resting) ||
         !p2_array_resize(&proxies->leaves, leaves) ||
         !p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) ||
         !p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) ||
@@ -204,7 +209,7 @@ int32_t p2_proxies_add_resting(p2_world *world, int32_t part) {
         return record->proxy;
     }
     const p2_body *body = p2_body_at(world, record->body);
-    const p2_convex *convex = &record->convex;
+    const p2_convex *convex = record->convex;
     size_t first = proxies->corners.count;
     p2_placement placement = {.center = p2_center_of(&body->rest),
                               .radius = convex->radius,

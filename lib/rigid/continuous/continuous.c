@@ -86,13 +86,13 @@ static void try_part(const flight *mover, const p2_part *other, obstacle *first)
     float moved = p2_length(p2_sub(found.path.travel, mover->path.travel)) +
                   fabsf(found.path.turn) * found.path.reach +
                   fabsf(mover->path.turn) * mover->path.reach;
-    p2_swept_part b = {&other->convex, &found.path, other->thickness,
+    p2_swept_part b = {other->convex, &found.path, other->thickness,
                        p2_part_is_one_sided(world, other)};
     float slop = world->terms.slop;
     float together = slop / 4 / moved;
     P2_EACH_PART (world, mover->body, id) {
         found.own = p2_part_at(world, id);
-        p2_swept_part a = {&found.own->convex, &mover->path, p2_max(found.own->thickness, slop / 4),
+        p2_swept_part a = {found.own->convex, &mover->path, p2_max(found.own->thickness, slop / 4),
                            p2_part_is_one_sided(world, found.own)};
         if (moved > a.thickness / 16 && !p2_part_material(world, found.own)->sensor &&
             p2_parts_may_meet(world, found.own, other) &&
@@ -181,8 +181,8 @@ static void strike(flight *mover, const obstacle *first) {
         point = hit->deepest;
     }
     p2_surface surface = p2_mix_surfaces(
-        p2_surface_of(p2_part_material(world, first->own)), first->own->convex.radius,
-        p2_surface_of(p2_part_material(world, first->other)), first->other->convex.radius);
+        p2_surface_of(p2_part_material(world, first->own)), first->own->convex->radius,
+        p2_surface_of(p2_part_material(world, first->other)), first->other->convex->radius);
     p2_impact impact =
         p2_strike(&a, &b, point, hit->normal, surface, world->terms.restitution_threshold);
     if (!impact.bounced) {
