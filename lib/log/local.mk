@@ -40,4 +40,5 @@ libphys2d_a_SOURCES += \
 	lib/log/state.h \
 	lib/log/state_compare.c lib/log/state_compare.h \
 	lib/log/store.c lib/log/store.h \
+	lib/log/summary.h \
 	lib/log/text_sink.c

@@ -4,7 +4,8 @@
 
 #include "base/arena.h"
 #include "log/chunk.h"
-#include "log/reader.h"
+#include "log/frame.h"
+#include "log/summary.h"
 
 /* Reads name their offset, so copies may share a descriptor's position. */
 typedef struct p2_log_file {

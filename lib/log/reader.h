@@ -4,16 +4,9 @@
 #define P2_LOG_READER_H
 
 #include "log/sink.h"
+#include "log/summary.h"
 
 typedef struct p2_log_reader p2_log_reader;
-
-typedef struct p2_log_summary {
-    int64_t first_frame, last_frame; /* the last is below the first if there are none */
-    const char *stop_reason;         /* NULL if the log is cut */
-    const char *warning;             /* for the user, if the log is cut; otherwise NULL */
-    bool damaged;                    /* it is cut by damage, so reading past its last frame fails */
-    uint64_t file_size;
-} p2_log_summary;
 
 /* "-" is standard input. Errors name the file. */
 p2_log_reader *p2_log_open(const char *path, p2_error *error);
