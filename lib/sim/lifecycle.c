@@ -88,7 +88,7 @@ static bool create_body(p2_stage *stage, const p2_scene_body *body, const p2_lab
     if (!p2_registry_add(&stage->registry, P2_OBJECT_BODY, handle, label)) {
         return false;
     }
-    p2_stage_entry(stage, P2_OBJECT_BODY, *id)->fixtures_had = (int64_t)count;
+    p2_stage_entry(stage, P2_OBJECT_BODY, *id)->fixtures_had = (uint32_t)count;
     for (size_t i = 0; i < count; i++) {
         if (!register_fixture(stage, stage->ids.items[i], &body->fixtures[i].label)) {
             return false;
@@ -181,7 +181,7 @@ bool p2_stage_add_group(p2_stage *stage, const p2_scene_group *group, p2_error *
     }
     p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_GROUP, id);
     entry->system = group->system;
-    entry->flags = group->def.group.flags;
+    entry->flags = (uint16_t)group->def.group.flags;
     if (!group->is_emitter && !stage->spawned_empty_group &&
         p2_group_get_state(stage->particles, id).count == 0) {
         stage->spawned_empty_group = stage->frame > 0;
@@ -274,12 +274,23 @@ static bool add_system(p2_stage *stage, const p2_scene_system *system, p2_error 
     return ok;
 }
 
+static bool make_room(p2_stage *stage) {
+    const p2_instance *instance = stage->instance;
+    size_t fixture_count = 0;
+    for (size_t i = 0; i < instance->bodies.count; i++) {
+        fixture_count += instance->bodies.items[i].fixture_count;
+    }
+    return p2_registry_expect(&stage->registry, P2_OBJECT_BODY, instance->bodies.count) &&
+           p2_registry_expect(&stage->registry, P2_OBJECT_FIXTURE, fixture_count) &&
+           p2_registry_expect(&stage->registry, P2_OBJECT_JOINT, instance->joints.count);
+}
+
 /* In a new world, ids count up from 0, so they are the indices by which the joints name things. */
 bool p2_stage_populate(p2_stage *stage) {
     const p2_instance *instance = stage->instance;
     p2_error error;
     p2_place place = {0};
-    bool ok = true;
+    bool ok = make_room(stage) || p2_stage_fail_memory(stage, &error);
     for (size_t i = 0; ok && i < instance->bodies.count; i++) {
         int32_t id = P2_NONE;
         place = instance->bodies.items[i].label.place;

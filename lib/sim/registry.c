@@ -5,6 +5,7 @@
 #include "sim/archive_text.h"
 
 enum {
+    MOST_COMMON_NAMES = 16,
     LEAST_STORED_SIZE = 16 /* of an entry or a departure, in bytes */
 };
 
@@ -89,18 +90,54 @@ static bool replace_text(char **text, const char *replacement) {
     return copy != NULL;
 }
 
+static void release_name(char *name, bool pooled) {
+    if (!pooled) {
+        free(name);
+    }
+}
+
+static char *pool_name(p2_registry *registry, p2_object_kind kind, const char *name) {
+    bool may_recur = kind == P2_OBJECT_FIXTURE;
+    for (size_t i = 0; may_recur && i < registry->common_names.count; i++) {
+        if (strcmp(registry->common_names.items[i], name) == 0) {
+            return registry->common_names.items[i];
+        }
+    }
+    char *copy = p2_arena_string(&registry->pool, name, strlen(name));
+    bool is_common = copy && may_recur && registry->common_names.count < MOST_COMMON_NAMES;
+    return !is_common || p2_array_push(&registry->common_names, copy) ? copy : NULL;
+}
+
+static bool take_name(p2_registry *registry, p2_object_kind kind, p2_entry *entry,
+                      const p2_label *label) {
+    bool pooled = !entry->name && entry->serial < registry->rosters[kind].initial_count;
+    char *copy = pooled ? pool_name(registry, kind, label->name) : strdup(label->name);
+    if (!copy) {
+        return false;
+    }
+    release_name(entry->name, entry->pooled);
+    entry->name = copy;
+    entry->pooled = pooled;
+    entry->named = label->named;
+    return true;
+}
+
 static bool take_label(p2_registry *registry, p2_object_kind kind, int32_t id,
                        const p2_label *label) {
     p2_entry *entry = p2_registry_entry(registry, kind, id);
-    if (label->name) {
-        entry->named = label->named;
-    }
     if (label->color.given) {
         entry->color = label->color.rgba;
     }
-    return replace_text(&entry->name, label->name) &&
+    return (!label->name || take_name(registry, kind, entry, label)) &&
            replace_text(&entry->user_data, label->user_data) &&
            p2_registry_note_change(registry, kind, id);
+}
+
+bool p2_registry_expect(p2_registry *registry, p2_object_kind kind, size_t count) {
+    p2_roster *roster = &registry->rosters[kind];
+    roster->initial_count = (int64_t)count;
+    return p2_array_reserve(&roster->entries, count) && p2_array_reserve(&roster->order, count) &&
+           p2_array_reserve(&roster->changed, count);
 }
 
 bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handle,
@@ -135,7 +172,8 @@ bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t
 bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id) {
     p2_roster *roster = &registry->rosters[kind];
     p2_entry *entry = &roster->entries.items[id];
-    if (!p2_array_push(&registry->departures, (p2_departure){kind, entry->serial, entry->name})) {
+    if (!p2_array_push(&registry->departures,
+                       (p2_departure){kind, entry->serial, entry->name, entry->pooled})) {
         return false;
     }
     if (kind != P2_OBJECT_FIXTURE) {
@@ -165,7 +203,7 @@ void p2_registry_turn_frame(p2_registry *registry) {
     size_t reported = registry->sorted_departures;
     size_t left = registry->departures.count - reported;
     for (size_t i = 0; i < reported; i++) {
-        free(items[i].name);
+        release_name(items[i].name, items[i].pooled);
     }
     if (left > 0) {
         memmove(items, items + reported, left * sizeof *items);
@@ -180,7 +218,7 @@ const char *p2_registry_name(const p2_registry *registry, p2_object_kind kind, i
         return p2_registry_entry(registry, kind, id)->name;
     }
     const p2_departure *items = registry->departures.items;
-    const p2_departure key = {kind, serial, NULL};
+    const p2_departure key = {.kind = kind, .serial = serial};
     size_t sorted = registry->sorted_departures;
     const p2_departure *found =
         sorted > 0 ? bsearch(&key, items, sorted, sizeof key, compare_departures) : NULL;
@@ -192,15 +230,16 @@ const char *p2_registry_name(const p2_registry *registry, p2_object_kind kind, i
 
 static void archive_entry(p2_entry *entry, p2_archive *archive) {
     p2_place *place = &entry->place;
-    uint32_t words[] = {place->line, place->column, place->length, place->file};
+    uint32_t words[] = {place->line, place->column, place->length, place->file, entry->flags};
     P2_ARCHIVE_WORDS(archive, words);
     *place = (p2_place){words[0], words[1], (uint16_t)words[2], (uint16_t)words[3]};
+    entry->flags = (uint16_t)words[4];
     P2_ARCHIVE_LONGS(archive, entry->serial);
-    P2_ARCHIVE_LONGS(archive, entry->fixtures_had);
     P2_ARCHIVE_WORDS(archive, entry->color);
-    P2_ARCHIVE_WORDS(archive, entry->system);
-    P2_ARCHIVE_WORDS(archive, entry->flags);
-    p2_archive_bool(archive, &entry->named);
+    P2_ARCHIVE_WORDS(archive, entry->fixtures_had); /* or the system */
+    bool named = entry->named;
+    p2_archive_bool(archive, &named);
+    entry->named = named;
     p2_archive_owned_string(archive, &entry->name);
     p2_archive_owned_string(archive, &entry->user_data);
 }
@@ -225,8 +264,7 @@ static bool index_roster(p2_registry *registry, p2_object_kind kind) {
         if (entry->serial == P2_NONE && !entry->name && !entry->user_data) {
             continue;
         }
-        bool sound = entry->name && entry->serial >= 0 && entry->serial < roster->next_serial &&
-                     entry->fixtures_had >= 0 && entry->fixtures_had < INT64_MAX / 2;
+        bool sound = entry->name && entry->serial >= 0 && entry->serial < roster->next_serial;
         if (!sound || !enrol(registry, kind, (int32_t)id)) {
             return false;
         }
@@ -282,7 +320,7 @@ void p2_registry_free(p2_registry *registry) {
     for (p2_object_kind kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
         p2_roster *roster = &registry->rosters[kind];
         for (size_t id = 0; id < roster->entries.count; id++) {
-            free(roster->entries.items[id].name);
+            release_name(roster->entries.items[id].name, roster->entries.items[id].pooled);
             free(roster->entries.items[id].user_data);
         }
         p2_array_free(&roster->entries);
@@ -291,7 +329,9 @@ void p2_registry_free(p2_registry *registry) {
         p2_name_table_free(&roster->names);
     }
     for (size_t i = 0; i < registry->departures.count; i++) {
-        free(registry->departures.items[i].name);
+        release_name(registry->departures.items[i].name, registry->departures.items[i].pooled);
     }
     p2_array_free(&registry->departures);
+    p2_array_free(&registry->common_names);
+    p2_arena_free(&registry->pool);
 }

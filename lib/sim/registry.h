@@ -11,11 +11,14 @@ typedef struct p2_entry {
     int64_t serial; /* P2_NONE while its id is not in use */
     char *name, *user_data;
     p2_place place;
-    uint32_t color;       /* 0: none was given */
-    int64_t fixtures_had; /* of a body: numbers its unnamed fixtures */
-    int32_t system;       /* of a group */
-    uint32_t flags;       /* of a group */
-    bool named, changed;
+    uint32_t color; /* 0: none was given */
+    union {
+        uint32_t fixtures_had; /* of a body: numbers its unnamed fixtures */
+        int32_t system;        /* of a group */
+    };
+    uint16_t flags; /* of a group */
+    bool named : 1, changed : 1;
+    bool pooled : 1; /* the name is the registry's pool's, and is not freed */
 } p2_entry;
 
 /* Ids are used again, so an id alone does not tell whether an object still lives. */
@@ -37,12 +40,14 @@ typedef struct p2_roster {
     p2_int_array changed;       /* ids; some may be dead */
     size_t live_count;
     int64_t next_serial;
+    int64_t initial_count; /* those with lower serial numbers get their names from the pool */
 } p2_roster;
 
 typedef struct p2_departure {
     p2_object_kind kind;
     int64_t serial;
     char *name;
+    bool pooled;
 } p2_departure;
 
 typedef struct p2_registry {
@@ -52,6 +57,9 @@ typedef struct p2_registry {
     size_t sorted_departures; /* the first ones: those that the last step knew of */
     uint64_t version;         /* goes up when a name comes, goes or changes its meaning */
     uint64_t fixture_renames; /* counts changes of a fixture's name or body */
+    /* The names of the initial objects. The first few fixtures' names serve all that share them. */
+    p2_arena pool;
+    P2_ARRAY(char *) common_names;
 } p2_registry;
 
 /* "body", "fixture", "joint" or "group". */
@@ -76,6 +84,8 @@ void p2_roster_clear_changes(p2_roster *roster);
 
 /* These return false when memory runs out. They copy the label's texts. */
 
+/* Before the first of a kind is added: so many will come at once. It only saves memory. */
+bool p2_registry_expect(p2_registry *registry, p2_object_kind kind, size_t count);
 /* The label has a name, and serial numbers only go up. */
 bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handle,
                      const p2_label *label);
