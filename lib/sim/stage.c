@@ -76,6 +76,20 @@ static bool engine_holds(const p2_stage *stage, p2_object_kind kind, p2_handle h
     }
 }
 
+/* The counts of iterations decide how long a step takes. */
+static bool systems_agree(const p2_stage *stage) {
+    int32_t count = (int32_t)stage->instance->systems.count;
+    for (int32_t i = 0; i < count; i++) {
+        const p2_system_def *loaded = p2_particles_system_def(stage->particles, i);
+        const p2_system_def *given = &stage->instance->systems.items[i].def;
+        if (!loaded || loaded->iterations != given->iterations ||
+            loaded->static_pressure_iterations != given->static_pressure_iterations) {
+            return false;
+        }
+    }
+    return !p2_particles_system_def(stage->particles, count);
+}
+
 /* The engines and the registry have each checked their own part of a checkpoint. */
 static bool parts_agree(p2_stage *stage) {
     size_t file_count = p2_scene_file_count(stage->instance->scene);
@@ -107,7 +121,7 @@ void p2_stage_archive(p2_stage *stage, p2_archive *archive) {
     }
     p2_registry_archive(&stage->registry, archive);
     if (archive->loading && !archive->failed) {
-        p2_archive_require(archive, parts_agree(stage));
+        p2_archive_require(archive, systems_agree(stage) && parts_agree(stage));
     }
 }
 
