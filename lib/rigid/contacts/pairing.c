@@ -32,8 +32,19 @@ static void filter_partners(const p2_world *world, p2_int_array *partners, size_
     partners->count = (size_t)(kept - partners->items);
 }
 
+/* Pairs mostly keep their order, so a long list is searched from the last one found. */
+static int32_t search_long_list(p2_proxy *owner, uint32_t serial) {
+    for (int32_t left = owner->pair_count; left > 0; left--) {
+        owner->last_found = owner->last_found + 1 < owner->pair_count ? owner->last_found + 1 : 0;
+        if (owner->pairs[owner->last_found].serial_b == serial) {
+            return owner->last_found;
+        }
+    }
+    return owner->pair_count;
+}
+
 /* The pair that a proxy had with this part, or a blank one. */
-static inline const p2_pair *earlier_pair(const p2_proxy *owner, uint32_t serial) {
+static inline const p2_pair *earlier_pair(p2_proxy *owner, uint32_t serial) {
     static const p2_pair blank = {.touch = P2_NONE};
     typedef uint32_t four __attribute__((vector_size(16), aligned(4)));
     const four *listed = (const four *)owner->partners;
@@ -41,10 +52,8 @@ static inline const p2_pair *earlier_pair(const p2_proxy *owner, uint32_t serial
                  ((four)(listed[1] == serial) & (four){16, 32, 64, 128});
     found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
     int32_t index = __builtin_ctz(found[0] | found[1] | 1U << P2_LISTED_PARTNERS);
-    if (owner->pair_count > P2_LISTED_PARTNERS) {
-        while (index < owner->pair_count && owner->pairs[index].serial_b != serial) {
-            index++;
-        }
+    if (owner->pair_count > P2_LISTED_PARTNERS && index == P2_LISTED_PARTNERS) {
+        index = search_long_list(owner, serial);
     }
     /* From a table, since the compiler would branch. */
     const p2_pair *const starts[2] = {&blank, owner->pairs};
@@ -52,7 +61,7 @@ static inline const p2_pair *earlier_pair(const p2_proxy *owner, uint32_t serial
     return starts[is_listed] + (index & -is_listed);
 }
 
-static inline void make_pair(p2_pair *pair, const p2_proxy *a, size_t proxy_a, const p2_proxy *b,
+static inline void make_pair(p2_pair *pair, p2_proxy *a, size_t proxy_a, const p2_proxy *b,
                              int32_t proxy_b) {
     const p2_pair *earlier = earlier_pair(a, b->serial);
     *pair = (p2_pair){.impulses = earlier->impulses,
@@ -70,7 +79,7 @@ static inline void make_pair(p2_pair *pair, const p2_proxy *a, size_t proxy_a, c
 /* For the proxies of a leaf in these lanes. Returns the first candidate that is left. */
 static const int32_t *pair_with_awake(const p2_world *world, p2_bundle *bundle, size_t leaf,
                                       const int32_t *candidate, size_t end_lane) {
-    const p2_proxy *proxies = world->proxies.all.items;
+    p2_proxy *proxies = world->proxies.all.items;
     const int32_t *end = bundle->search.partners.items + bundle->search.partners.count;
     p2_pair *pair = bundle->pairs.items + bundle->pairs.count;
     for (; candidate < end && p2_candidate_lane(*candidate) < end_lane; candidate++) {
@@ -88,7 +97,7 @@ static p2_bounds with_resting_margin(const p2_world *world, p2_bounds box) {
 
 static void pair_with_resting(const p2_world *world, p2_bundle *bundle, size_t leaf, size_t lane) {
     size_t index = leaf * P2_FAN_OUT + lane;
-    const p2_proxy *owner = &world->proxies.all.items[index];
+    p2_proxy *owner = &world->proxies.all.items[index];
     p2_bounds box =
         with_resting_margin(world, p2_boxes_get(&world->proxies.nodes.items[leaf], lane));
     for (size_t i = 0; i < bundle->resting_partners.count; i++) {
