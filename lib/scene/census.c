@@ -310,13 +310,15 @@ static bool can_have_fixture(p2_evaluator *self, const char *name, bool vague) {
         int kind = P2_NONE;
         int32_t index = p2_find_initial(self, name, dot, &kind);
         bool is_initial = kind == P2_OBJECT_BODY;
-        if (is_initial && has_fixture(&self->instance->bodies.items[index], local)) {
+        /* A running instance may have released its bodies. */
+        bool is_listed = is_initial && self->phase != P2_RUNNING;
+        if (is_listed && has_fixture(&self->instance->bodies.items[index], local)) {
             return true;
         }
         bool is_spelt =
             is_numbered(P2_OBJECT_FIXTURE, local, strlen(local)) ||
             p2_memo_has(&self->scene->fixture_outlines, p2_outline_hash(local, strlen(local)));
-        if (is_spelt && ((is_initial && self->scene->traits.adds_fixtures) ||
+        if (is_spelt && ((is_initial && (!is_listed || self->scene->traits.adds_fixtures)) ||
                          may_appear(self, (question){P2_OBJECT_BODY, vague}, name, dot))) {
             return true;
         }
@@ -355,14 +357,8 @@ int p2_census_kind(p2_evaluator *self, const char *name, uint32_t kinds, bool va
 /* ---- Patterns ---- */
 
 /* NULL past the last. */
-static const char *initial_name(const p2_instance *instance, int kind, size_t index) {
-    if (kind == P2_OBJECT_BODY) {
-        return index < instance->bodies.count ? instance->bodies.items[index].label.name : NULL;
-    }
-    if (kind == P2_OBJECT_JOINT) {
-        return index < instance->joints.count ? instance->joints.items[index].label.name : NULL;
-    }
-    return index < instance->groups.count ? instance->groups.items[index].label.name : NULL;
+static const char *initial_name(const p2_evaluator *self, int kind, size_t index) {
+    return index < self->initial_names[kind].count ? self->initial_names[kind].items[index] : NULL;
 }
 
 static void note_prefix(p2_evaluator *self, uint64_t key, size_t item) {
@@ -381,8 +377,7 @@ static range initial_range(p2_evaluator *self, int kind, const char *prefix) {
     if (!*prefix) {
         return (range){0, SIZE_MAX};
     }
-    for (const char *name = NULL;
-         (name = initial_name(self->instance, kind, census->indexed[kind])) != NULL;
+    for (const char *name = NULL; (name = initial_name(self, kind, census->indexed[kind])) != NULL;
          census->indexed[kind]++) {
         for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
             note_prefix(self, p2_hash_bytes((uint64_t)kind, name, (size_t)(dot + 1 - name)),
@@ -400,8 +395,7 @@ static bool matches_initial(p2_evaluator *self, const char *prefix, const char *
     range span = initial_range(self, kind, prefix);
     size_t length = strlen(prefix);
     const char *name = NULL;
-    for (size_t i = span.start;
-         i < span.end && (name = initial_name(self->instance, kind, i)) != NULL; i++) {
+    for (size_t i = span.start; i < span.end && (name = initial_name(self, kind, i)) != NULL; i++) {
         if ((length == 0 && ++self->census->comparisons > MOST_COMPARISONS) ||
             (strncmp(name, prefix, length) == 0 && p2_pattern_matches(pattern, name + length))) {
             return true;

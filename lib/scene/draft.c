@@ -157,24 +157,27 @@ static bool enrol(p2_evaluator *self, p2_label *label, int kind, size_t index, p
         p2_format_unsigned(stpcpy(numbered, stems[kind]), index);
     }
     const char *name = label->name ? label->name : numbered;
-    label->name = p2_arena_string(&self->arena, name, strlen(name));
-    return p2_allocated(self, label->name) && p2_claim_name(self, label->name, kind, index, error);
+    label->name = p2_arena_string(&self->name_texts, name, strlen(name));
+    return p2_allocated(self, label->name) &&
+           p2_claim_name(self, label->name, kind, index, error) &&
+           p2_allocated(self, p2_array_push(&self->initial_names[kind], label->name));
 }
 
 static bool keep_points(p2_evaluator *self, p2_vec2 **points, size_t count) {
-    *points = count > 0 ? p2_arena_copy(&self->arena, *points, count, sizeof **points) : NULL;
+    *points = count > 0 ? p2_arena_copy(&self->objects, *points, count, sizeof **points) : NULL;
     return *points || count == 0;
 }
 
 static bool keep_fixtures(p2_evaluator *self, p2_scene_body *body) {
     body->fixtures =
-        p2_arena_copy(&self->arena, body->fixtures, body->fixture_count, sizeof *body->fixtures);
+        p2_arena_copy(&self->objects, body->fixtures, body->fixture_count, sizeof *body->fixtures);
     bool good =
         body->fixtures && p2_array_push(&self->first_fixtures, (int32_t)self->fixture_count);
     for (size_t i = 0; good && i < body->fixture_count; i++) {
         p2_label *label = &body->fixtures[i].label;
-        label->name = label->named ? p2_arena_string(&self->arena, label->name, strlen(label->name))
-                                   : label->name;
+        label->name = label->named
+                          ? p2_arena_string(&self->objects, label->name, strlen(label->name))
+                          : label->name;
         good = label->name && keep_points(self, &body->fixtures[i].shape.vertices,
                                           body->fixtures[i].shape.vertex_count);
     }

@@ -119,9 +119,10 @@ typedef struct p2_evaluator {
     double turns;    /* of loops, towards the limit */
     p2_text *trace;  /* gets each value that is read, or NULL */
 
-    p2_arena arena;                          /* as long as the instance */
-    p2_arena work;                           /* for one firing */
-    p2_arena scratch;                        /* for one object or action */
+    p2_arena arena;   /* as long as the instance */
+    p2_arena objects; /* the initial fixtures and vertices, until they are released */
+    p2_arena work;    /* for one firing */
+    p2_arena scratch; /* for one object or action */
     P2_ARRAY(double) levels[P2_MOST_LEVELS]; /* locals, by how deep their entry is */
     size_t depth;
     P2_ARRAY(const p2_part *) parts; /* the initial ones, and then those of a spawn */
@@ -133,6 +134,8 @@ typedef struct p2_evaluator {
     p2_text text; /* a stack of names that are being put together */
 
     p2_name_table names; /* the initial ones, to index * P2_NAMED_KIND_COUNT + kind */
+    P2_ARRAY(const char *) initial_names[P2_OBJECT_KIND_COUNT]; /* by index; not of fixtures */
+    p2_arena name_texts;
     p2_name_table symbols;
     p2_glossary glossary;
     struct p2_census *census;

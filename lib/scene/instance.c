@@ -172,6 +172,26 @@ p2_instance *p2_instance_create_settings(const p2_scene *scene, const p2_overrid
     return create(scene, overrides, false, diagnostics);
 }
 
+static void free_names(p2_evaluator *self) {
+    for (size_t kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
+        p2_array_free(&self->initial_names[kind]);
+    }
+    p2_name_table_free(&self->names);
+    p2_arena_free(&self->name_texts);
+}
+
+void p2_instance_release_objects(p2_instance *instance) {
+    p2_evaluator *self = instance->evaluator;
+    p2_array_free(&instance->bodies);
+    p2_array_free(&instance->joints);
+    p2_array_free(&instance->groups);
+    p2_array_free(&self->first_fixtures);
+    p2_arena_free(&self->objects);
+    if (instance->events.count + instance->probes.count + instance->expectations.count == 0) {
+        free_names(self); /* nothing will look one up */
+    }
+}
+
 static void free_evaluator(p2_evaluator *self) {
     for (size_t i = 0; i < P2_MOST_LEVELS; i++) {
         p2_array_free(&self->levels[i]);
@@ -180,11 +200,10 @@ static void free_evaluator(p2_evaluator *self) {
     p2_array_free(&self->points);
     p2_array_free(&self->fixtures);
     p2_array_free(&self->fixture_names);
-    p2_array_free(&self->first_fixtures);
     p2_array_free(&self->newborn);
     p2_array_free(&self->targets);
     p2_text_free(&self->text);
-    p2_name_table_free(&self->names);
+    free_names(self);
     p2_name_table_free(&self->symbols);
     p2_glossary_free(&self->glossary);
     p2_census_free(self->census);
@@ -204,10 +223,8 @@ void p2_instance_free(p2_instance *instance) {
         p2_free_event(instance->events.items[i]);
     }
     p2_array_free(&instance->params);
-    p2_array_free(&instance->bodies);
-    p2_array_free(&instance->joints);
+    p2_instance_release_objects(instance);
     p2_array_free(&instance->systems);
-    p2_array_free(&instance->groups);
     p2_array_free(&instance->events);
     p2_array_free(&instance->probes);
     p2_array_free(&instance->expectations);

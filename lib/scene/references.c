@@ -178,26 +178,22 @@ static void offer_names(p2_evaluator *self, p2_suggestion *suggestion, uint32_t 
         MOST_OFFERS = 20000
     };
     const p2_instance *instance = self->instance;
-    for (size_t i = 0;
-         (kinds & (BODY | P2_USE_FIXTURE)) && i < instance->bodies.count && i < MOST_OFFERS; i++) {
-        const p2_scene_body *body = &instance->bodies.items[i];
-        if (kinds & BODY) {
-            offer_inside(self, suggestion, body->label.name);
+    for (int kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
+        size_t count = kinds >> kind & 1U ? self->initial_names[kind].count : 0;
+        for (size_t i = 0; i < count && i < MOST_OFFERS; i++) {
+            offer_inside(self, suggestion, self->initial_names[kind].items[i]);
         }
-        for (size_t j = 0;
-             (kinds & P2_USE_FIXTURE) && j < body->fixture_count && i + j < MOST_OFFERS; j++) {
+    }
+    for (size_t i = 0; (kinds & P2_USE_FIXTURE) && i < instance->bodies.count && i < MOST_OFFERS;
+         i++) {
+        const p2_scene_body *body = &instance->bodies.items[i];
+        for (size_t j = 0; j < body->fixture_count && i + j < MOST_OFFERS; j++) {
             const p2_label *label = &body->fixtures[j].label;
             const char *whole = label->named ? p2_arena_format(&self->scratch, "%s.%s",
                                                                body->label.name, label->name)
                                              : NULL;
             offer_inside(self, suggestion, whole ? whole : "");
         }
-    }
-    for (size_t i = 0; (kinds & JOINT) && i < instance->joints.count && i < MOST_OFFERS; i++) {
-        offer_inside(self, suggestion, instance->joints.items[i].label.name);
-    }
-    for (size_t i = 0; (kinds & GROUP) && i < instance->groups.count && i < MOST_OFFERS; i++) {
-        offer_inside(self, suggestion, instance->groups.items[i].label.name);
     }
     for (size_t i = 0; (kinds & PROBE) && i < instance->probes.count && i < MOST_OFFERS; i++) {
         offer_inside(self, suggestion, instance->probes.items[i].name);

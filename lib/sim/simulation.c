@@ -51,6 +51,7 @@ bool p2_simulation_start(p2_simulation *simulation, const p2_machinery *machiner
     if (!open_parts(simulation, machinery) || !p2_stage_populate(&simulation->stage)) {
         return false;
     }
+    p2_instance_release_objects(simulation->stage.instance);
     p2_advise_on_new_bodies(&simulation->advice, &simulation->stage);
     return true;
 }
@@ -177,6 +178,7 @@ void p2_simulation_save(p2_simulation *simulation, p2_archive *archive) {
 
 void p2_simulation_load(p2_simulation *simulation, const p2_machinery *machinery,
                         p2_archive *archive) {
+    p2_instance_release_objects(simulation->stage.instance);
     if (p2_archive_require(archive, open_parts(simulation, machinery))) {
         archive_parts(simulation, archive);
     }
