@@ -7,8 +7,6 @@
 
 enum {
     /* These first are the joint's memory. */
-    P2_KEPT_FIRST, /* two numbers of the type's own */
-    P2_KEPT_SECOND,
     P2_SPRING_IMPULSE,
     P2_MOTOR_IMPULSE,
     P2_LIMIT_IMPULSE,
@@ -17,17 +15,12 @@ enum {
     P2_REACTION_X, /* the impulse on body b in the step so far, without this substep's */
     P2_REACTION_Y,
     P2_REACTION_COUPLE,
+    P2_KEPT_FIRST, /* two numbers of the type's own */
+    P2_KEPT_SECOND,
 
-    P2_APPLIED_COUPLE, /* in this substep */
-    P2_SPAN_X,         /* from a's centre to b's, as the step began */
-    P2_SPAN_Y,
-    P2_START_ANGLE, /* the relative angle less the reference, likewise */
-    P2_DRIFT_X,     /* the speed at which turning will move two rows' errors in the next substep */
-    P2_DRIFT_Y,
+    /* A hinge without drives reads neither these nor the kept numbers in a substep. */
     P2_REFERENCE_ANGLE,
-    P2_YIELD_OF_B,    /* b's share of the two inverse masses */
-    P2_HOLD_FIRMNESS, /* P2_FIRMNESS, or 1 where a tree or a position phase has the last word */
-
+    P2_START_ANGLE, /* the relative angle less the reference, as the step began */
     P2_MOTOR_SPEED,
     P2_MOTOR_MOST_IMPULSE,
     P2_LIMIT_LOW,
@@ -35,6 +28,14 @@ enum {
     P2_SPRING_TARGET,
     P2_SPRING_STIFFNESS, /* impulse in a substep for each unit of stretch */
     P2_SPRING_DAMPING,   /* and for each unit of speed */
+
+    P2_APPLIED_COUPLE, /* in this substep */
+    P2_SPAN_X,         /* from a's centre to b's, as the step began */
+    P2_SPAN_Y,
+    P2_DRIFT_X, /* the speed at which turning will move two rows' errors in the next substep */
+    P2_DRIFT_Y,
+    P2_YIELD_OF_B,    /* b's share of the two inverse masses */
+    P2_HOLD_FIRMNESS, /* P2_FIRMNESS, or 1 where a tree or a position phase has the last word */
     P2_FIRST_END_FIELD
 };
 

@@ -4,7 +4,7 @@
 
 P2_SIMD_DECLARE(p2_joint_kernels, p2_joint_kernels);
 
-_Static_assert((int)P2_APPLIED_COUPLE == (int)P2_JOINT_MEMORY_SIZE,
+_Static_assert((int)P2_REFERENCE_ANGLE == (int)P2_JOINT_MEMORY_SIZE,
                "the memory is the first fields of a block");
 
 static const p2_joint_class *class_of(p2_joint_type type) {

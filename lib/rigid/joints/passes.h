@@ -166,6 +166,23 @@ P2_INLINE void pass_over_lanes(p2_solving *joints, const p2_solver_bodies *bodie
     }
 }
 
+P2_INLINE void prefetch_span(const void *from, const void *to) {
+    const int cache_line = 64;
+    _Pragma("GCC unroll 32") for (const char *line = from; line < (const char *)to;
+                                  line += cache_line) {
+        __builtin_prefetch(line);
+    }
+}
+
+/* A pass reads a block's fields out of order, which defeats the processor's own prefetching. */
+P2_INLINE void prefetch(const p2_joint_block *later, bool has_drives) {
+    prefetch_span(later, later->fields[P2_KEPT_FIRST]);
+    if (has_drives) {
+        prefetch_span(later->fields[P2_KEPT_FIRST], later->fields[P2_APPLIED_COUPLE]);
+    }
+    prefetch_span(later->fields[P2_APPLIED_COUPLE], later->fields[FIELD_COUNT]);
+}
+
 /* Returns whether any joint was further out than its tolerance. */
 P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
                              p2_step_terms terms, bool first) {
@@ -175,6 +192,10 @@ P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_
     char *blocks = run->blocks;
     for (size_t left = run->block_count; left > 0; left--) {
         joints.block = (void *)blocks;
+        if (left > 2) {
+            prefetch((void *)(blocks + 2 * p2_joint_block_bytes(FIELD_COUNT)),
+                     joints.block->drives);
+        }
         for (joints.lane = 0; joints.lane < P2_MAX_LANES; joints.lane += P2_LANES) {
             pass_over_lanes(&joints, &bodies, first);
         }
