@@ -24,7 +24,6 @@ libphys2d_a_SOURCES += \
 	lib/particles/mesh.h \
 	lib/particles/nearby_parts.c \
 	lib/particles/nearby_parts.h \
-	lib/particles/particles.c \
 	lib/particles/particles.h \
 	lib/particles/pipeline.c \
 	lib/particles/pipeline.h \
@@ -37,12 +36,14 @@ libphys2d_a_SOURCES += \
 	lib/particles/sort.c \
 	lib/particles/sort.h \
 	lib/particles/state.h \
+	lib/particles/step.c \
 	lib/particles/store.c \
 	lib/particles/store.h \
 	lib/particles/substep.c \
 	lib/particles/substep.h \
 	lib/particles/surroundings.c \
-	lib/particles/surroundings.h
+	lib/particles/surroundings.h \
+	lib/particles/systems.c
 
 kernel_sources += \
 	lib/particles/bond_kernel.c \

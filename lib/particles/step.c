@@ -1,0 +1,68 @@
+/* One step of all particle systems. */
+#include "particles/emitters.h"
+#include "particles/groups.h"
+#include "particles/removal.h"
+#include "particles/rigid_groups.h"
+#include "particles/substep.h"
+#include "particles/surroundings.h"
+
+/* The step stopped short, and the positions at fault are still in `next`. */
+static int32_t first_nonfinite_group(const p2_system *system) {
+    int32_t i = 0;
+    while (system->chunks.items[i / P2_CHUNK_SIZE].fault != P2_CHUNK_NOT_FINITE ||
+           (isfinite(system->next.x[i]) && isfinite(system->next.y[i]))) {
+        i++;
+    }
+    return system->now.group[i];
+}
+
+static bool step_system(p2_particles *particles, p2_system *system, p2_error *error) {
+    p2_substep step = p2_substep_make(particles, system);
+    p2_substep_locate(&step);
+    p2_chunk_fault fault = p2_surroundings_gather(&step) ? P2_CHUNK_FINE : P2_CHUNK_NO_MEMORY;
+    for (int32_t i = 0; i < step.iterations && system->count > 0 && fault == P2_CHUNK_FINE; i++) {
+        fault = p2_substep_take(&step, i);
+    }
+    p2_retire_groups(&step);
+    switch (fault) {
+    case P2_CHUNK_NO_MEMORY:
+        return p2_fail_memory(error);
+    case P2_CHUNK_CROWDED:
+        return p2_fail(error,
+                       "over %d particles are crowded within one diameter: use a larger stride, "
+                       "a lower emitter rate or a smaller radius",
+                       P2_MAX_NEIGHBORS);
+    case P2_CHUNK_NOT_FINITE:
+        particles->nonfinite_group = first_nonfinite_group(system);
+        return true;
+    default:
+        p2_surroundings_finish(&step);
+        p2_remove_spent(system, particles->steps);
+        return true;
+    }
+}
+
+bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) {
+    if (particles->systems.count == 0) {
+        return true;
+    }
+    p2_profile *profile = particles->options.profile;
+    if (!p2_emitters_run(particles, frame, error)) {
+        return false;
+    }
+    p2_profile_mark(profile, "particle groups", false);
+
+    particles->steps++;
+    particles->revision++;
+    for (size_t i = 0; i < particles->systems.count; i++) {
+        if (!step_system(particles, &particles->systems.items[i], error)) {
+            return false;
+        }
+        p2_profile_mark(profile, "particle groups", false);
+        if (particles->nonfinite_group != P2_NONE) {
+            return true;
+        }
+    }
+
+    return true;
+}
