@@ -31,6 +31,15 @@ AS_IF([test "$strict_arithmetic" = no], [AC_MSG_ERROR(
 [results would differ between machines: drop -ffast-math and its parts,
 and on 32-bit x86 replace x87 arithmetic with CFLAGS="-O2 -msse2 -mfpmath=sse"])])
 
+dnl GCC's vectoriser fuses a rotation's multiplies and adds in spite of -ffp-contract=off.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if !defined __GNUC__ || defined __clang__
+#error not GCC
+#endif]])],
+    [AS_IF([test "$host_cpu" = x86_64],
+           [UNFUSED_CFLAGS="-mno-fma -mno-fma4 -mno-avx512f"],
+           [UNFUSED_CFLAGS="-fno-tree-loop-vectorize -fno-tree-slp-vectorize"])])
+AC_SUBST([UNFUSED_CFLAGS])
+
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

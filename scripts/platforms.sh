@@ -16,6 +16,13 @@ check_goldens() {
     make_in "$folder" phys2d-run check-goldens EMULATOR="$emulator"
 }
 
+# A fused multiply and add may sit in code that no golden reaches.
+check_unfused() {
+    if objdump --disassemble "$variants/$1/libphys2d.a" | grep -E '\sv?fn?m(add|sub|la|ls)'; then
+        fail "the $1 build fuses multiplies and adds"
+    fi
+}
+
 hash_of() {
     # Status 1 is a failed expectation, which a run that is cut short may well have.
     { "$@" --no-log --json --quiet 2>/dev/null || (($? == 1)); } | grep -o '"hash": *"[^"]*"'
@@ -57,6 +64,7 @@ platform_gcc-O0() {
 
 platform_gcc-native() {
     check_goldens gcc-native "" CC=gcc CFLAGS="-O3 -march=native"
+    check_unfused gcc-native
 }
 
 platform_clang-O0() {
@@ -67,6 +75,7 @@ platform_clang-O0() {
 platform_clang-native() {
     need clang
     check_goldens clang-native "" CC=clang CFLAGS="-O3 -march=native"
+    check_unfused clang-native
 }
 
 platform_aarch64() {
