@@ -39,7 +39,7 @@ static size_t count_edits(const char *a, size_t a_length, const char *b, size_t 
 }
 
 p2_spelling p2_spelling_start(const char *typo, size_t length) {
-    return (p2_spelling){.typo = typo, .length = length, .edits_to_beat = length / 3 + 1};
+    return (p2_spelling){.typo = typo, .length = length, .edits_to_beat = (length + 1) / 3 + 1};
 }
 
 void p2_spelling_try(p2_spelling *spelling, const char *word) {
