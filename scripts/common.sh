@@ -71,7 +71,7 @@ configure_main() {
 # make_in FOLDER [ARGUMENT]... names each file that it makes, but only on a terminal.
 make_in() {
     local quiet=()
-    [[ -t 2 ]] || quiet=(AM_V_{CC,CCLD,AR,GEN}=@)
+    [[ -t 2 ]] || quiet=(AM_V_{CC,CCLD,AR,GEN}"=@")
     make --silent --no-print-directory -j "$jobs" "${quiet[@]}" -C "$@"
 }
 

@@ -4,7 +4,7 @@
 #define P2_LOG_FORMATS_H
 
 #include "base/output_file.h"
-#include "log/output.h"
+#include "log/output_options.h"
 
 p2_sink *p2_log_sink_create(const p2_output_options *options, p2_output_file file);
 p2_sink *p2_text_sink_create(const p2_output_options *options, p2_output_file file);

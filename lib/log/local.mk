@@ -24,6 +24,7 @@ libphys2d_a_SOURCES += \
 	lib/log/npz_sink.c \
 	lib/log/npz_table.c lib/log/npz_table.h \
 	lib/log/output.c lib/log/output.h \
+	lib/log/output_options.h \
 	lib/log/plane_blocks.c lib/log/plane_blocks.h \
 	lib/log/planes.c lib/log/planes.h \
 	lib/log/precision.h \

@@ -49,6 +49,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/lane_vectors.h \
 	lib/rigid/layout.c \
 	lib/rigid/layout.h \
+	lib/rigid/lifetime.c \
 	lib/rigid/mass.c \
 	lib/rigid/mass.h \
 	lib/rigid/meetings.c \
@@ -90,7 +91,6 @@ libphys2d_a_SOURCES += \
 	lib/rigid/step.c \
 	lib/rigid/touches.c \
 	lib/rigid/touches.h \
-	lib/rigid/world.c \
 	lib/rigid/world.h
 
 kernel_sources += \

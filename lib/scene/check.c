@@ -1,4 +1,6 @@
 /* The nested parts of the checked tree: mappings, lists of entries and bindings. */
+#include "scene/check.h"
+
 #include "base/hash.h"
 #include "scene/checker.h"
 #include "scene/expression_words.h"

@@ -2,7 +2,8 @@
 #ifndef P2_SCENE_CHECKER_H
 #define P2_SCENE_CHECKER_H
 
-#include "scene/check.h"
+#include "scene/document.h"
+#include "scene/yaml_tree.h"
 
 /* Of `user_data`. Aliases could otherwise make a small file ask for any amount of memory. */
 #define P2_MAX_ALIASED_BYTES 1e8

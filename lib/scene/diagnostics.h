@@ -46,6 +46,10 @@ typedef struct p2_source {
     size_t size;
 } p2_source;
 
+/* Decoding puts this noncharacter, U+FDD0, for each byte that is not text. Only a comment may hold
+ * it. */
+#define P2_NOT_TEXT "\xEF\xB7\x90"
+
 /* The start of a line, and its end without the LF. Past the last line, both are the text's end. */
 const char *p2_source_line(const p2_source *source, uint32_t line, const char **line_end);
 

@@ -8,7 +8,9 @@
 
 #include "geometry/tree.h"
 #include "scene/document.h"
-#include "scene/runtime.h"
+#include "scene/host.h"
+#include "scene/instance.h"
+#include "scene/moment.h"
 
 /* The values of one `params`, `repeat` or `let`. */
 typedef struct p2_locals {

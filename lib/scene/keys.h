@@ -1,5 +1,5 @@
 /* The scene format as tables. They drive checking, suggestions, reading, the set_* actions,
- * `expand` and the JSON Schema. A key that is stored in a definition needs only its row in keys.c.
+ * `expand` and the JSON Schema. A key that is stored in a definition needs only its row in a table.
  */
 #ifndef P2_SCENE_KEYS_H
 #define P2_SCENE_KEYS_H

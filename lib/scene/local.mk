@@ -32,8 +32,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/expand_objects.h \
 	lib/scene/expand_values.c \
 	lib/scene/expand_values.h \
-	lib/scene/expression.c \
 	lib/scene/expression.h \
+	lib/scene/expression_parser.c \
 	lib/scene/expression_words.c \
 	lib/scene/expression_words.h \
 	lib/scene/fields.c \
@@ -43,18 +43,19 @@ libphys2d_a_SOURCES += \
 	lib/scene/functions.c \
 	lib/scene/functions.h \
 	lib/scene/host.h \
-	lib/scene/instance.c \
 	lib/scene/instance.h \
+	lib/scene/instantiate.c \
 	lib/scene/joints.c \
 	lib/scene/joints.h \
 	lib/scene/key_lookup.c \
 	lib/scene/key_rows.h \
-	lib/scene/keys.c \
 	lib/scene/keys.h \
 	lib/scene/keys_scene.c \
+	lib/scene/keys_world.c \
 	lib/scene/load.c \
 	lib/scene/measures.c \
 	lib/scene/measures.h \
+	lib/scene/moment.h \
 	lib/scene/memo.c \
 	lib/scene/memo.h \
 	lib/scene/name_outline.c \

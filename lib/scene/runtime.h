@@ -7,24 +7,7 @@
 #include "base/archive.h"
 #include "scene/host.h"
 #include "scene/instance.h"
-
-typedef enum p2_role {
-    P2_ROLE_EACH,
-    P2_ROLE_FIRST,
-    P2_ROLE_SECOND,
-    P2_ROLE_COUNT
-} p2_role;
-
-/* A body that a trigger matched. If the id has another serial number by now, the body is gone. */
-typedef struct p2_matched_body {
-    int32_t id; /* may be P2_NONE, for one that is gone already */
-    int64_t serial;
-} p2_matched_body;
-
-typedef struct p2_moment {
-    int64_t frame;
-    p2_matched_body bodies[P2_ROLE_COUNT]; /* only the roles that the trigger gives are read */
-} p2_moment;
+#include "scene/moment.h"
 
 /* Comes before everything else here. The host and the diagnostics are borrowed. */
 void p2_instance_attach(p2_instance *instance, const p2_host *host, void *self,

@@ -1,7 +1,5 @@
 #include "scene/yaml_hints.h"
 
-#include "scene/yaml_tree.h"
-
 #include <string.h>
 
 /* A source line, and the character that libyaml stopped at. */

@@ -32,10 +32,6 @@ typedef struct p2_node {
     };
 } p2_node;
 
-/* Decoding puts this noncharacter, U+FDD0, for each byte that is not text. Only a comment may hold
- * it. */
-#define P2_NOT_TEXT "\xEF\xB7\x90"
-
 /* Turns a file's bytes into UTF-8 with LF line ends and no byte order mark, in place, and blanks
  * out what libyaml would stumble on without reason. `path` is for messages. */
 bool p2_yaml_decode(p2_text *text, const char *path, uint16_t file, p2_diagnostics *diagnostics);

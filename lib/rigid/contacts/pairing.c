@@ -10,7 +10,7 @@ static inline bool may_meet(const p2_world *world, const p2_proxy *a, const p2_p
     bool allowed = (a->body != b->body) & (((a->flags | b->flags) & P2_PROXY_DYNAMIC) != 0) &
                    p2_filters_collide(a->filter, b->filter);
     bool may_be_joined = a->joined & p2_joined_bit(b->body);
-    return allowed & may_be_joined ? p2_joints_let_collide(world, a->body, b->body) : allowed;
+    return (allowed & may_be_joined) ? p2_joints_let_collide(world, a->body, b->body) : allowed;
 }
 
 /* Writes the item whether or not it is wanted, which needs no branch. */

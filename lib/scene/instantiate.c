@@ -1,3 +1,4 @@
+/* Making an instance from a scene, section by section, and freeing it. */
 #include "scene/instance.h"
 
 #include "base/hash.h"
