@@ -16,14 +16,14 @@ bool p2_fixture_attach(p2_world *world, int32_t fixture, int32_t body) {
     *(record->previous == P2_NONE ? &owner->first_fixture
                                   : &p2_fixture_at(world, record->previous)->next) = fixture;
     owner->last_fixture = fixture;
-    world->sensor_count += record->def.material.sensor;
+    world->sensor_count += record->def->material.sensor;
     return p2_world_check(world, p2_parts_create(world, fixture));
 }
 
 static void detach(p2_world *world, int32_t fixture) {
     const p2_fixture *record = p2_fixture_at(world, fixture);
     p2_body *owner = p2_body_at(world, record->body);
-    world->sensor_count -= record->def.material.sensor;
+    world->sensor_count -= record->def->material.sensor;
     p2_touches_end(world, fixture);
     p2_parts_unfile(world, fixture);
     p2_parts_destroy(world, fixture);
@@ -34,13 +34,13 @@ static void detach(p2_world *world, int32_t fixture) {
 }
 
 int32_t p2_fixture_add(p2_world *world, int32_t body, const p2_fixture_def *def) {
-    p2_fixture_def copy = {.material = def->material};
-    if (!p2_world_check(world, p2_shape_copy(&copy.shape, &def->shape))) {
+    const p2_fixture_def *copy = p2_share_fixture_def(&world->sharing, def);
+    if (!p2_world_check(world, copy != NULL)) {
         return P2_NONE;
     }
     int32_t fixture = p2_records_take(&world->fixtures);
     if (!p2_world_check(world, fixture != P2_NONE)) {
-        p2_shape_free(&copy.shape);
+        p2_share_release(copy);
         return P2_NONE;
     }
     *p2_fixture_at(world, fixture) =
@@ -51,7 +51,7 @@ int32_t p2_fixture_add(p2_world *world, int32_t body, const p2_fixture_def *def)
 void p2_fixture_remove(p2_world *world, int32_t fixture) {
     p2_fixture *record = p2_fixture_at(world, fixture);
     detach(world, fixture);
-    p2_shape_free(&record->def.shape);
+    p2_share_release(record->def);
     *record = (p2_fixture){.serial = P2_NONE};
     p2_records_give_back(&world->fixtures, fixture);
 }
@@ -99,21 +99,21 @@ static bool same_outline(const p2_shape *a, const p2_shape *b) {
 
 void p2_fixture_set_def(p2_world *world, int32_t fixture, int32_t body, const p2_fixture_def *def) {
     p2_fixture *record = p2_fixture_at(world, fixture);
-    p2_fixture_def copy = {.material = def->material};
-    if (!p2_world_check(world, p2_shape_copy(&copy.shape, &def->shape))) {
+    const p2_fixture_def *copy = p2_share_fixture_def(&world->sharing, def);
+    if (!p2_world_check(world, copy != NULL)) {
         return;
     }
     int32_t earlier_body = record->body;
-    bool reshaped = !same_outline(&record->def.shape, &copy.shape);
+    bool reshaped = !same_outline(&record->def->shape, &copy->shape);
     begin_edit(world, earlier_body);
     begin_edit(world, body);
     p2_wake_around_fixture(world, fixture);
-    if (copy.material.sensor != record->def.material.sensor) {
-        world->sensor_count += copy.material.sensor ? 1 : -1;
+    if (copy->material.sensor != record->def->material.sensor) {
+        world->sensor_count += copy->material.sensor ? 1 : -1;
         p2_touches_end(world, fixture);
     }
     p2_parts_unfile(world, fixture);
-    p2_shape_free(&record->def.shape);
+    p2_share_release(record->def);
     record->def = copy;
     if (body != earlier_body) {
         detach(world, fixture);
@@ -132,7 +132,7 @@ bool p2_fixture_exists(const p2_world *world, int32_t fixture) {
 }
 
 const p2_fixture_def *p2_fixture_get_def(const p2_world *world, int32_t fixture) {
-    return &p2_fixture_at(world, fixture)->def;
+    return p2_fixture_at(world, fixture)->def;
 }
 
 int32_t p2_fixture_body(const p2_world *world, int32_t fixture) {

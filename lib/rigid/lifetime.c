@@ -56,13 +56,13 @@ static void free_bundle(p2_bundle *bundle) {
 
 static void free_records(p2_world *world) {
     for (size_t i = 0; i < world->fixtures.count; i++) {
-        p2_shape_free(&world->fixtures.items[i].def.shape);
+        p2_share_release(world->fixtures.items[i].def);
     }
     for (size_t i = 0; i < world->parts.count; i++) {
         free(world->parts.items[i].kept);
-        p2_convex_release(world->parts.items[i].convex);
+        p2_share_release(world->parts.items[i].convex);
     }
-    p2_convex_pool_free(&world->convex_pool);
+    p2_sharing_free(&world->sharing);
     p2_records_free(&world->bodies);
     p2_records_free(&world->fixtures);
     p2_records_free(&world->parts);
@@ -94,8 +94,7 @@ void p2_world_destroy(p2_world *world) {
              world->watched_touches.items, world->touch_marks.items, world->changed_bodies.items,
              world->broken_joints.items, world->events.items, world->motions.items,
              world->queue.items, world->order.items, world->sleepy_bodies.items,
-             world->next_to_wake.items, world->sort_keys.items, world->convexes.items,
-             world->spare_pairs.items);
+             world->next_to_wake.items, world->convexes.items, world->spare_pairs.items);
     free(world);
 }
 

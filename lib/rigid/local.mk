@@ -31,8 +31,6 @@ libphys2d_a_SOURCES += \
 	lib/rigid/continuous/impact.h \
 	lib/rigid/continuous/sweep.c \
 	lib/rigid/continuous/sweep.h \
-	lib/rigid/convex_pool.c \
-	lib/rigid/convex_pool.h \
 	lib/rigid/fixture.c \
 	lib/rigid/fixture.h \
 	lib/rigid/flight.c \
@@ -63,6 +61,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/query.c \
 	lib/rigid/query.h \
 	lib/rigid/records.h \
+	lib/rigid/sharing.c \
+	lib/rigid/sharing.h \
 	lib/rigid/slots.c \
 	lib/rigid/slots.h \
 	lib/rigid/solver/body_kernels.h \

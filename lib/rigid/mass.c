@@ -5,7 +5,7 @@
 static p2_mass mass_of_fixtures(const p2_world *world, const p2_body *body, bool unit_density) {
     p2_mass total = {0};
     P2_EACH_FIXTURE (world, body, id) {
-        const p2_fixture_def *def = &p2_fixture_at(world, id)->def;
+        const p2_fixture_def *def = p2_fixture_at(world, id)->def;
         p2_mass mass = p2_shape_mass(&def->shape, unit_density ? 1 : def->material.density);
         if (mass.mass > 0) {
             total = total.mass > 0 ? p2_mass_combine(total, mass) : mass;

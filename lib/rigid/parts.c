@@ -8,11 +8,11 @@ static void measure(p2_part *part) {
     for (int32_t i = 0; i < convex->count; i++) {
         sum = p2_add(sum, p2_sub(convex->vertices[i], convex->vertices[0]));
     }
-    part->middle = p2_add_scaled(convex->vertices[0], 1 / (float)convex->count, sum);
+    p2_vec2 middle = p2_add_scaled(convex->vertices[0], 1 / (float)convex->count, sum);
     float nearest = INFINITY;
     float furthest = 0;
     for (int32_t i = 0; i < convex->count; i++) {
-        p2_vec2 outward = p2_sub(convex->vertices[i], part->middle);
+        p2_vec2 outward = p2_sub(convex->vertices[i], middle);
         nearest = p2_min(nearest, p2_dot(outward, convex->normals[i]));
         furthest = p2_max(furthest, p2_length(outward));
     }
@@ -24,15 +24,15 @@ bool p2_parts_create(p2_world *world, int32_t fixture) {
     p2_fixture *owner = p2_fixture_at(world, fixture);
     p2_body *body = p2_body_at(world, owner->body);
     world->convexes.count = 0;
-    if (!p2_shape_split(&owner->def.shape, &world->convexes)) {
+    if (!p2_shape_split(&owner->def->shape, &world->convexes)) {
         return false;
     }
     int32_t previous = P2_NONE;
     for (size_t i = 0; i < world->convexes.count; i++) {
-        const p2_convex *convex = p2_convex_share(&world->convex_pool, &world->convexes.items[i]);
+        const p2_convex *convex = p2_share_convex(&world->sharing, &world->convexes.items[i]);
         int32_t id = convex ? p2_records_take(&world->parts) : P2_NONE;
         if (id == P2_NONE) {
-            p2_convex_release(convex);
+            p2_share_release(convex);
             return false;
         }
         p2_part *part = p2_part_at(world, id);
@@ -61,7 +61,7 @@ void p2_parts_destroy(p2_world *world, int32_t fixture) {
         part->kept = NULL;
         body->part_count--;
         body->corner_count -= part->convex->count;
-        p2_convex_release(part->convex);
+        p2_share_release(part->convex);
         part->convex = NULL;
         p2_records_give_back(&world->parts, id);
     }

@@ -40,11 +40,11 @@ p2_gap p2_parts_gap(const p2_world *world, const p2_part *a, const p2_part *b);
 p2_bounds p2_part_bounds(const p2_world *world, const p2_part *part);
 
 static inline const p2_material *p2_part_material(const p2_world *world, const p2_part *part) {
-    return &p2_fixture_at(world, part->fixture)->def.material;
+    return &p2_fixture_at(world, part->fixture)->def->material;
 }
 
 static inline bool p2_part_is_one_sided(const p2_world *world, const p2_part *part) {
-    return p2_fixture_at(world, part->fixture)->def.shape.one_sided;
+    return p2_fixture_at(world, part->fixture)->def->shape.one_sided;
 }
 
 static inline p2_surface p2_surface_of(const p2_material *material) {

@@ -76,7 +76,7 @@ static void summon(p2_world *world, int32_t body) {
 
 static void queue_touching(p2_world *world, int32_t fixture, bool by_contact) {
     const p2_fixture *record = p2_fixture_at(world, fixture);
-    if (record->def.material.sensor || world->sleeping_count == 0) {
+    if (record->def->material.sensor || world->sleeping_count == 0) {
         return;
     }
     /* As far as an island reaches when it falls asleep, so that it wakes whole. */

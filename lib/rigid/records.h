@@ -32,17 +32,16 @@ typedef struct p2_body {
 
 typedef struct p2_fixture {
     int64_t serial;
-    p2_fixture_def def;
+    const p2_fixture_def *def; /* shared */
     int32_t body, previous, next;
     int32_t first_part;
     int32_t first_touch, touch_count;
 } p2_fixture;
 
 typedef struct p2_part {
-    const p2_convex *convex; /* in the body's frame; from the world's pool */
-    p2_vec2 middle;
-    float thickness; /* from the middle to the nearest edge */
-    float size;      /* from the middle to the furthest point */
+    const p2_convex *convex; /* in the body's frame; shared */
+    float thickness; /* from its middle to the nearest edge */
+    float size;      /* from its middle to the furthest point */
     uint32_t serial; /* orders parts, and is new whenever a shape is */
     int32_t fixture, body, number, next;
     p2_bounds bounds; /* while it rests in a tree */

@@ -1,6 +1,11 @@
 #include "rigid/sorting.h"
 
-static int longer_axis(const p2_sort_key *keys, size_t count) {
+typedef struct sort_key {
+    float position[2];
+    int32_t slot;
+} sort_key;
+
+static int longer_axis(const sort_key *keys, size_t count) {
     p2_bounds box = p2_no_bounds();
     for (size_t i = 0; i < count; i++) {
         p2_vec2 point = {keys[i].position[0], keys[i].position[1]};
@@ -10,27 +15,27 @@ static int longer_axis(const p2_sort_key *keys, size_t count) {
 }
 
 /* Ties go by the other axis, so that a row of bodies is cut in one place. */
-static inline bool precedes(const p2_sort_key *a, const p2_sort_key *b, int axis) {
+static inline bool precedes(const sort_key *a, const sort_key *b, int axis) {
     bool tied = a->position[axis] == b->position[axis];
     float left = a->position[axis ^ tied];
     float right = b->position[axis ^ tied];
     return (left < right) | (!(right < left) & tied & (a->slot < b->slot));
 }
 
-static inline void swap(p2_sort_key *a, p2_sort_key *b) {
-    p2_sort_key kept = *a;
+static inline void swap(sort_key *a, sort_key *b) {
+    sort_key kept = *a;
     *a = *b;
     *b = kept;
 }
 
 /* Quickselect: moves the `wanted` least keys along the longer axis to the front. */
-static void split(p2_sort_key *keys, size_t count, size_t wanted) {
+static void split(sort_key *keys, size_t count, size_t wanted) {
     int axis = longer_axis(keys, count);
     uint32_t noise = 1;
     while (wanted > 0 && wanted < count) {
         noise = noise * 1664525U + 1013904223U;
         swap(&keys[(uint64_t)noise * count >> 32], &keys[count - 1]);
-        p2_sort_key pivot = keys[count - 1];
+        sort_key pivot = keys[count - 1];
         size_t before = 0;
         for (size_t i = 0; i + 1 < count; i++) {
             bool goes_before = precedes(&keys[i], &pivot, axis);
@@ -48,7 +53,7 @@ static void split(p2_sort_key *keys, size_t count, size_t wanted) {
     }
 }
 
-static void sort_within_bundle(p2_sort_key *keys, size_t count) {
+static void sort_within_bundle(sort_key *keys, size_t count) {
     const size_t group = (size_t)P2_FAN_OUT * P2_FAN_OUT;
     if (count > P2_FAN_OUT) {
         size_t half = p2_round_up(count / 2, count > group ? group : P2_FAN_OUT);
@@ -59,7 +64,7 @@ static void sort_within_bundle(p2_sort_key *keys, size_t count) {
 }
 
 typedef struct level {
-    p2_sort_key *keys;
+    sort_key *keys;
     size_t count, range_size;
     bool last;
 } level;
@@ -80,12 +85,13 @@ static void sort_range(void *context, size_t index, int worker) {
 bool p2_sort_slots(p2_world *world) {
     p2_slots *slots = &world->slots;
     size_t count = slots->count;
-    if (!p2_array_reserve(&world->sort_keys, count) || !p2_array_reserve(&world->order, count)) {
+    sort_key *keys = malloc((count + 1) * sizeof *keys);
+    if (!keys || !p2_array_reserve(&world->order, count)) {
+        free(keys);
         return false;
     }
-    p2_sort_key *keys = world->sort_keys.items;
     for (size_t i = 0; i < count; i++) {
-        keys[i] = (p2_sort_key){{slots->solver.pose[i].x, slots->solver.pose[i].y}, (int32_t)i};
+        keys[i] = (sort_key){{slots->solver.pose[i].x, slots->solver.pose[i].y}, (int32_t)i};
     }
     level work = {keys, count, world->bundle_size, false};
     while (work.range_size < count) {
@@ -102,6 +108,7 @@ bool p2_sort_slots(p2_world *world) {
     for (size_t i = 0; i < count; i++) {
         world->order.items[i] = keys[i].slot;
     }
+    free(keys);
     p2_slots_permute(slots, world->order.items);
     for (size_t i = 0; i < count; i++) {
         p2_body_at(world, slots->body[i])->slot = (int32_t)i;

@@ -5,8 +5,8 @@
 #include "geometry/tree.h"
 #include "rigid/bundle.h"
 #include "rigid/contacts/proxies.h"
-#include "rigid/convex_pool.h"
 #include "rigid/records.h"
+#include "rigid/sharing.h"
 #include "rigid/slots.h"
 
 /* Sums over bodies, from which the hash and the totals follow. */
@@ -39,11 +39,6 @@ typedef struct p2_hub {
     p2_velocity velocity, carry;      /* as last handed to the copies */
     p2_travel travel;
 } p2_hub;
-
-typedef struct p2_sort_key {
-    float position[2];
-    int32_t slot;
-} p2_sort_key;
 
 /* How well the order of the slots still fits where the bodies are. */
 typedef struct p2_sorting {
@@ -80,7 +75,7 @@ struct p2_world {
     P2_RECORDS(p2_part) parts;
     P2_RECORDS(p2_joint) joints;
     P2_RECORDS(p2_touch) touches;
-    p2_convex_pool convex_pool;
+    p2_sharing sharing;
 
     /* Bodies without a slot. */
     p2_tree static_parts, sleeping_parts;
@@ -129,7 +124,6 @@ struct p2_world {
     p2_found_parts found;
     P2_ARRAY(p2_pair_array) spare_pairs; /* one for each thread */
     p2_int_array queue, order, sleepy_bodies;
-    P2_ARRAY(p2_sort_key) sort_keys;
     p2_convex_array convexes;
 };
 

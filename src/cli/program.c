@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/path.h"
 #include "base/profile.h"
@@ -47,8 +50,18 @@ static void on_stop(int number) {
     }
 }
 
+/* Left to itself, glibc puts large arrays in the heap, where each leaves a hole when it grows. It
+ * also hands one run's memory back to the system, only to fault it in again for the next. */
+static void tune_allocator(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 void p2_program_start(const char *name) {
     program_name = name;
+    tune_allocator();
     handle(SIGPIPE, on_broken_pipe);
     handle(SIGXFSZ, SIG_IGN);
 }

@@ -1,8 +1,5 @@
 /* phys2d-sweep: runs a scene many times, to make a data set. */
 #include <inttypes.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "base/profile.h"
 #include "src/cli/diagnostics.h"
@@ -137,17 +134,8 @@ static int load_and_sweep(const p2_sweep_arguments *arguments) {
     return status;
 }
 
-/* glibc would hand each run's memory back to the system, only to fault it in again for the next. */
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
-}
-
 int main(int argc, char **argv) {
     p2_program_start("phys2d-sweep");
-    keep_freed_memory();
     p2_sweep_arguments arguments;
     int status = P2_EXIT_SUCCESS;
     if (p2_sweep_arguments_parse(&arguments, argc, argv, &status)) {

@@ -77,9 +77,19 @@ static void archive_warm_starts(p2_archive *archive, p2_part *part) {
     }
 }
 
+static void archive_shared_def(p2_archive *archive, p2_world *world, p2_fixture *fixture) {
+    p2_fixture_def def = archive->loading ? (p2_fixture_def){0} : *fixture->def;
+    p2_archive_fixture_def(archive, &def);
+    if (archive->loading) {
+        fixture->def = archive->failed ? NULL : p2_share_fixture_def(&world->sharing, &def);
+        p2_archive_require(archive, fixture->def != NULL);
+        p2_shape_free(&def.shape);
+    }
+}
+
 static void archive_fixture(p2_archive *archive, p2_world *world, int32_t id, int32_t body) {
     p2_fixture *fixture = p2_fixture_at(world, id);
-    p2_archive_fixture_def(archive, &fixture->def);
+    archive_shared_def(archive, world, fixture);
     if (archive->loading && !archive->failed) {
         fixture->first_touch = P2_NONE;
         p2_archive_require(archive,
@@ -100,7 +110,7 @@ static int64_t archive_fixtures_of(p2_archive *archive, p2_world *world, int32_t
         if (id == P2_NONE) {
             return count;
         }
-        bool unused = p2_fixture_exists(world, id) && !p2_fixture_at(world, id)->def.shape.vertices;
+        bool unused = p2_fixture_exists(world, id) && !p2_fixture_at(world, id)->def;
         if (!p2_archive_require(archive, unused || !archive->loading)) {
             return count;
         }

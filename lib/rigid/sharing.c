@@ -1,0 +1,114 @@
+#include "rigid/sharing.h"
+
+#include "base/hash.h"
+
+/* Comes just before the copy, in one allocation. */
+typedef struct header {
+    int64_t users;
+} header;
+
+static header *header_of(const void *shared) {
+    return (header *)shared - 1;
+}
+
+/* The table is the first user of the room that this returns. */
+static void *replace_recent(const void **recent, size_t size) {
+    header *fresh = malloc(sizeof *fresh + size);
+    if (!fresh) {
+        return NULL;
+    }
+    fresh->users = 1;
+    p2_share_release(*recent);
+    *recent = fresh + 1;
+    return fresh + 1;
+}
+
+static const void *use(const void *shared) {
+    header_of(shared)->users++;
+    return shared;
+}
+
+static size_t place_of(float first, const p2_vec2 *vertices, size_t count) {
+    uint64_t hash = p2_float_bits(first);
+    for (size_t i = 0; i < count; i++) {
+        hash = p2_hash_add(hash, p2_float_pair_bits(vertices[i].x, vertices[i].y));
+    }
+    return hash % P2_RECENT_SHARES;
+}
+
+/* To the bit: a zero's sign can reach a result. */
+static bool same(float a, float b) {
+    return p2_float_bits(a) == p2_float_bits(b);
+}
+
+static bool same_vectors(const p2_vec2 *a, const p2_vec2 *b, size_t count) {
+    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
+}
+
+static bool same_convex(const p2_convex *a, const p2_convex *b) {
+    return a->count == b->count && same(a->radius, b->radius) &&
+           same_vectors(a->vertices, b->vertices, (size_t)a->count) &&
+           same_vectors(a->normals, b->normals, (size_t)a->count);
+}
+
+static bool same_shape(const p2_shape *a, const p2_shape *b) {
+    return a->kind == b->kind && same(a->radius, b->radius) && a->loop == b->loop &&
+           a->one_sided == b->one_sided && a->vertex_count == b->vertex_count &&
+           same_vectors(a->vertices, b->vertices, a->vertex_count);
+}
+
+static bool same_material(const p2_material *a, const p2_material *b) {
+    return same(a->density, b->density) && same(a->friction, b->friction) &&
+           same(a->restitution, b->restitution) &&
+           same(a->rolling_resistance, b->rolling_resistance) &&
+           same(a->tangent_speed, b->tangent_speed) && a->sensor == b->sensor &&
+           a->filter.category == b->filter.category && a->filter.mask == b->filter.mask &&
+           a->filter.group == b->filter.group;
+}
+
+const p2_convex *p2_share_convex(p2_sharing *sharing, const p2_convex *convex) {
+    const void **recent =
+        &sharing->convexes[place_of(convex->radius, convex->vertices, (size_t)convex->count)];
+    if (!*recent || !same_convex(*recent, convex)) {
+        p2_convex *copy = replace_recent(recent, sizeof *copy);
+        if (!copy) {
+            return NULL;
+        }
+        *copy = *convex;
+    }
+    return use(*recent);
+}
+
+const p2_fixture_def *p2_share_fixture_def(p2_sharing *sharing, const p2_fixture_def *def) {
+    const p2_shape *shape = &def->shape;
+    const void **recent =
+        &sharing->fixture_defs[place_of(shape->radius, shape->vertices, shape->vertex_count)];
+    const p2_fixture_def *last = *recent;
+    if (!last || !same_shape(&last->shape, shape) ||
+        !same_material(&last->material, &def->material)) {
+        p2_fixture_def *copy =
+            replace_recent(recent, sizeof *copy + shape->vertex_count * sizeof(p2_vec2));
+        if (!copy) {
+            return NULL;
+        }
+        *copy = *def;
+        copy->shape.vertices = (p2_vec2 *)(copy + 1);
+        for (size_t i = 0; i < shape->vertex_count; i++) {
+            copy->shape.vertices[i] = shape->vertices[i];
+        }
+    }
+    return use(*recent);
+}
+
+void p2_share_release(const void *shared) {
+    if (shared && --header_of(shared)->users == 0) {
+        free(header_of(shared));
+    }
+}
+
+void p2_sharing_free(p2_sharing *sharing) {
+    for (size_t i = 0; i < P2_RECENT_SHARES; i++) {
+        p2_share_release(sharing->convexes[i]);
+        p2_share_release(sharing->fixture_defs[i]);
+    }
+}
