@@ -1,5 +1,4 @@
-/* The difference of two points in doubles, where it is as good as exact however far out they are.
- */
+/* The difference of two points in doubles: as good as exact, however far out they are. */
 #ifndef P2_GEOMETRY_OFFSET_H
 #define P2_GEOMETRY_OFFSET_H
 

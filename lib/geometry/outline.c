@@ -5,7 +5,7 @@
 #include "geometry/scan.h"
 
 /* No vertex is dropped that stands out by more than this share of the shape's mean thickness. */
-static const double straightening_share = 1e-3;
+static const double STRAIGHTENING_SHARE = 1e-3;
 
 typedef struct measures {
     double area;       /* negative if clockwise */
@@ -142,7 +142,7 @@ static bool is_plainly_simple(const p2_shape *polygon) {
 /* Straightens what only rounding has bent, so the tolerance follows the coordinates' size. */
 static double straightening_tolerance(measures size) {
     double thickness = 2 * fabs(size.area) / size.perimeter;
-    return fmin((double)FLT_EPSILON * size.reach, straightening_share * thickness);
+    return fmin((double)FLT_EPSILON * size.reach, STRAIGHTENING_SHARE * thickness);
 }
 
 bool p2_outline_normalize(p2_shape *polygon, p2_error *error) {

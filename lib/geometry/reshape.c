@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* How far, relatively, a map may be from keeping angles and still be taken to keep them. */
-static const double angle_tolerance = 1e-5;
+static const double ANGLE_TOLERANCE = 1e-5;
 
 static bool check_finite(const p2_shape *shape, p2_error *error) {
     bool finite = isfinite(shape->radius);
@@ -68,7 +68,7 @@ static double cosine_between(p2_offset a, p2_offset b) {
 
 static bool keeps_angle(const p2_affine *map, p2_offset a, p2_offset b) {
     double mapped = cosine_between(map_offset(map, a), map_offset(map, b));
-    return fabs(mapped - cosine_between(a, b)) <= angle_tolerance;
+    return fabs(mapped - cosine_between(a, b)) <= ANGLE_TOLERANCE;
 }
 
 static bool keeps_circles(const p2_affine *map) {

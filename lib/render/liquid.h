@@ -3,7 +3,7 @@
 #ifndef P2_RENDER_LIQUID_H
 #define P2_RENDER_LIQUID_H
 
-#include "render/framing.h"
+#include "render/camera.h"
 
 /* Returns the camera's pixels, row by row, as 0xAARRGGBB with premultiplied alpha, for the caller
  * to free; or NULL without memory. */

@@ -1,5 +1,6 @@
 libphys2d_a_SOURCES += \
 	lib/render/options.h \
+	lib/render/camera.c lib/render/camera.h \
 	lib/render/contour.c lib/render/contour.h \
 	lib/render/framing.c lib/render/framing.h \
 	lib/render/liquid.c lib/render/liquid.h \

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 enum {
+    P2_USUAL_PICTURE_WIDTH = 800,
     P2_LARGEST_PICTURE_SIDE = 8192
 };
 

@@ -1,5 +1,7 @@
 #include "render/packer.h"
 
+#include <string.h>
+
 enum {
     DEFLATE_BLOCK = 1 << 16,
     WINDOW_BITS = 15,

@@ -9,7 +9,6 @@
 #include "base/array.h"
 #include "base/text.h"
 
-#include <string.h>
 #include <zlib.h>
 
 /* Words are kept row after row. A zeroed table is empty and valid. */
@@ -25,12 +24,6 @@ typedef struct p2_packer {
     p2_byte_array planes, bytes;
     size_t unpacked_size; /* what the player will hold in memory */
 } p2_packer;
-
-static inline uint32_t p2_float_word(float value) {
-    uint32_t word = 0;
-    memcpy(&word, &value, sizeof word);
-    return word;
-}
 
 void p2_packer_add_row(p2_packer *packer, p2_packed_table *table, const uint32_t *words,
                        size_t column_count);

@@ -5,7 +5,7 @@
 #include "render/liquid.h"
 #include "render/look.h"
 
-/* In pixels, for a picture 800 wide. */
+/* In pixels, for a picture of the usual width. */
 static const double OUTLINE_WIDTH = 1.3;
 static const double PIN_RADIUS = 2.2;
 static const double LABEL_SIZE = 12;
@@ -16,7 +16,8 @@ static const double DOT_RADII = 0.75;
 
 /* Lines and text grow with a large picture, but stay legible in a small one. */
 static double pen_scale(const p2_painter *painter) {
-    return fmax(0.85, fmax(painter->camera->width, painter->camera->height) / 800.0);
+    return fmax(0.85,
+                fmax(painter->camera->width, painter->camera->height) / P2_USUAL_PICTURE_WIDTH);
 }
 
 static bool is_in_sight(const p2_painter *painter, p2_bounds box) {

@@ -2,8 +2,8 @@
 #ifndef P2_RENDER_PAINTER_H
 #define P2_RENDER_PAINTER_H
 
+#include "render/camera.h"
 #include "render/canvas.h"
-#include "render/framing.h"
 #include "render/trails.h"
 
 typedef struct p2_painter {

@@ -10,7 +10,6 @@
 
 /* In pixels. */
 enum {
-    USUAL_WIDTH = 800,
     USUAL_PANEL_HEIGHT = 240,
     LEFT_MARGIN = 84,
     RIGHT_MARGIN = 20,
@@ -236,7 +235,7 @@ static void draw_panel(plot *self, size_t panel, double height) {
 
 static bool draw(plot *self, p2_render_summary *summary, p2_error *error) {
     const p2_render_options *options = self->options;
-    int width = options->width ? options->width : USUAL_WIDTH;
+    int width = options->width ? options->width : P2_USUAL_PICTURE_WIDTH;
     double usual_height = USUAL_PANEL_HEIGHT * fmax(1.5, (double)self->panel_count) + BOTTOM_MARGIN;
     int height =
         options->height ? options->height : (int)fmin(usual_height, P2_LARGEST_PICTURE_SIDE);

@@ -80,7 +80,7 @@ static bool read_group(p2_quantity *quantity, const p2_log_state *state, double 
     }
     double count = 0;
     double sums[4] = {0};
-    p2_bounds box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    p2_bounds box = P2_NOWHERE;
     for (size_t i = 0; i < state->all.particles.count; i++) {
         const p2_log_particle *particle = &state->all.particles.items[i];
         if (particle->group == group->group) {

@@ -1,6 +1,7 @@
 #include "render/recording.h"
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/name_table.h"
 #include "render/contact_marks.h"
 #include "render/contour.h"
@@ -84,10 +85,10 @@ static void add_bodies(recording *self, const p2_log_state *state) {
         body = body ? body : &undescribed;
         add_row(self, BODIES,
                 (uint32_t[]){(uint32_t)motion->body, body->type, motion->awake, body->active,
-                             p2_float_word(motion->position.x), p2_float_word(motion->position.y),
-                             p2_float_word(motion->angle), p2_float_word(motion->velocity.x),
-                             p2_float_word(motion->velocity.y), p2_float_word(motion->omega),
-                             p2_float_word(body->mass)});
+                             p2_float_bits(motion->position.x), p2_float_bits(motion->position.y),
+                             p2_float_bits(motion->angle), p2_float_bits(motion->velocity.x),
+                             p2_float_bits(motion->velocity.y), p2_float_bits(motion->omega),
+                             p2_float_bits(body->mass)});
     }
     for (size_t i = 0; i < state->all.bodies.count; i++) {
         const p2_log_body *body = &state->all.bodies.items[i];
@@ -152,7 +153,7 @@ static void add_fixtures(recording *self, const p2_log_state *state) {
         if (p2_look_at_fixture(state, fixture, &look)) {
             add_row(self, FIXTURES,
                     (uint32_t[]){row_of(state, look.motion), (uint32_t)*outline, look.color,
-                                 p2_float_word(look.fill)});
+                                 p2_float_bits(look.fill)});
         }
     }
 }
@@ -164,9 +165,9 @@ static void add_links(recording *self, const p2_log_state *state) {
         for (const p2_joint_stroke *stroke = strokes; stroke < strokes + count; stroke++) {
             add_row(self, LINKS,
                     (uint32_t[]){stroke->style, row_of(state, stroke->a.motion),
-                                 p2_float_word(stroke->a.point.x), p2_float_word(stroke->a.point.y),
-                                 row_of(state, stroke->b.motion), p2_float_word(stroke->b.point.x),
-                                 p2_float_word(stroke->b.point.y)});
+                                 p2_float_bits(stroke->a.point.x), p2_float_bits(stroke->a.point.y),
+                                 row_of(state, stroke->b.motion), p2_float_bits(stroke->b.point.x),
+                                 p2_float_bits(stroke->b.point.y)});
         }
     }
 }
@@ -185,7 +186,7 @@ static void add_particles(recording *self, const p2_log_state *state) {
         }
         add_row(self, PARTICLES,
                 (uint32_t[]){(uint32_t)particle->particle, count_quanta(self, particle->position.x),
-                             count_quanta(self, particle->position.y), p2_float_word(radius),
+                             count_quanta(self, particle->position.y), p2_float_bits(radius),
                              p2_particle_color(particle)});
     }
 }
@@ -199,11 +200,11 @@ static void add_frame(recording *self, const p2_log_state *state) {
     add_particles(self, state);
     for (size_t i = 0; i < self->marks.points.count; i++) {
         p2_vec2 point = self->marks.points.items[i];
-        add_row(self, CONTACTS, (uint32_t[]){p2_float_word(point.x), p2_float_word(point.y)});
+        add_row(self, CONTACTS, (uint32_t[]){p2_float_bits(point.x), p2_float_bits(point.y)});
     }
     for (size_t i = 0; i < self->values.count; i++) {
         float value = (float)p2_quantity_read(&self->values.items[i], state);
-        add_row(self, VALUES, (uint32_t[]){p2_float_word(value)});
+        add_row(self, VALUES, (uint32_t[]){p2_float_bits(value)});
     }
     for (table_id table = 0; table < TABLE_COUNT; table++) {
         p2_packer_add_table(&self->packer, &self->tables[table], column_count(table));
