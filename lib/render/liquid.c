@@ -82,7 +82,7 @@ uint32_t *p2_liquid_pixels(const p2_log_state *state, const p2_camera *camera,
         const p2_log_particle *particle = &state->all.particles.items[i];
         float radius = (float)camera->scale * p2_particle_radius(state, particle);
         blend_disc(&self, p2_camera_pixel(camera, particle->position),
-                   outer * p2_max(radius, LEAST_RADIUS_IN_PIXELS), p2_particle_color(particle));
+                   outer * p2_max(radius, LEAST_RADIUS_IN_PIXELS), particle->color);
     }
     for (size_t i = 0; result && i < count; i++) {
         result[i] = finish_pixel(&self.pixels[i], style->threshold);

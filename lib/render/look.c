@@ -25,10 +25,6 @@ uint32_t p2_body_color(const p2_log_body *body, bool awake) {
     return body->type == P2_BODY_KINEMATIC ? 0x1F9490FFU : 0x747B86FFU;
 }
 
-uint32_t p2_particle_color(const p2_log_particle *particle) {
-    return particle->color ? particle->color : 0x3D8FE0FFU;
-}
-
 p2_transform p2_frame_of(const p2_log_motion *motion) {
     return (p2_transform){motion->position, p2_rotation_of(motion->angle)};
 }

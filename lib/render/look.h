@@ -15,7 +15,6 @@ uint32_t p2_background_color(const p2_log_view *view);
 /* For joints and text: dark on a light background, and light on a dark one. */
 uint32_t p2_ink_color(const p2_log_view *view);
 uint32_t p2_body_color(const p2_log_body *body, bool awake);
-uint32_t p2_particle_color(const p2_log_particle *particle);
 
 p2_transform p2_frame_of(const p2_log_motion *motion);
 p2_vec2 p2_center_of(const p2_log_body *body, const p2_log_motion *motion);

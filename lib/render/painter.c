@@ -125,8 +125,7 @@ void p2_paint_particles(const p2_painter *painter, const p2_log_state *state, p2
     double scale = painter->camera->scale * (is_overlay ? DOT_RADII / 2 : DOT_RADII);
     for (size_t i = 0; i < state->all.particles.count; i++) {
         const p2_log_particle *particle = &state->all.particles.items[i];
-        p2_canvas_set_color(painter->canvas,
-                            is_overlay ? P2_COLOR_OVERLAY : p2_particle_color(particle),
+        p2_canvas_set_color(painter->canvas, is_overlay ? P2_COLOR_OVERLAY : particle->color,
                             manner == P2_MANNER_GHOST ? GHOST_OPACITY : 1);
         fill_dot(painter, particle->position,
                  fmax(0.6, scale * p2_particle_radius(state, particle)));
@@ -219,17 +218,51 @@ void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double 
     }
 }
 
-void p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
+/* The bounds of each body's shapes, by its row among the motions, for the caller to free. */
+static p2_bounds *bounds_of_bodies(const p2_log_state *state) {
+    p2_bounds *boxes = calloc(state->all.motions.count + 1, sizeof *boxes);
+    for (size_t i = 0; boxes && i < state->all.motions.count; i++) {
+        boxes[i] = P2_NOWHERE;
+    }
+    for (size_t i = 0; boxes && i < state->all.fixtures.count; i++) {
+        const p2_log_fixture *fixture = &state->all.fixtures.items[i];
+        p2_fixture_look look;
+        if (p2_look_at_fixture(state, fixture, &look)) {
+            p2_bounds *box = &boxes[look.motion - state->all.motions.items];
+            *box =
+                p2_bounds_union(*box, p2_shape_bounds(&fixture->shape, p2_frame_of(look.motion)));
+        }
+    }
+    return boxes;
+}
+
+/* Only a dynamic body has a centre of mass, and another's origin may be far from its shapes. */
+static p2_vec2 label_point(const p2_log_body *body, const p2_log_motion *motion, p2_bounds box) {
+    return body->type == P2_BODY_DYNAMIC || box.low.x > box.high.x
+               ? p2_center_of(body, motion)
+               : p2_scale(0.5F, p2_add(box.low, box.high));
+}
+
+bool p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
     p2_text_style style = {LABEL_SIZE * pen_scale(painter), painter->ink, P2_ALIGN_CENTER, false};
+    p2_bounds *boxes = bounds_of_bodies(state);
+    if (!boxes) {
+        return false;
+    }
     for (size_t i = 0; i < state->all.motions.count; i++) {
         const p2_log_motion *motion = &state->all.motions.items[i];
         const p2_log_body *body = p2_log_find_body(state, motion->body);
-        p2_vec2 center = body ? p2_center_of(body, motion) : motion->position;
-        if (body && is_in_sight(painter, (p2_bounds){center, center})) {
-            p2_canvas_text(painter->canvas, p2_camera_pixel(painter->camera, center), body->name,
+        if (!body) {
+            continue;
+        }
+        p2_vec2 point = label_point(body, motion, boxes[i]);
+        if (is_in_sight(painter, (p2_bounds){point, point})) {
+            p2_canvas_text(painter->canvas, p2_camera_pixel(painter->camera, point), body->name,
                            style);
         }
     }
+    free(boxes);
+    return true;
 }
 
 /* An unseen line through the vertices, as thick as the shape is round, covers the shape. */

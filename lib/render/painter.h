@@ -26,7 +26,8 @@ bool p2_paint_liquid(const p2_painter *painter, const p2_log_state *state,
 void p2_paint_joints(const p2_painter *painter, const p2_log_state *state);
 void p2_paint_contacts(const p2_painter *painter, const p2_vec2 *points, size_t count);
 void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double since);
-void p2_paint_labels(const p2_painter *painter, const p2_log_state *state);
+/* False without memory. */
+bool p2_paint_labels(const p2_painter *painter, const p2_log_state *state);
 /* In SVG, makes each shape show its body's name when it is pointed at. */
 void p2_paint_tooltips(const p2_painter *painter, const p2_log_state *state);
 

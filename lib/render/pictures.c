@@ -123,8 +123,8 @@ static bool paint_layers(studio *self) {
         return false;
     }
     p2_paint_contacts(painter, self->marks.points.items, self->marks.points.count);
-    if (options->labels) {
-        p2_paint_labels(painter, state);
+    if (options->labels && !p2_paint_labels(painter, state)) {
+        return p2_fail_memory(self->error);
     }
     if (self->canvas.is_svg) {
         p2_paint_tooltips(painter, state);

@@ -78,6 +78,10 @@ static bool read_curves(plot *self, size_t log, p2_error *error) {
     return ok;
 }
 
+static bool share_a_panel(const p2_quantity *a, const p2_quantity *b) {
+    return strcmp(a->field, b->field) == 0 && strcmp(a->unit, b->unit) == 0;
+}
+
 static bool assign_panels(plot *self, p2_error *error) {
     for (size_t i = 0; i < self->count; i++) {
         const p2_quantity *quantity = &self->curves[i].quantity;
@@ -90,7 +94,7 @@ static bool assign_panels(plot *self, p2_error *error) {
             return false;
         }
         size_t first = 0;
-        while (strcmp(self->curves[first].quantity.field, quantity->field) != 0) {
+        while (!share_a_panel(&self->curves[first].quantity, quantity)) {
             first++;
         }
         self->curves[i].panel = first < i ? self->curves[first].panel : self->panel_count++;

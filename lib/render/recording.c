@@ -187,7 +187,7 @@ static void add_particles(recording *self, const p2_log_state *state) {
         add_row(self, PARTICLES,
                 (uint32_t[]){(uint32_t)particle->particle, count_quanta(self, particle->position.x),
                              count_quanta(self, particle->position.y), p2_float_bits(radius),
-                             p2_particle_color(particle)});
+                             particle->color});
     }
 }
 

@@ -10,6 +10,7 @@ import {Plot} from './plot.js';
 
 const BODY_FIELDS = ['x', 'y', 'angle', 'vx', 'vy', 'omega', 'mass'];
 const BODY_TYPES = ['static', 'kinematic', 'dynamic'];
+const WIDEST_PLAIN_NUMBER = 13; // characters
 
 /** @param {string} id @returns {HTMLElement} */
 export function element(id) {
@@ -21,7 +22,8 @@ function floatText(value) {
   for (let digits = 1; digits <= 9 && Number.isFinite(value); digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (Math.fround(rounded) === value) {
-      return String(rounded);
+      const plain = String(rounded);
+      return plain.length > WIDEST_PLAIN_NUMBER ? rounded.toExponential() : plain;
     }
   }
   return '–';
