@@ -224,6 +224,21 @@ static bool try_again(p2_evaluator *self, search *state, p2_turn *turn) {
     return p2_count_turns(self, state->option->key_place, 1);
 }
 
+/* Most often it is `type` that was forgotten. A default is meant for other bodies. */
+static void check_static_velocity(p2_evaluator *self, const p2_entry *entry,
+                                  const p2_body_def *def) {
+    bool slides = def->linear_velocity.x != 0 || def->linear_velocity.y != 0;
+    for (size_t i = 0; i < entry->own_count; i++) {
+        const p2_value *value = entry->values[i];
+        if ((value->key == P2_KEY_LINEAR_VELOCITY && slides) ||
+            (value->key == P2_KEY_ANGULAR_VELOCITY && def->angular_velocity != 0)) {
+            p2_caution(self, value->key_place,
+                       "a static body ignores '%s'; give it 'type: dynamic' or 'type: kinematic'",
+                       value->field->name);
+        }
+    }
+}
+
 static void read_body(p2_evaluator *self, const p2_entry *entry, p2_scene_body *body) {
     const p2_placement *placement = &self->scope.part->world;
     p2_arena_reset(&self->scratch);
@@ -232,6 +247,9 @@ static void read_body(p2_evaluator *self, const p2_entry *entry, p2_scene_body *
     body->def.position = p2_round_point(placement->position);
     body->def.angle = (float)placement->angle;
     read_definition(self, entry, &body->def);
+    if (body->def.type == P2_BODY_STATIC && !p2_diagnostics_failed(self->diagnostics)) {
+        check_static_velocity(self, entry, &body->def);
+    }
     self->fixtures.count = 0;
     p2_for_each(self, p2_entry_get(entry, P2_KEY_FIXTURES), add_fixture, NULL);
     body->fixtures = self->fixtures.items;

@@ -212,8 +212,12 @@ static p2_value check_binding_name(p2_checker *checker, const p2_pair *pair,
     }
     if (field->type == P2_TYPE_BINDINGS &&
         (strcmp(key->text, "pi") == 0 || strcmp(key->text, "inf") == 0 ||
-         p2_same_word(key->text, "true") || p2_same_word(key->text, "false"))) {
+         p2_same_letters(key->text, "true") || p2_same_letters(key->text, "false"))) {
         return p2_check_fail(checker, key->place, "the name '%s' is reserved", key->text);
+    }
+    if (field->type == P2_TYPE_BINDINGS && p2_find_boolean(key->text)) {
+        p2_scene_report(checker->scene, checker->diagnostics, P2_SEVERITY_WARNING, key->place,
+                        P2_BOOLEAN_NAME_WARNING, key->text);
     }
     if (field->key != P2_KEY_PARAMS && field->key != P2_KEY_PREFABS &&
         !p2_is_identifier(key->text)) {
@@ -243,8 +247,7 @@ static p2_value check_bound_value(p2_checker *checker, const p2_pair *pair, cons
     if (p2_node_is_empty(pair->value)) {
         return fail_empty(checker, pair->key, &named);
     }
-    return p2_check_number(checker, pair->value,
-                           pair->value->kind == P2_NODE_SCALAR ? field : &named, path);
+    return p2_check_number(checker, pair->value, &named, path);
 }
 
 static p2_value check_bindings(p2_checker *checker, const p2_node *node, const p2_field *field,

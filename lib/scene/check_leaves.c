@@ -110,7 +110,7 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
     if (word) {
         return make_word(node, (uint64_t)word->value);
     }
-    word = node->text[0] != '-' ? p2_find_word(p2_boolean_words, node->text) : NULL;
+    word = p2_find_boolean(node->text);
     if (word && !takes_booleans(field)) {
         return p2_check_fail(checker, node->place, "'%s' needs a number, and '%s' is a boolean",
                              field->name, node->text);
@@ -120,7 +120,7 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
                              "'%s' has no value; leave the key out to get its default",
                              field->name);
     }
-    if (p2_same_word(node->text, ".nan") || p2_same_word(node->text, "nan")) {
+    if (p2_same_letters(node->text, ".nan") || p2_same_letters(node->text, "nan")) {
         return p2_check_fail(checker, node->place, "'%s' must be a finite number", field->name);
     }
     return word ? make_number(node, (double)word->value)
@@ -140,7 +140,7 @@ p2_value p2_check_name(p2_checker *checker, const p2_node *node, const p2_field 
 
 /* A comma in [...] ends an item, whether it was meant to or not. */
 static p2_value fail_count(p2_checker *checker, const p2_node *list, const p2_field *field,
-                           const char *wanted) {
+                           const char *wanted, bool too_many) {
     const char *advice = "";
     for (size_t i = 1; i < list->count; i++) {
         const p2_node *left = list->items[i - 1];
@@ -148,8 +148,8 @@ static p2_value fail_count(p2_checker *checker, const p2_node *list, const p2_fi
         if (p2_node_is_cut(left)) {
             return p2_check_number(checker, left, field, 0);
         }
-        if (list->flow && left->kind == P2_NODE_SCALAR && right->kind == P2_NODE_SCALAR &&
-            p2_is_digit(right->text[0]) &&
+        if (too_many && list->flow && left->kind == P2_NODE_SCALAR &&
+            right->kind == P2_NODE_SCALAR && p2_is_digit(right->text[0]) &&
             left->place.column + left->place.length + 1 == right->place.column) {
             advice = "; write a decimal point, not a decimal comma";
         }
@@ -173,7 +173,7 @@ static p2_value check_tuple(p2_checker *checker, const p2_node *node, const p2_f
         return fail_kind(checker, node, field, form.wanted);
     }
     if (node->count < form.least || node->count > form.most) {
-        return fail_count(checker, node, field, form.wanted);
+        return fail_count(checker, node, field, form.wanted, node->count > form.most);
     }
     p2_value *items = NULL;
     p2_value tuple = p2_check_collection(checker, P2_VALUE_LIST, node, node->count, &items);

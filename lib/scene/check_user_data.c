@@ -15,11 +15,11 @@ static void write_scalar(p2_text *json, const p2_node *node) {
     double number = 0;
     bool is_number = !node->quoted && !(digits[0] == '0' && p2_is_digit(digits[1])) &&
                      p2_parse_double(node->text, &number);
-    bool is_word = !node->quoted && !strpbrk(node->text, "_- ");
+    bool is_true = p2_same_letters(node->text, "true");
     if (p2_node_is_null(node)) {
         p2_text_add(json, "null");
-    } else if (is_word && (p2_same_word(node->text, "true") || p2_same_word(node->text, "false"))) {
-        p2_text_add(json, p2_same_word(node->text, "true") ? "true" : "false");
+    } else if (!node->quoted && (is_true || p2_same_letters(node->text, "false"))) {
+        p2_text_add(json, is_true ? "true" : "false");
     } else if (is_number && is_json_number(node->text)) {
         p2_text_add(json, node->text);
     } else if (is_number) {
@@ -30,7 +30,6 @@ static void write_scalar(p2_text *json, const p2_node *node) {
 }
 
 static void write_node(p2_checker *checker, p2_text *json, const p2_node *node) {
-
     if (node->kind == P2_NODE_SCALAR) {
         write_scalar(json, node);
     } else if (node->kind == P2_NODE_LIST) {

@@ -189,6 +189,9 @@ void p2_make_probe(p2_evaluator *self, p2_turn *turn, void *context) {
     if (!name || !probe.closure) {
         return;
     }
+    if (p2_find_boolean(name)) {
+        p2_caution(self, p2_name_place(&entry), P2_BOOLEAN_NAME_WARNING, name);
+    }
     probe.name = p2_arena_string(&self->arena, name, strlen(name));
     p2_error error;
     if (p2_allocated(self, probe.name && p2_array_push(&instance->probes, probe))) {

@@ -36,6 +36,7 @@ const char *p2_source_line(const p2_source *source, uint32_t line, const char **
 }
 
 static void quote_source(p2_diagnostic *diagnostic, const p2_source *source, p2_arena *arena) {
+    static const char replacement[] = {'\xEF', '\xBF', '\xBD'}; /* U+FFFD */
     const char *end = NULL;
     const char *line = p2_source_line(source, diagnostic->place.line, &end);
     size_t before = diagnostic->place.column > 0 ? diagnostic->place.column - 1 : 0;
@@ -50,6 +51,8 @@ static void quote_source(p2_diagnostic *diagnostic, const p2_source *source, p2_
     for (char *byte = excerpt; byte && *byte; byte++) {
         if ((unsigned char)*byte < ' ') {
             *byte = ' ';
+        } else if (strncmp(byte, P2_NOT_TEXT, sizeof replacement) == 0) {
+            memcpy(byte, replacement, sizeof replacement);
         }
     }
 

@@ -236,7 +236,7 @@ static double read_builtin(p2_evaluator *self, const p2_term *term) {
     if (term->builtin == P2_BUILTIN_COUNT && !(self->closure && self->closure->is_event)) {
         return p2_reject(self, term->place, "'count' is known only in an event");
     }
-    if (!sees_run(self)) {
+    if (self->phase != P2_RUNNING || self->failed) {
         return NAN;
     }
     if (term->builtin == P2_BUILTIN_COUNT) {
@@ -279,8 +279,10 @@ static double read_name(evaluation job, const p2_term *term) {
         value = *local;
     } else if (self->phase == P2_READING) {
         reject_unknown_local(self, term, &spelt.mention);
+    } else if (term->builtin) {
+        value = read_builtin(self, term);
     } else if (!self->guessing) {
-        value = term->builtin ? read_builtin(self, term) : read_meant(self, &spelt);
+        value = read_meant(self, &spelt);
     }
     if (self->trace && term->builtin != P2_BUILTIN_FRAME) {
         note(self, spelt.mention.text, strlen(spelt.mention.text), value);

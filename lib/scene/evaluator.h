@@ -115,7 +115,7 @@ typedef struct p2_evaluator {
     int64_t firing_count;
     uint64_t salt; /* of draws: the frame, the matched bodies and the try */
     int muted;     /* while above 0, nothing is reported */
-    bool guessing; /* draws and the run's values count as unknown */
+    bool guessing; /* draws and the world's values count as unknown */
     bool failed, halted, stopped;
     bool lost_names; /* an error hides a name, so that an unknown one is no news */
     double turns;    /* of loops, towards the limit */
@@ -146,6 +146,8 @@ typedef struct p2_evaluator {
     p2_memo awaited_hashes;
     bool dropped_entries; /* an `if` or an empty loop left something out */
     size_t initial_event_count;
+    size_t particle_entry_count; /* initial systems, groups, emitters and drains */
+    double least_particle_count; /* in the initial groups */
 
     /* The initial world's shapes, as far as `avoid_overlap` has needed them. */
     p2_tree obstacle_tree;

@@ -482,6 +482,15 @@ static p2_term *parse_choice(parser *self) {
     return condition->next ? make(self, P2_TERM_CHOICE, start, value) : NULL;
 }
 
+/* In `frame + 2s` the suffix seems to belong to the last term, but it would cover them all. */
+static bool blurs_suffix(const parser *self, const p2_term *root) {
+    const p2_term *second = root->kind == P2_TERM_ARITHMETIC ? root->operands->next : NULL;
+    bool is_sum =
+        second && (second->joiner == P2_OPERATOR_ADD || second->joiner == P2_OPERATOR_SUBTRACT);
+    bool in_parentheses = strchr(self->text + root->end, ')') != NULL;
+    return (is_sum || root->kind == P2_TERM_CHOICE) && !in_parentheses;
+}
+
 static bool compile(const p2_expression_source *source, bool is_template, p2_arena *arena,
                     p2_expression *expression, p2_expression_error *error) {
     size_t size = strlen(source->text);
@@ -509,6 +518,10 @@ static bool compile(const p2_expression_source *source, bool is_template, p2_are
     bool in_seconds = root && source->is_time && take(&self, "s");
     if (root && skip_spaces(&self) != self.end) {
         root = fail_unexpected(&self, "");
+    } else if (in_seconds && blurs_suffix(&self, root)) {
+        root = fail(&self, self.next - 1,
+                    "frames and seconds cannot be mixed; the suffix s covers the whole time, so "
+                    "write it as in (t + 1.5)s");
     }
     *expression = (p2_expression){.root = root,
                                   .text = text,

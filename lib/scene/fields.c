@@ -152,8 +152,8 @@ static const char *complaint_about(const p2_field *field, double number) {
     if (isinf(number) && !(field->traits & P2_MAY_BE_INFINITE)) {
         return "finite";
     }
-    if ((field->traits & P2_POSITIVE) && (number <= 0 || (number < 1 && (float)number == 0))) {
-        return "positive";
+    if ((field->traits & P2_POSITIVE) && number < 1 && (number <= 0 || (float)number == 0)) {
+        return number > 0 ? "large enough for a 32-bit float" : "positive";
     }
     if (((field->traits & P2_NOT_NEGATIVE) || is_unsigned) && number < 0) {
         return "0 or more";

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "scene/fields.h"
+#include "scene/particles.h"
 #include "scene/parts.h"
 #include "scene/yaml_tree.h"
 
@@ -20,7 +21,9 @@ typedef enum tally_kind {
     JOINTS,
     PARTS,
     CLOSURES,
+    PARTICLE_ENTRIES,
     VERTICES, /* of one shape */
+    POINTS,   /* of one group */
     TALLY_KIND_COUNT
 } tally_kind;
 
@@ -39,7 +42,8 @@ typedef struct forecaster {
 } forecaster;
 
 static double limit_of(const forecaster *self, tally_kind kind) {
-    return p2_scaled_limit(self->evaluator, kind == TURNS ? P2_MAX_EXPANSION : P2_MAX_OBJECTS);
+    double most = kind == POINTS ? P2_MAX_PARTICLES : P2_MAX_OBJECTS;
+    return p2_scaled_limit(self->evaluator, kind == TURNS ? P2_MAX_EXPANSION : most);
 }
 
 static bool goes_on(const forecaster *self) {
@@ -104,7 +108,10 @@ static tally count_turn(forecaster *self, p2_turn *turn) {
     inside.of[BODIES] += list->key == P2_KEY_BODIES;
     inside.of[FIXTURES] += list->key == P2_KEY_FIXTURES;
     inside.of[JOINTS] += list->key == P2_KEY_JOINTS;
+    inside.of[PARTICLE_ENTRIES] += list->key == P2_KEY_PARTICLES || list->key == P2_KEY_GROUPS ||
+                                   list->key == P2_KEY_EMITTERS || list->key == P2_KEY_DRAINS;
     inside.of[VERTICES] = list->key == P2_KEY_VERTICES;
+    inside.of[POINTS] = list->key == P2_KEY_POINTS;
     return inside;
 }
 
@@ -179,7 +186,9 @@ bool p2_forecast(p2_evaluator *self, const p2_value *mapping) {
                                                         "joints",
                                                         "includes",
                                                         "events, probes or expectations",
-                                                        "vertices in one shape"};
+                                                        P2_PARTICLE_ENTRIES_NOUN,
+                                                        "vertices in one shape",
+                                                        "particles"};
     forecaster state = {.evaluator = self, .excess = TALLY_KIND_COUNT};
     self->muted++;
     self->guessing = true;

@@ -47,6 +47,15 @@ const p2_word *p2_find_word(const p2_word *words, const char *name) {
     return NULL;
 }
 
+const p2_word *p2_find_boolean(const char *text) {
+    for (const p2_word *word = p2_boolean_words; word->name; word++) {
+        if (p2_same_letters(word->name, text)) {
+            return word;
+        }
+    }
+    return NULL;
+}
+
 const char *p2_word_for(const p2_word *words, int64_t value) {
     for (; words && words->name; words++) {
         if (words->value == value) {

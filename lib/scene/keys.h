@@ -82,6 +82,8 @@ typedef enum p2_key {
     P2_KEY_LOG,
     P2_KEY_MASK,
     P2_KEY_MASS,
+    P2_KEY_LINEAR_VELOCITY,
+    P2_KEY_ANGULAR_VELOCITY,
     P2_KEY_MASS_DATA,
     P2_KEY_MATRIX,
     P2_KEY_MAX_FORCE,
@@ -270,6 +272,9 @@ const p2_field *p2_next_field(const p2_section *section, p2_field_cursor *cursor
 const p2_field *p2_find_field(const p2_section *section, const char *name);
 const p2_field *p2_field_with_key(const p2_section *section, p2_key key);
 const p2_word *p2_find_word(const p2_word *words, const char *name);
+/* Only case is free here, since `n - o` is an expression and `n_o` a name. */
+const p2_word *p2_find_boolean(const char *text);
+#define P2_BOOLEAN_NAME_WARNING "a value that is just '%s' is a boolean, not this name; rename it"
 const char *p2_word_for(const p2_word *words, int64_t value);
 
 /* Whether two keys are ways to say one thing, so that a mapping may have only one. */

@@ -179,7 +179,7 @@ static const p2_word solver_words[] = {
     {"soft", P2_SOLVER_SOFT}, {"classic", P2_SOLVER_CLASSIC}, {0}};
 
 #define SETTING(member) STORED(SETTINGS, p2_settings, member)
-#define SOLVER(member) STORED(SOLVER, p2_settings, member), .most = MOST_ITERATIONS
+#define SOLVER(member) STORED(SOLVER, p2_settings, member), .most = P2_MAX_ITERATIONS
 static const p2_field world_fields[] = {
     {ROW("gravity", VECTOR), SETTING(gravity), .fallback = "[0, -10]",
      .help = "Metres a second squared."},
@@ -209,7 +209,7 @@ static const p2_field world_fields[] = {
      .help = "Slower impacts do not bounce."},
     {KEY(MAX_SPEED, "max_speed", FLOAT), SETTING(max_speed),
      .traits = P2_POSITIVE | P2_MAY_BE_INFINITE, .fallback = "400",
-     .help = "No body moves faster."},
+     .help = "No dynamic body moves faster."},
     {ROW("units_per_meter", FLOAT), SETTING(units_per_meter), .traits = P2_POSITIVE,
      .fallback = "1", .help = "Scales every built-in length and speed, for scenes in pixels."},
     {KEY(SEED, "seed", BITS), .fallback = "0", .help = "Of every random draw."},

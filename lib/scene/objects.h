@@ -83,4 +83,9 @@ enum {
     P2_MAX_OBJECTS = 5000000
 };
 
+/* Of substeps and of iterations: beyond it, one step would seem to hang. */
+enum {
+    P2_MAX_ITERATIONS = 100000
+};
+
 #endif

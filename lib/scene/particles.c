@@ -17,14 +17,31 @@ static bool read_group_shape(p2_evaluator *self, p2_entry *entry, p2_group_def *
     return false;
 }
 
-/* By area, less a margin for the outline, so that it errs on the low side. */
-static void check_particle_count(p2_evaluator *self, const p2_scene_group *made) {
+/* For the counts that a forecast cannot know. */
+static bool count_entry(p2_evaluator *self, p2_place place) {
+    double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
+    if (self->phase == P2_READING && (double)++self->particle_entry_count > limit) {
+        p2_reject_excess(self, place, P2_PARTICLE_ENTRIES_NOUN, limit);
+    }
+    return !self->halted;
+}
+
+/* A shape counts by its area, less a margin for the outline, so that it errs on the low side. The
+ * initial groups add up. */
+static void check_particle_count(p2_evaluator *self, const p2_scene_group *made, bool has_shape) {
     const p2_system_def *system = &self->instance->systems.items[made->system].def;
     const p2_group_def *group = &made->def.group;
     double stride = group->stride > 0 ? group->stride : 1.5 * system->radius;
     double limit = p2_scaled_limit(self, P2_MAX_PARTICLES);
-    if (stride > 0 && system->max_count == 0 &&
-        0.9 * p2_shape_mass(&group->shape, 1).mass > limit * stride * stride) {
+    if (!(stride > 0) || system->max_count != 0) {
+        return;
+    }
+    double count = has_shape ? floor(0.9 * p2_shape_mass(&group->shape, 1).mass / (stride * stride))
+                             : (double)group->point_count;
+    if (self->phase == P2_READING) {
+        count = self->least_particle_count += count;
+    }
+    if (count > limit) {
         p2_reject_excess(self, made->label.place, "particles", limit);
     }
 }
@@ -46,11 +63,11 @@ void p2_make_group(p2_evaluator *self, p2_turn *turn, void *context) {
         p2_caution(self, turn->entry->place,
                    "this emitter never emits, as 'from' is after 'until'");
     }
-    if (has_shape && !made.is_emitter && made.system != P2_NONE) {
-        check_particle_count(self, &made);
+    if (!made.is_emitter && made.system != P2_NONE) {
+        check_particle_count(self, &made, has_shape);
     }
     p2_error error;
-    if (p2_takes_effect(self)) {
+    if (count_entry(self, turn->entry->place) && p2_takes_effect(self)) {
         p2_host_did(self, p2_name_place(&entry), self->host->add_group(self->world, &made, &error),
                     &error);
     }
@@ -70,7 +87,8 @@ static void add_drain(p2_evaluator *self, p2_turn *turn, void *context) {
     if (entry.variant == P2_SHAPE_SEGMENT || entry.variant == P2_SHAPE_CHAIN) {
         p2_reject(self, p2_entry_get(&entry, P2_KEY_SHAPE)->place,
                   "a drain needs a shape that has an inside");
-    } else if (p2_read_shape(self, &entry, NULL, &drain.shape)) {
+    } else if (count_entry(self, turn->entry->place) &&
+               p2_read_shape(self, &entry, NULL, &drain.shape)) {
         p2_placement turned = p2_placement_at((p2_point){0}, placement->angle);
         p2_place_shape(self, &drain.shape, &turned, turn->entry->place);
         drain.shape.vertices = p2_arena_copy(&self->arena, drain.shape.vertices,
@@ -81,6 +99,9 @@ static void add_drain(p2_evaluator *self, p2_turn *turn, void *context) {
 
 void p2_make_system(p2_evaluator *self, p2_turn *turn, void *context) {
     (void)context;
+    if (!count_entry(self, turn->entry->place)) {
+        return;
+    }
     p2_scene_system system = {.place = turn->entry->place, .def = p2_default_system()};
     p2_store_mapping(self, turn->entry, P2_RECORD_SYSTEM, &system.def);
     drain_array drains = {0};

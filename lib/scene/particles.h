@@ -9,4 +9,7 @@ p2_visitor p2_make_system;
 /* A visitor for `groups` and `emitters`, whose context is the system's index, an int32_t. */
 p2_visitor p2_make_group;
 
+/* These share one limit. */
+#define P2_PARTICLE_ENTRIES_NOUN "particle systems, groups, emitters and drains"
+
 #endif

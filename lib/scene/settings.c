@@ -30,8 +30,7 @@ static void check_settings(p2_evaluator *self, const p2_value *params,
 
 /* The value has no place in the file, so its errors are collected apart and told again. */
 static double evaluate_setting(p2_evaluator *self, const p2_param_setting *setting) {
-    const p2_word *word =
-        setting->value[0] == '-' ? NULL : p2_find_word(p2_boolean_words, setting->value);
+    const p2_word *word = p2_find_boolean(setting->value);
     if (word) {
         return (double)word->value;
     }
@@ -163,6 +162,12 @@ static void read_frames(p2_evaluator *self, const p2_value *world, const p2_over
     instance->frames = overrides->has_frames ? overrides->frames : instance->frames;
 }
 
+static void check_step(p2_evaluator *self, double dt, p2_place place) {
+    if (dt > FLT_MAX || dt < FLT_MIN) {
+        p2_reject(self, place, "a step of %g s is too %s", dt, dt > 1 ? "long" : "short");
+    }
+}
+
 void p2_read_world(p2_evaluator *self, const p2_overrides *overrides) {
     const p2_value *world = section_of(self, P2_KEY_WORLD);
     const p2_value *hz = p2_value_get(world, P2_KEY_HZ);
@@ -170,11 +175,14 @@ void p2_read_world(p2_evaluator *self, const p2_overrides *overrides) {
     *settings = read_solver(self, world, overrides);
     p2_store_mapping(self, world, P2_RECORD_SETTINGS, settings);
     settings->dt = hz ? 1 / p2_read_number(self, hz, 1) : settings->dt;
-    if (settings->dt > FLT_MAX || settings->dt < FLT_MIN) {
-        p2_reject(self, (hz ? hz : p2_value_get(world, P2_KEY_DT))->place, "this step is too %s",
-                  settings->dt > 1 ? "long" : "short");
+    const p2_value *step = hz ? hz : p2_value_get(world, P2_KEY_DT);
+    if (step) {
+        check_step(self, settings->dt, step->place);
     }
-    settings->dt = overrides->dt > 0 ? overrides->dt : settings->dt;
+    if (overrides->dt > 0) {
+        settings->dt = overrides->dt;
+        check_step(self, settings->dt, (p2_place){0});
+    }
     settings->restitution_threshold *=
         p2_value_get(world, P2_KEY_RESTITUTION_THRESHOLD) ? 1 : settings->units_per_meter;
     settings->max_speed *= p2_value_get(world, P2_KEY_MAX_SPEED) ? 1 : settings->units_per_meter;

@@ -1,6 +1,7 @@
 #include "scene/spelling.h"
 
 #include "base/spelling.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -38,7 +39,48 @@ bool p2_same_word(const char *a, const char *b) {
     }
 }
 
+bool p2_same_letters(const char *a, const char *b) {
+    for (; lower(*a) == lower(*b) && *a != '\0'; a++, b++) {
+    }
+    return *a == *b;
+}
+
+static bool is_combining_accent(uint32_t point) {
+    return point >= 0x300 && point < 0x370;
+}
+
+/* Takes a character with the accents that follow it. Returns it if it is bare ASCII, or else -1. */
+static int take_letter(const char **text) {
+    int letter = (unsigned char)**text < 0x80 ? **text : -1;
+    uint32_t point = 0;
+    size_t size = p2_utf8_decode(*text, &point);
+    *text += size > 0 ? size : 1;
+    while (**text && (size = p2_utf8_decode(*text, &point)) > 0 && is_combining_accent(point)) {
+        *text += size;
+        letter = -1;
+    }
+    return letter;
+}
+
+/* An accented letter may be one character or two, and the two names then look the same. */
+static bool differ_in_accents(const char *a, const char *b) {
+    bool one_is_split = false;
+    while (*a && *b) {
+        const char *starts[] = {a, b};
+        if (take_letter(&a) != take_letter(&b)) {
+            return false;
+        }
+        one_is_split |= ((unsigned char)*starts[0] < 0x80) != ((unsigned char)*starts[1] < 0x80);
+    }
+    return *a == *b && one_is_split;
+}
+
 bool p2_suggestion_offer(p2_suggestion *suggestion, const char *candidate) {
+    if (differ_in_accents(suggestion->word, candidate)) {
+        suggestion->best = candidate;
+        suggestion->distance = 0;
+        return true;
+    }
     size_t length = strlen(suggestion->word);
     p2_spelling spelling = p2_spelling_start(suggestion->word, length);
     p2_spelling_try(&spelling, candidate);
@@ -59,7 +101,10 @@ const char *p2_suggestion_phrase(p2_suggestion *suggestion) {
     if (!suggestion->best) {
         return "";
     }
-    (void)snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?",
-                   suggestion->best);
+    (void)snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'%s?",
+                   suggestion->best,
+                   differ_in_accents(suggestion->word, suggestion->best)
+                       ? ", whose accents are encoded another way"
+                       : "");
     return suggestion->phrase;
 }

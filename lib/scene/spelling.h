@@ -15,6 +15,8 @@ int p2_hex_digit(char byte);
 
 /* Regardless of case, `_`, `-` and spaces. */
 bool p2_same_word(const char *a, const char *b);
+/* Regardless of case alone. */
+bool p2_same_letters(const char *a, const char *b);
 
 /* Set `word`, and then offer each candidate. */
 typedef struct p2_suggestion {

@@ -34,16 +34,38 @@ static const char *hint_from_characters(const site *place) {
     return NULL;
 }
 
-/* These turn a line into plain text, so YAML may notice them only on the next. */
-static const char *hint_from_stray_text(const site *place) {
-    if (line_has(place, "\xC2\xA0")) {
-        return "this line or the one above has a no-break space, which YAML does not take for a "
-               "space";
+static bool starts_with_slash_comment(const site *line) {
+    const char *first = line->start + strspn(line->start, " ");
+    return first[0] == '/' && (first[1] == '/' || first[1] == '*');
+}
+
+static bool step_up(site *line, const p2_source *source) {
+    if (line->start == source->text || line->start[-1] != '\n') {
+        return false;
     }
-    const char *first = place->start + strspn(place->start, " ");
-    return first[0] == '/' && (first[1] == '/' || first[1] == '*')
-               ? "a comment starts with #, not with a slash"
-               : NULL;
+    line->end = --line->start;
+    while (line->start > source->text && line->start[-1] != '\n') {
+        line->start--;
+    }
+    return true;
+}
+
+/* These turn a line into plain text, which YAML may notice only at the next colon. */
+static const char *hint_from_stray_text(const site *place, const p2_source *source) {
+    site line = *place;
+    for (size_t above = 0; above == 0 || step_up(&line, source); above++) {
+        if (above <= 1 && line_has(&line, "\xC2\xA0")) {
+            return "this line or the one above has a no-break space, which YAML does not take for "
+                   "a space";
+        }
+        if (starts_with_slash_comment(&line)) {
+            return "a comment starts with #, not with a slash";
+        }
+        if (above > 0 && line_has(&line, ":")) {
+            break;
+        }
+    }
+    return NULL;
 }
 
 static const char *hint_from_punctuation(const site *place) {
@@ -104,10 +126,7 @@ const char *p2_yaml_hint(const p2_source *source, p2_place place, const char *pr
         found.at += size > 0 ? size : 1;
     }
     const char *hint = hint_from_characters(&found);
-    site above = found;
-    above.start = p2_source_line(source, place.line - 1, &above.end);
-    hint = hint ? hint : hint_from_stray_text(&found);
-    hint = hint ? hint : hint_from_stray_text(&above);
+    hint = hint ? hint : hint_from_stray_text(&found, source);
     hint = hint ? hint : hint_from_punctuation(&found);
     return hint ? hint : hint_from_problem(problem);
 }

@@ -30,6 +30,15 @@ static bool check_room(const p2_stage *stage, p2_object_kind kind, size_t more, 
                    limit, plurals[kind]);
 }
 
+bool p2_stage_check_mass(const p2_stage *stage, int32_t body, p2_error *error) {
+    p2_body_state state = p2_body_get_state(stage->world, body);
+    return (isfinite(state.mass) && isfinite(state.inertia)) ||
+           p2_fail(error,
+                   "the %s of body '%s' is too large for a 32-bit float; lower its density or size",
+                   isfinite(state.mass) ? "inertia" : "mass",
+                   p2_stage_entry(stage, P2_OBJECT_BODY, body)->name);
+}
+
 /* Names a body, a joint or a group that is about to be created, if it may be. */
 static bool admit(const p2_stage *stage, p2_object_kind kind, full_label *full, p2_error *error) {
     const p2_roster *rosters = stage->registry.rosters;
@@ -104,7 +113,8 @@ bool p2_stage_add_body(p2_stage *stage, const p2_scene_body *body, int32_t *id, 
         return false;
     }
     p2_stage_note_edit(stage);
-    return create_body(stage, body, &full.label, id) || p2_stage_fail_memory(stage, error);
+    return (create_body(stage, body, &full.label, id) || p2_stage_fail_memory(stage, error)) &&
+           p2_stage_check_mass(stage, *id, error);
 }
 
 bool p2_stage_add_fixture(p2_stage *stage, int32_t body, const p2_scene_fixture *fixture,
@@ -117,9 +127,9 @@ bool p2_stage_add_fixture(p2_stage *stage, int32_t body, const p2_scene_fixture 
     p2_stage_note_edit(stage);
     int32_t id =
         p2_fixture_create(stage->world, body, &(p2_fixture_def){fixture->shape, fixture->material});
-    return (id != P2_NONE && register_fixture(stage, id, &full.label) &&
-            p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, body)) ||
-           p2_stage_fail_memory(stage, error);
+    bool added = id != P2_NONE && register_fixture(stage, id, &full.label) &&
+                 p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, body);
+    return added ? p2_stage_check_mass(stage, body, error) : p2_stage_fail_memory(stage, error);
 }
 
 bool p2_stage_set_fixture(p2_stage *stage, int32_t id, int32_t body,
@@ -139,10 +149,10 @@ bool p2_stage_set_fixture(p2_stage *stage, int32_t id, int32_t body,
     p2_stage_note_edit(stage);
     p2_fixture_set_def(stage->world, id, body,
                        &(p2_fixture_def){fixture->shape, fixture->material});
-    return (p2_registry_edit(&stage->registry, P2_OBJECT_FIXTURE, id, &full.label) &&
-            p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, old_body) &&
-            p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, body)) ||
-           p2_stage_fail_memory(stage, error);
+    bool noted = p2_registry_edit(&stage->registry, P2_OBJECT_FIXTURE, id, &full.label) &&
+                 p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, old_body) &&
+                 p2_registry_note_change(&stage->registry, P2_OBJECT_BODY, body);
+    return noted ? p2_stage_check_mass(stage, body, error) : p2_stage_fail_memory(stage, error);
 }
 
 bool p2_stage_add_joint(p2_stage *stage, const p2_scene_joint *joint, p2_error *error) {

@@ -15,6 +15,9 @@ bool p2_stage_add_group(p2_stage *stage, const p2_scene_group *group, p2_error *
 bool p2_stage_set_fixture(p2_stage *stage, int32_t id, int32_t body,
                           const p2_scene_fixture *fixture, p2_error *error);
 
+/* After an edit: refuses a mass or an inertia that has overflowed. */
+bool p2_stage_check_mass(const p2_stage *stage, int32_t body, p2_error *error);
+
 /* A body's fixtures and joints go with it, and so do a joint's gears. */
 bool p2_stage_destroy(p2_stage *stage, p2_object_kind kind, int32_t id, p2_error *error);
 

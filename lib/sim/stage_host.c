@@ -218,7 +218,8 @@ static bool set_body(void *self, int32_t id, const p2_body_def *def, const p2_la
                      p2_error *error) {
     p2_stage *stage = self;
     p2_body_set_def(stage->world, id, def);
-    return relabel(stage, P2_OBJECT_BODY, id, label, error);
+    return relabel(stage, P2_OBJECT_BODY, id, label, error) &&
+           p2_stage_check_mass(stage, id, error);
 }
 
 static bool set_fixture(void *self, int32_t id, int32_t body, const p2_scene_fixture *fixture,

@@ -6,8 +6,7 @@
 #include "base/number_text.h"
 
 enum {
-    MOST_THREADS = 1024,
-    MOST_ITERATIONS = 10000
+    MOST_THREADS = 1024
 };
 
 static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
@@ -99,16 +98,16 @@ static const p2_option RUN_OPTIONS[] = {
     {"solver", 0, "NAME", read_solver, FIELD(overrides), .help = "soft or classic",
      .choices = SOLVERS},
     {"substeps", 0, "N", p2_option_int, FIELD(overrides.substeps), .help = "substeps in a step",
-     .low = 1, .high = MOST_ITERATIONS},
+     .low = 1, .high = P2_MAX_ITERATIONS},
     {"iterations", 'i', "V[,P]", read_iterations,
      .help = "velocity and position iterations; P selects the classic solver", .low = 1,
-     .high = MOST_ITERATIONS},
+     .high = P2_MAX_ITERATIONS},
     {"velocity-iterations", 0, "N", p2_option_int, FIELD(overrides.velocity_iterations),
-     .help = "in each substep", .low = 1, .high = MOST_ITERATIONS},
+     .help = "in each substep", .low = 1, .high = P2_MAX_ITERATIONS},
     {"position-iterations", 0, "N", read_position_iterations, FIELD(overrides),
-     .help = "at most; selects the classic solver", .high = MOST_ITERATIONS},
+     .help = "at most; selects the classic solver", .high = P2_MAX_ITERATIONS},
     {"particle-iterations", 0, "N", p2_option_int, FIELD(overrides.particle_iterations),
-     .help = "in each step, for every particle system", .low = 1, .high = MOST_ITERATIONS},
+     .help = "in each step, for every particle system", .low = 1, .high = P2_MAX_ITERATIONS},
     {"threads", 'j', "N", p2_option_int, FIELD(threads),
      .help = "default: the processors that this process may use", .low = 1, .high = MOST_THREADS},
     {"simd", 0, "LEVEL", read_simd, FIELD(simd),

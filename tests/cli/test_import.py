@@ -65,6 +65,10 @@ def test_the_world_is_box2ds(convert):
     assert (world["hz"], world["velocity_iterations"], world["position_iterations"]) == (30, 6, 2)
 
 
+def test_a_zero_vector_may_have_a_decimal_point(convert):
+    assert convert([body(position=0.0)])["bodies"] == convert([body(position=0)])["bodies"]
+
+
 def test_an_old_file_with_hex_floats_comments_and_crlf(phys2d, write):
     write("old.json", b"""\xef\xbb\xbf{\r
 \t"gravity" : { "x" : 0, "y" : "C1200000" },\r

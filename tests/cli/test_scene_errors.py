@@ -66,6 +66,12 @@ MISTAKES = [
     ("world: {dt: @0}", "positive"),
     ("world: {solver: soft, @position_iterations: 3}", "only to the classic solver"),
     ("params: {s: 'randint(0, 9)'}\nworld: {seed: @s}", "cannot depend on a draw"),
+    ("log: {precision: @1e-50}", "large enough for a 32-bit float"),
+    ("world: {hz: @3e38}", "too short"),
+    ("params: {speed: @NaN}", "'speed' must be a finite number"),
+    ("events: {at: 10 + 2@s, do: {stop: {}}}", "frames and seconds cannot be mixed"),
+    ("events: {at: (1) - (0.5)@s, do: {stop: {}}}", "the suffix s covers the whole time"),
+    ("bodies: {name: b\u00e9}\nview: {follow: @be\u0301}", "accents are encoded another way"),
     ("view: {region: @[[0, 0], [0, 1]]}", "no area"),
     # Expressions and names
     ("params: {speed: 1}\n" + body("angle: 2*@sped"), "did you mean 'speed'?"),
@@ -219,11 +225,42 @@ def test_an_error_in_an_included_file_names_that_file_and_the_placement(phys2d, 
         (check("not exists('ghost')"), "ever called 'ghost'"),
         (joint("type: revolute, body_b: a, motor: {speed: 1}"), "until it has a 'max_torque'"),
         (BALLS + "events: [{from: 5, until: 4, do: [{stop: {}}]}]", "never fires"),
+        ("bodies: {velocity: [1, 0]}", "a static body ignores 'linear_velocity'"),
+        ("bodies: {angular_velocity: 1}", "a static body ignores 'angular_velocity'"),
+        ("params: {on: 0}\n" + body("active: on"), "just 'on' is a boolean"),
+        (BALLS + "probes: {name: No, value: 1}", "just 'No' is a boolean"),
     ],
 )
 def test_what_is_valid_but_useless_draws_a_warning(phys2d, scene, message):
     assert re.search(f"warning: .*{message}", phys2d.scene("validate", "-", stdin=scene).stderr)
     phys2d.scene("validate", "--strict", "-", stdin=scene, status=2)
+
+
+def test_a_default_velocity_passes_over_static_bodies(phys2d):
+    scene = "defaults: {body: {velocity: [1, 0]}}\n" + BALLS
+    assert "warning" not in phys2d.scene("validate", "-", stdin=scene).stderr
+
+
+def test_too_few_items_are_no_decimal_comma(phys2d):
+    errors = phys2d.scene("validate", "-", stdin=body("color: [1,2]"), status=2).stderr
+    assert "has 2 items\n" in errors
+
+
+@pytest.mark.parametrize(
+    "scene, quantity",
+    [
+        (fixture("shape: circle, radius: 10, density: 3e38"), "mass"),
+        (fixture("shape: circle, radius: 1e12"), "inertia"),
+        (BALLS + "events: {do: {set_fixture: {fixture: a.f, density: 3e38}}}", "mass"),
+        (BALLS + "events: {do: {spawn: {fixtures: {body: a, shape: box, size: [1e20, 1e20]}}}}",
+         "mass"),
+        ("bodies: {name: a, fixtures: {shape: circle, radius: 10, density: 3e38}}\n"
+         "events: {do: {set_body: {body: a, type: dynamic}}}", "mass"),
+    ],
+)
+def test_a_mass_that_overflows_is_refused(phys2d, scene, quantity):
+    errors = phys2d.run("-", "--no-log", stdin=scene, status=2).stderr
+    assert re.search(rf"<stdin>:\d+:\d+: error: .*the {quantity} of body .* too large", errors)
 
 
 @pytest.mark.parametrize(

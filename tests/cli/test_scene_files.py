@@ -78,6 +78,8 @@ def test_a_variant_expands_to_the_same_scene(phys2d, name):
         ("name:\u00a0a\nworld: {}".encode(), "no-break space"),
         (b"```yaml\nworld: {}\n```", "Markdown"),
         (b'{\n  // a note\n  "name": "a"\n}', "a comment starts with #"),
+        (b'// a note\n{\n\n  "name": "a"\n}', "a comment starts with #"),
+        (b"name: caf\xe9", "| name: caf\ufffd\n"),
         (b'{"world": {"dt": null}}', "'dt' has no value"),
         (b"world: {}\n<<<<<<< HEAD\nname: a\n", "merge conflict"),
     ],

@@ -44,6 +44,17 @@ EXCESSES = {
         "5000000 vertices",
     ),
     "particles": ("particles: {radius: 1e-4, groups: " + DOT + "}", "20000000 particles"),
+    "particles of many groups": (
+        "particles: {radius: 1e-3, groups: {repeat: {i: 99}, shape: circle, radius: 1}}",
+        "20000000 particles",
+    ),
+    "points": (
+        "particles: {radius: 1, groups: {points: {repeat: {i: 3e7}, x: i, y: 0}}}",
+        "20000000 particles",
+    ),
+    "systems": ("particles: {repeat: {i: 6e6}, radius: 1}", "5000000 particle systems"),
+    "groups": ("particles: {radius: 1, groups: {repeat: {i: 6e6}, points: [[i, 0]]}}", "groups"),
+    "drains": ("particles: {radius: 1, drains: {repeat: {i: 6e6}}}", "drains"),
     "dropped turns": ("bodies: {repeat: {i: 1e9}, if: false}", "50000000 loop turns"),
     "nested dropped turns": ("bodies: {repeat: {i: 1e5, j: 1e5}, if: i < 0}", "loop turns"),
     "dependent turns": ("bodies: {repeat: {i: 1e5, j: i}, if: false}", "loop turns"),
@@ -58,16 +69,28 @@ EXCESSES = {
 }
 
 
-@pytest.mark.parametrize("name", EXCESSES)
-def test_an_excess_is_refused_within_256_megabytes(phys2d, sanitized, name):
+@pytest.fixture
+def little_memory(sanitized):
+    """The options that hold a program to 256 MB."""
+
     def restrict():
         resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
 
+    return {} if sanitized else {"preexec_fn": restrict}
+
+
+@pytest.mark.parametrize("name", EXCESSES)
+def test_an_excess_is_refused_within_256_megabytes(phys2d, little_memory, name):
     scene, message = EXCESSES[name]
-    result = phys2d.scene(
-        "validate", "-", stdin=scene, status=2, preexec_fn=None if sanitized else restrict
-    )
+    result = phys2d.scene("validate", "-", stdin=scene, status=2, **little_memory)
     assert message in result.stderr and "limit" in result.stderr
+
+
+@pytest.mark.parametrize("clock", ["frame", "count", "ceil(t)"])
+def test_a_spawn_that_grows_with_time_is_counted_before_it_is_made(phys2d, little_memory, clock):
+    scene = "events: {do: {spawn: {bodies: {repeat: {i: 1e7*" + clock + "}}}}}"
+    result = phys2d.run("-", "--no-log", "-j", 1, stdin=scene, status=2, **little_memory)
+    assert "at frame 1: this makes more than the limit of 5000000 bodies" in result.stderr
 
 
 def test_what_just_fits_is_read(phys2d):
@@ -83,6 +106,7 @@ def test_what_just_fits_is_read(phys2d):
         "bodies: {repeat: {i: 60}, if: i > 8}",
         "bodies: {repeat: {i: 501}, if: false}",
         "bodies: {fixtures: {repeat: {j: 'randint(600, 601)'}, if: false}}",
+        "particles: {repeat: {i: 'randint(60, 61)'}, radius: 1}",
     ],
 )
 def test_the_limit_scale_multiplies_limits_also_where_counts_are_not_known(phys2d, scene):

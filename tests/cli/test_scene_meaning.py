@@ -30,6 +30,25 @@ SCENES = {
           - {repeat: {k: 2}, that: "b_{k - 1}.x == 10*(k + 1) and plain.x == 7"}
           - {at: 3, that: picked == 20}
     """,
+    "what resembles a boolean is an expression": """
+        params: {n: 5, o: 2, n_o: 7, gap: n - o, back: o - n, same: n_o, lit: ON}
+        bodies: [{name: a, angle: n - o, user_data: t_rue}]
+        expect: [{that: gap == 3 == a.angle and back == -3 and same == 7 and lit == 1}]
+    """,
+    "seconds may be any expression": """
+        params: {wait: 0.05}
+        bodies: [{name: a}]
+        events:
+          - {at: (wait + 0.05)s, do: [{set_body: {body: a, angle: frame}}]}
+          - {at: 3*wait s, do: [{set_body: {body: a, position: [frame, 0]}}]}
+        expect: [{that: a.angle == 6 and a.x == 9}]
+    """,
+    "a spawn may guard against the frame": """
+        events:
+          - until: 2
+            do: [{spawn: {bodies: [{repeat: {i: 2/frame if exists("body0") else 1}}]}}]
+        expect: [{that: exists("body3") and not exists("body4")}]
+    """,
     "a name is looked up inside and then outside": """
         prefabs:
           cart:

@@ -210,11 +210,17 @@ float p2_rube_amount(p2_rube_reader *reader, const p2_node *object, const char *
     return value;
 }
 
+/* b2dJson takes any integer so. Other JSON tools may have rewritten its 0 as 0.0. */
+static bool stands_for_zero_vector(const p2_node *node) {
+    int64_t any_integer = 0;
+    double number = 0;
+    return node->kind == P2_NODE_SCALAR && (p2_parse_integer(node->text, &any_integer) ||
+                                            (p2_parse_double(node->text, &number) && number == 0));
+}
+
 p2_vec2 p2_rube_vector(p2_rube_reader *reader, const p2_node *object, const char *key) {
     const p2_node *node = p2_rube_member(object, key);
-    int64_t any_integer = 0;
-    if (node && node->kind != P2_NODE_MAPPING &&
-        (node->kind != P2_NODE_SCALAR || !p2_parse_integer(node->text, &any_integer))) {
+    if (node && node->kind != P2_NODE_MAPPING && !stands_for_zero_vector(node)) {
         p2_rube_fail(reader, node, "'%s' must be an object with x and y, or 0", key);
     }
     p2_vec2 vector = {p2_rube_float(reader, node, "x"), 0};
