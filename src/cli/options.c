@@ -58,20 +58,32 @@ static bool fail_unknown(parser *state, const char *name, size_t length) {
     return p2_fail(&state->error, "unknown option '--%.*s'", (int)length, name);
 }
 
+static bool fail_ambiguous(parser *state, const char *name, size_t length, const p2_option *last) {
+    p2_text others = {0};
+    for (cursor place = {0}; next_option(state, &place) && place.option != last;) {
+        if (strncmp(place.option->name, name, length) == 0) {
+            p2_text_format(&others, "%s'--%s'", others.length > 0 ? ", " : "", place.option->name);
+        }
+    }
+    p2_fail(&state->error, "'--%.*s' could be %s or '--%s'", (int)length, name,
+            p2_text_string(&others), last->name);
+    p2_text_free(&others);
+    return false;
+}
+
 static bool find_name(parser *state, const char *name, size_t length, cursor *found) {
-    const p2_option *rival = NULL;
+    size_t match_count = 0;
     for (cursor place = {0}; length > 0 && next_option(state, &place);) {
         if (strncmp(place.option->name, name, length) == 0) {
-            rival = found->option;
+            match_count++;
             *found = place;
             if (place.option->name[length] == '\0') {
                 return true;
             }
         }
     }
-    if (rival) {
-        return p2_fail(&state->error, "'--%.*s' could be '--%s' or '--%s'", (int)length, name,
-                       rival->name, found->option->name);
+    if (match_count > 1) {
+        return fail_ambiguous(state, name, length, found->option);
     }
     return found->option || fail_unknown(state, name, length);
 }

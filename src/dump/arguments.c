@@ -13,11 +13,14 @@
 typedef struct settings {
     p2_dump_arguments arguments;
     const char *format_name;
+    bool has_table;
 } settings;
 
 static bool read_table(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option;
-    return p2_table_from_name(value, field, error);
+    settings *given = field;
+    given->has_table = true;
+    return p2_table_from_name(value, &given->arguments.output.table, error);
 }
 
 static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
@@ -47,7 +50,7 @@ static bool read_frames(const p2_option *option, const char *value, void *field,
 #define FIELD(name) .offset = offsetof(settings, arguments.name)
 
 static const p2_option output_options[] = {
-    {"table", 't', "TABLE", read_table, FIELD(output.table),
+    {"table", 't', "TABLE", read_table,
      .help = "bodies (the default), properties, fixtures, particles, contacts, joints, world or "
              "probes; an npz holds them all"},
     {"format", 0, "FORMAT", p2_option_text, .offset = offsetof(settings, format_name),
@@ -79,7 +82,8 @@ static const p2_option description_options[] = {
          "write the scene and the files it includes into FOLDER, and print the command to run it"},
     {0}};
 
-static const char *find_conflict(const p2_dump_arguments *arguments) {
+static const char *find_conflict(const settings *given) {
+    const p2_dump_arguments *arguments = &given->arguments;
     bool resamples = arguments->fps > 0 || arguments->frame_times_path;
     int descriptions = arguments->info + arguments->scene + (arguments->unpack_folder != NULL);
     if (descriptions > 1) {
@@ -88,6 +92,11 @@ static const char *find_conflict(const p2_dump_arguments *arguments) {
     if (descriptions > 0 &&
         (resamples || arguments->frames.given || arguments->patterns.count > 0)) {
         return "--info, --scene and --unpack describe the whole log, and take no selection";
+    }
+    if (descriptions > 0 &&
+        (given->has_table || given->format_name || arguments->output.with_static)) {
+        return "--info, --scene and --unpack write no table, and take no --table, --format or "
+               "--static";
     }
     if (descriptions > 0 && p2_is_folder(arguments->input)) {
         return "--info, --scene and --unpack take one log, not a folder";
@@ -156,7 +165,7 @@ bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv
     arguments->output.body_patterns = arguments->patterns.items;
     arguments->output.body_pattern_count = arguments->patterns.count;
     p2_error error;
-    const char *fault = find_conflict(arguments);
+    const char *fault = find_conflict(&given);
     bool exports = !arguments->info && !arguments->scene && !arguments->unpack_folder;
     if (!fault && exports && !choose_format(&arguments->output, given.format_name, &error)) {
         fault = error.message;

@@ -186,6 +186,8 @@ def test_a_closed_pipe_ends_it_quietly(phys2d, write):
         ("a.p2log --fps 0", "--fps"),
         ("a.p2log --fps 30 --frame-times a.yaml", "either --fps or --frame-times"),
         ("a.p2log --info --scene", "only one of"),
+        ("a.p2log --info --table world", "write no table"),
+        ("a.p2log --scene --format jsonl", "write no table"),
     ],
 )
 def test_mistakes_are_named(phys2d, scene, arguments, message):
