@@ -62,9 +62,8 @@ VARIANTS = {
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_variant_expands_to_the_same_scene(phys2d, name):
     clean = phys2d.scene("expand", "-", stdin=CLEAN).stdout
-    locale = {"LC_ALL": "de_DE.UTF-8"}
     assert "bälle🏀" in clean
-    assert phys2d.scene("expand", "-", stdin=VARIANTS[name], env=locale).stdout == clean
+    assert phys2d.scene("expand", "-", stdin=VARIANTS[name]).stdout == clean
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,33 @@
+"""What the rows of the contacts table mean."""
+
+import pytest
+
+from scene_runs import Run, in_space
+
+WALL = "{name: wall, type: static, fixtures: [{name: face, sensor: %s}]}"
+BALL = "{name: ball, position: [-2.5, %s], velocity: [4, 0], fixtures: [{name: skin}]}"
+
+
+def contacts(phys2d, *bodies):
+    return Run(phys2d, in_space(f"bodies: [{', '.join(bodies)}]"), "--every", 100).table("contacts")
+
+
+@pytest.mark.parametrize("order, names, nx", [(1, ["wall", "ball"], -1), (-1, ["ball", "wall"], 1)])
+def test_the_older_body_is_a_and_the_normal_points_to_b(phys2d, order, names, nx):
+    row = contacts(phys2d, *[WALL % "false", BALL % 0][::order])[0]
+    assert [row["event"], row["frame"], row["body_a"], row["body_b"]] == ["begin", 4, *names]
+    assert [row["fixture_a"], row["fixture_b"]] == ["face", "skin"][::order]
+    assert [row["nx"], row["ny"], row["speed"]] == pytest.approx([nx, 0, 4], abs=1e-3)
+    assert [row["x"], row["impulse"]] == pytest.approx([-0.5, 4], abs=0.02)
+
+
+def test_coming_near_is_no_contact(phys2d):
+    assert contacts(phys2d, WALL % "false", BALL % 1.02) == []
+
+
+def test_a_sensor_is_entered_and_left_without_an_impulse(phys2d):
+    rows = contacts(phys2d, WALL % "true", BALL % 0)
+    assert [(row["event"], row["frame"], row["impulse"]) for row in rows] == [
+        ("enter", 4, 0),
+        ("leave", 9, 0),
+    ]
