@@ -36,7 +36,7 @@ typedef struct member {
 } member;
 
 struct p2_pool {
-    counter runs_begun, tasks_done;
+    counter runs_begun, tasks_done, loans_done;
 
     /* Read only by a thread that holds a task, and a run cannot end while one does. */
     alignas(CACHE_LINE_PAIR) p2_task *task;
@@ -44,8 +44,12 @@ struct p2_pool {
     size_t first_index;
 
     alignas(CACHE_LINE_PAIR) int size;
-    int running_count; /* the caller too; 0 before the threads start */
-    bool crowded;
+    int running_count;  /* the caller too; 0 before the threads start */
+    bool full, crowded; /* as many threads as processors, or more; more */
+    bool lending;
+    unsigned loan_count;
+    p2_task *_Atomic loan; /* until a thread takes it */
+    void *loan_context;
     atomic_bool closing;
     member members[];
 };
@@ -124,6 +128,14 @@ static unsigned work(p2_pool *pool, int worker) {
     return done;
 }
 
+static void serve_loan(p2_pool *pool, int worker) {
+    p2_task *task = atomic_load(&pool->loan) ? atomic_exchange(&pool->loan, NULL) : NULL;
+    if (task) {
+        task(pool->loan_context, 0, worker);
+        counter_add(&pool->loans_done, 1);
+    }
+}
+
 static void *serve(void *argument) {
     member *self = argument;
     p2_pool *pool = self->pool;
@@ -132,7 +144,9 @@ static void *serve(void *argument) {
         if (atomic_load(&pool->closing)) {
             return NULL;
         }
-        unsigned done = work(pool, (int)(self - pool->members));
+        int worker = (int)(self - pool->members);
+        serve_loan(pool, worker);
+        unsigned done = work(pool, worker);
         if (done > 0) {
             counter_add(&pool->tasks_done, done);
         }
@@ -141,7 +155,9 @@ static void *serve(void *argument) {
 
 /* If the system refuses a thread, the others take its share. */
 static void start_threads(p2_pool *pool) {
-    pool->crowded = pool->size > p2_processor_count();
+    int processors = p2_processor_count();
+    pool->full = pool->size >= processors;
+    pool->crowded = pool->size > processors;
     pool->running_count = 1;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
@@ -193,6 +209,23 @@ void p2_pool_run(p2_pool *pool, size_t count, p2_task *task, void *context) {
     }
 }
 
+bool p2_pool_lend(p2_pool *pool, p2_task *task, void *context) {
+    if (!pool || !pool->full || pool->running_count < 2 || pool->lending) {
+        return false;
+    }
+    pool->lending = true;
+    pool->loan_context = context;
+    atomic_store(&pool->loan, task);
+    counter_add(&pool->runs_begun, 1);
+    return true;
+}
+
+void p2_pool_recall(p2_pool *pool) {
+    serve_loan(pool, 0);
+    wait_for_change(pool, &pool->loans_done, pool->loan_count++);
+    pool->lending = false;
+}
+
 p2_pool *p2_pool_create(int thread_count) {
     int size = thread_count > 1 ? thread_count : 1;
     size_t bytes = sizeof(p2_pool) + (size_t)size * sizeof(member);
@@ -200,7 +233,7 @@ p2_pool *p2_pool_create(int thread_count) {
     if (pool) {
         memset(pool, 0, bytes);
         pool->size = size;
-        pool->runs_begun = pool->tasks_done =
+        pool->runs_begun = pool->tasks_done = pool->loans_done =
             (counter){.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     }
     return pool;
@@ -222,6 +255,7 @@ void p2_pool_destroy(p2_pool *pool) {
     }
     counter_destroy(&pool->runs_begun);
     counter_destroy(&pool->tasks_done);
+    counter_destroy(&pool->loans_done);
     free(pool);
 }
 

@@ -3,6 +3,7 @@
 #ifndef P2_BASE_POOL_H
 #define P2_BASE_POOL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct p2_pool p2_pool;
@@ -19,6 +20,12 @@ int p2_pool_size(const p2_pool *pool);
  * the numbers every time, so its data stays in its cache, and then helps the others. A run costs
  * well under a microsecond, and never waits for a thread that has not begun a task. */
 void p2_pool_run(p2_pool *pool, size_t count, p2_task *task, void *context);
+
+/* Has one thread do task 0 while runs go on without it, since a further thread would stall them
+ * each time it took a processor. Returns false, and does nothing, if a processor is free or a
+ * thread is lent already. Every loan ends with p2_pool_recall, which waits for the task. */
+bool p2_pool_lend(p2_pool *pool, p2_task *task, void *context);
+void p2_pool_recall(p2_pool *pool);
 
 /* The processors that this process may use, by its affinity and its cgroup's quota. */
 int p2_processor_count(void);

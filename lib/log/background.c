@@ -6,10 +6,20 @@ static void *run_job(void *argument) {
     return NULL;
 }
 
+static void run_lent(void *context, size_t index, int worker) {
+    (void)index;
+    (void)worker;
+    run_job(context);
+}
+
 /* A job takes milliseconds, so a thread of its own costs little and needs no lock. */
 void p2_background_start(p2_background *background, p2_job *job, void *context, bool threaded) {
     background->job = job;
     background->context = context;
+    background->lent = threaded && p2_pool_lend(background->pool, run_lent, background);
+    if (background->lent) {
+        return;
+    }
     background->running =
         threaded && pthread_create(&background->thread, NULL, run_job, background) == 0;
     if (!background->running) {
@@ -18,6 +28,10 @@ void p2_background_start(p2_background *background, p2_job *job, void *context, 
 }
 
 bool p2_background_wait(p2_background *background, p2_error *error) {
+    if (background->lent) {
+        p2_pool_recall(background->pool);
+        background->lent = false;
+    }
     if (background->running) {
         pthread_join(background->thread, NULL);
         background->running = false;

@@ -3,14 +3,16 @@
 #define P2_LOG_BACKGROUND_H
 
 #include "base/error.h"
+#include "base/pool.h"
 
 #include <pthread.h>
 
 typedef bool p2_job(void *context, p2_error *error);
 
 typedef struct p2_background {
+    p2_pool *pool; /* may lend a thread; may be NULL */
     pthread_t thread;
-    bool running, failed;
+    bool lent, running, failed;
     p2_job *job;
     void *context;
     p2_error error;

@@ -197,6 +197,7 @@ p2_sink *p2_log_sink_create(const p2_output_options *options, p2_output_file fil
     }
     log->sink = (p2_sink){begin, write_frame, flush, finish, destroy};
     log->threaded = !options->single_thread;
+    log->background.pool = options->pool;
     log->file = file;
     return &log->sink;
 }

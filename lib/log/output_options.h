@@ -2,6 +2,7 @@
 #ifndef P2_LOG_OUTPUT_OPTIONS_H
 #define P2_LOG_OUTPUT_OPTIONS_H
 
+#include "base/pool.h"
 #include "log/sink.h"
 
 typedef enum p2_format {
@@ -17,6 +18,7 @@ typedef struct p2_output_options {
     const char *path; /* "-": standard output */
     p2_format format;
     bool single_thread; /* never start a thread to compress, as when every core has a run */
+    p2_pool *pool;      /* the run's, if it has one, which may lend that thread */
 
     p2_table table; /* of the text formats */
 

@@ -302,6 +302,7 @@ p2_sink *p2_text_sink_create(const p2_output_options *options, p2_output_file fi
     out->selection.options = *options;
     out->json = options->format == P2_FORMAT_JSONL;
     out->deflater.gzip = options->format == P2_FORMAT_CSV_GZ;
+    out->background.pool = options->pool;
     out->file = file;
     return &out->sink;
 }

@@ -261,9 +261,10 @@ static bool open_recorder(p2_run *run, const p2_log_mark *mark) {
         options->sink = NULL;
     }
     if (ok && options->output) {
-        ok = mark ? p2_recorder_resume(run->recorder, options->output, *mark, &error)
-                  : p2_recorder_add_sink(run->recorder, p2_sink_open(options->output, &error),
-                                         &error);
+        p2_output_options output = *options->output;
+        output.pool = run->machinery.pool;
+        ok = mark ? p2_recorder_resume(run->recorder, &output, *mark, &error)
+                  : p2_recorder_add_sink(run->recorder, p2_sink_open(&output, &error), &error);
     }
     return ok || fail(run, &error);
 }

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -37,6 +38,42 @@ static void run_and_count(p2_pool *pool, int task_count) {
         total += counts.by_worker[i];
     }
     assert_int_equal(total, task_count);
+}
+
+typedef struct errand {
+    atomic_bool may_end;
+    int times_done;
+} errand;
+
+static void run_errand(void *context, size_t index, int worker) {
+    (void)index;
+    (void)worker;
+    errand *job = context;
+    while (!job->may_end) {
+        sched_yield();
+    }
+    job->times_done++;
+}
+
+static void runs_go_on_while_a_thread_is_lent(void **state) {
+    (void)state;
+    int size = p2_processor_count() + 1;
+    if (size > MOST_WORKERS) {
+        skip();
+    }
+    p2_pool *pool = p2_pool_create(size);
+    run_and_count(pool, MOST_TASKS);
+    for (int turn = 0; turn < 200; turn++) {
+        errand job = {false, 0};
+        assert_true(p2_pool_lend(pool, run_errand, &job));
+        assert_false(p2_pool_lend(pool, run_errand, &job));
+        run_and_count(pool, turn % MOST_TASKS);
+        job.may_end = true;
+        p2_pool_recall(pool);
+        assert_int_equal(job.times_done, 1);
+    }
+    p2_pool_destroy(pool);
+    assert_false(p2_pool_lend(NULL, run_errand, NULL));
 }
 
 static void every_task_runs_once(void **state) {
@@ -105,6 +142,7 @@ static void the_tightest_cgroup_quota_counts(void **state) {
 int p2_test_pool(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_task_runs_once),
+        cmocka_unit_test(runs_go_on_while_a_thread_is_lent),
         cmocka_unit_test(sleeping_threads_wake),
         p2_scratch_test(the_tightest_cgroup_quota_counts),
     };
