@@ -11,7 +11,7 @@ static p2_slack slack_for(const p2_world *world) {
     const size_t tiny_leaf_count = 4;
     const float fast_pace = 4;
     if (world->proxies.leaves.count <= tiny_leaf_count) {
-        return (p2_slack){1, 4};
+        return (p2_slack){0.25F, 8};
     }
     return (p2_slack){world->keeping.pace < fast_pace ? 0.2F : 0, 0};
 }
