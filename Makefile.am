@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir) \
 	$(YAML_CFLAGS) $(ZLIB_CFLAGS) $(CAIRO_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fno-math-errno $(WARNING_CFLAGS)
 # Last on the command line, so that no CFLAGS can fuse a multiply and an add.
-override CFLAGS += -ffp-contract=off $(UNFUSED_CFLAGS)
+override CFLAGS += -ffp-contract=off $(STRICT_CFLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =

@@ -31,14 +31,17 @@ AS_IF([test "$strict_arithmetic" = no], [AC_MSG_ERROR(
 [results would differ between machines: drop -ffast-math and its parts,
 and on 32-bit x86 replace x87 arithmetic with CFLAGS="-O2 -msse2 -mfpmath=sse"])])
 
-dnl GCC's vectoriser fuses a rotation's multiplies and adds in spite of -ffp-contract=off.
+dnl GCC's vectoriser fuses a rotation's multiplies and adds in spite of -ffp-contract=off, and on
+dnl s390x its -std=c11 computes floats as doubles.
+no_vectoriser="-fno-tree-loop-vectorize -fno-tree-slp-vectorize"
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if !defined __GNUC__ || defined __clang__
 #error not GCC
 #endif]])],
-    [AS_IF([test "$host_cpu" = x86_64],
-           [UNFUSED_CFLAGS="-mno-fma -mno-fma4 -mno-avx512f"],
-           [UNFUSED_CFLAGS="-fno-tree-loop-vectorize -fno-tree-slp-vectorize"])])
-AC_SUBST([UNFUSED_CFLAGS])
+    [AS_CASE([$host_cpu],
+             [x86_64], [STRICT_CFLAGS="-mno-fma -mno-fma4 -mno-avx512f"],
+             [s390*], [STRICT_CFLAGS="$no_vectoriser -fexcess-precision=fast"],
+             [STRICT_CFLAGS=$no_vectoriser])])
+AC_SUBST([STRICT_CFLAGS])
 
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([ZLIB], [zlib])
