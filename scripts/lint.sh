@@ -15,6 +15,9 @@ each_file() {
 }
 
 need "${build_packages[@]}" libcmocka-dev "${lint_packages[@]}"
+for file; do
+    [[ $file =~ \.(c|h|cpp)$ ]] || fail "$file is not C; ./dev lint alone checks every language"
+done
 (($# == 0)) || exec "$root/.ci/tidy" "$@"
 
 cd "$root"

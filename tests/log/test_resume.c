@@ -10,7 +10,7 @@ static const char *report;
 
 /* Runs to a checkpoint, and then either finishes or dies a few frames later. */
 static p2_log_mark run_to(const p2_story *story, int64_t frame, bool finishes) {
-    p2_log_mark mark;
+    p2_log_mark mark = {0};
     p2_recorder *recorder = p2_recorder_create(&story->header, &error);
     assert_true(p2_recorder_add_sink(recorder, p2_sink_open(&output, &error), &error));
     assert_true(p2_story_tell(story, recorder, 0, frame, &error) &&
