@@ -24,5 +24,5 @@ libphys2d_a_SOURCES += \
 	lib/base/text.c lib/base/text.h \
 	lib/base/text_escapes.c \
 	lib/base/trigonometry.c \
-	lib/base/vec2.h \
+	lib/base/vec2.h lib/base/vec2_lanes.h \
 	lib/base/wide.h

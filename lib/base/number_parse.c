@@ -1,3 +1,4 @@
+/* The part of number_text.h that reads numbers, whatever the locale. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

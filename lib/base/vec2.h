@@ -27,6 +27,9 @@ typedef struct p2_bounds {
     p2_vec2 low, high;
 } p2_bounds;
 
+/* The box that holds nothing, from which a union starts. */
+#define P2_NOWHERE ((p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
+
 /* Compare and select, because processors' own min and max differ on signed zeros and NaN. */
 static inline float p2_min(float a, float b) {
     return a < b ? a : b;

@@ -6,7 +6,7 @@
 static const float TINY = 1e-30F;
 
 typedef struct corner {
-    p2_points position, velocity;
+    p2_vectors position, velocity;
 } corner;
 
 P2_INLINE corner load_corner(const p2_bond_node *nodes, const int32_t *numbers) {
@@ -15,48 +15,48 @@ P2_INLINE corner load_corner(const p2_bond_node *nodes, const int32_t *numbers) 
 }
 
 P2_INLINE void store_corner(p2_bond_node *nodes, const int32_t *numbers, corner before,
-                            p2_points change) {
-    p2_points velocity = p2_points_add(before.velocity, change);
+                            p2_vectors change) {
+    p2_vectors velocity = p2_vectors_add(before.velocity, change);
     p2_scatter(nodes, sizeof *nodes, numbers,
                (p2_quads){before.position.x, before.position.y, velocity.x, velocity.y});
 }
 
 /* The way from a to b, now and after `h`. */
-P2_INLINE p2_points edge(corner a, corner b) {
-    return p2_points_sub(b.position, a.position);
+P2_INLINE p2_vectors edge(corner a, corner b) {
+    return p2_vectors_sub(b.position, a.position);
 }
 
-P2_INLINE p2_points predicted_edge(corner a, corner b, p2_floats h) {
-    return p2_points_add_scaled(edge(a, b), h, p2_points_sub(b.velocity, a.velocity));
+P2_INLINE p2_vectors predicted_edge(corner a, corner b, p2_floats h) {
+    return p2_vectors_add_scaled(edge(a, b), h, p2_vectors_sub(b.velocity, a.velocity));
 }
 
 /* Three corners about their mean. */
 typedef struct triangle {
-    p2_points corners[3];
+    p2_vectors corners[3];
 } triangle;
 
-P2_INLINE triangle centered(p2_points to_second, p2_points to_third) {
-    p2_points first = p2_points_scale(p2_splat(-1.0F / 3), p2_points_add(to_second, to_third));
-    return (triangle){{first, p2_points_add(first, to_second), p2_points_add(first, to_third)}};
+P2_INLINE triangle centered(p2_vectors to_second, p2_vectors to_third) {
+    p2_vectors first = p2_vectors_scale(p2_splat(-1.0F / 3), p2_vectors_add(to_second, to_third));
+    return (triangle){{first, p2_vectors_add(first, to_second), p2_vectors_add(first, to_third)}};
 }
 
 /* The ways from the predicted corners to those of the rest triangle, turned to fit them best. */
 P2_INLINE triangle ways_to_rest(triangle rest, triangle predicted, float unit_area) {
-    p2_points turn = {{0}, {0}};
+    p2_vectors turn = {{0}, {0}};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        turn.x += p2_points_dot(rest.corners[i], predicted.corners[i]);
-        turn.y += p2_points_cross(rest.corners[i], predicted.corners[i]);
+        turn.x += p2_vectors_dot(rest.corners[i], predicted.corners[i]);
+        turn.y += p2_vectors_cross(rest.corners[i], predicted.corners[i]);
     }
-    turn = p2_points_scale(p2_splat(1 / unit_area), turn);
-    turn = p2_points_scale(1 / p2_lanes_sqrt(p2_points_dot(turn, turn) + TINY), turn);
+    turn = p2_vectors_scale(p2_splat(1 / unit_area), turn);
+    turn = p2_vectors_scale(1 / p2_lanes_sqrt(p2_vectors_dot(turn, turn) + TINY), turn);
     triangle ways;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        p2_points at_rest = rest.corners[i];
-        p2_points fitted = {turn.x * at_rest.x - turn.y * at_rest.y,
-                            turn.y * at_rest.x + turn.x * at_rest.y};
-        ways.corners[i] = p2_points_sub(fitted, predicted.corners[i]);
+        p2_vectors at_rest = rest.corners[i];
+        p2_vectors fitted = {turn.x * at_rest.x - turn.y * at_rest.y,
+                             turn.y * at_rest.x + turn.x * at_rest.y};
+        ways.corners[i] = p2_vectors_sub(fitted, predicted.corners[i]);
     }
     return ways;
 }
@@ -67,8 +67,8 @@ P2_INLINE triangle without_torque(triangle ways, triangle present) {
     p2_floats inertia = p2_splat(TINY);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        torque += p2_points_cross(present.corners[i], ways.corners[i]);
-        inertia += p2_points_dot(present.corners[i], present.corners[i]);
+        torque += p2_vectors_cross(present.corners[i], ways.corners[i]);
+        inertia += p2_vectors_dot(present.corners[i], present.corners[i]);
     }
     p2_floats spin = torque / inertia;
 #pragma GCC unroll 3
@@ -88,16 +88,16 @@ static void solve_triangles(const p2_substep *step, const p2_bond_block *blocks,
             corner a = load_corner(nodes, block->nodes[0] + lane);
             corner b = load_corner(nodes, block->nodes[1] + lane);
             corner c = load_corner(nodes, block->nodes[2] + lane);
-            triangle rest = centered(p2_load_points(block->rest_x[0], block->rest_y[0], lane),
-                                     p2_load_points(block->rest_x[1], block->rest_y[1], lane));
+            triangle rest = centered(p2_load_vectors(block->rest_x[0], block->rest_y[0], lane),
+                                     p2_load_vectors(block->rest_x[1], block->rest_y[1], lane));
             triangle predicted = centered(predicted_edge(a, b, h), predicted_edge(a, c, h));
             triangle ways =
                 without_torque(ways_to_rest(rest, predicted, system->diameter * system->diameter),
                                centered(edge(a, b), edge(a, c)));
             p2_floats rate = p2_load(block->strength + lane) / h;
-            p2_points on_b = p2_points_scale(rate, ways.corners[1]);
-            p2_points on_c = p2_points_scale(rate, ways.corners[2]);
-            p2_points on_a = p2_points_scale(p2_splat(-1), p2_points_add(on_b, on_c));
+            p2_vectors on_b = p2_vectors_scale(rate, ways.corners[1]);
+            p2_vectors on_c = p2_vectors_scale(rate, ways.corners[2]);
+            p2_vectors on_a = p2_vectors_scale(p2_splat(-1), p2_vectors_add(on_b, on_c));
             store_corner(nodes, block->nodes[0] + lane, a, on_a);
             store_corner(nodes, block->nodes[1] + lane, b, on_b);
             store_corner(nodes, block->nodes[2] + lane, c, on_c);
@@ -112,14 +112,14 @@ static void solve_springs(const p2_substep *step, const p2_bond_block *blocks, s
         for (int lane = 0; lane < P2_MAX_LANES; lane += P2_LANES) {
             corner a = load_corner(nodes, block->nodes[0] + lane);
             corner b = load_corner(nodes, block->nodes[1] + lane);
-            p2_points present = edge(a, b);
-            p2_points predicted = predicted_edge(a, b, h);
+            p2_vectors present = edge(a, b);
+            p2_vectors predicted = predicted_edge(a, b, h);
             p2_floats shortfall = p2_load(block->rest_x[0] + lane) -
-                                  p2_lanes_sqrt(p2_points_dot(predicted, predicted));
+                                  p2_lanes_sqrt(p2_vectors_dot(predicted, predicted));
             p2_floats push = p2_load(block->strength + lane) * shortfall /
-                             (h * p2_lanes_sqrt(p2_points_dot(present, present) + TINY));
-            store_corner(nodes, block->nodes[0] + lane, a, p2_points_scale(-push, present));
-            store_corner(nodes, block->nodes[1] + lane, b, p2_points_scale(push, present));
+                             (h * p2_lanes_sqrt(p2_vectors_dot(present, present) + TINY));
+            store_corner(nodes, block->nodes[0] + lane, a, p2_vectors_scale(-push, present));
+            store_corner(nodes, block->nodes[1] + lane, b, p2_vectors_scale(push, present));
         }
     }
 }

@@ -11,15 +11,11 @@
 #ifndef P2_PARTICLES_DIAGONALS_H
 #define P2_PARTICLES_DIAGONALS_H
 
-#include "base/lanes.h"
+#include "base/vec2_lanes.h"
 #include "particles/state.h"
 
 /* Distances are stored as no less than this many diameters; a pair so near has no direction. */
 #define P2_COINCIDENT_DISTANCE 1e-5F
-
-typedef struct p2_points {
-    p2_floats x, y;
-} p2_points;
 
 typedef struct p2_block {
     ptrdiff_t first; /* the index of the particle in lane 0 */
@@ -43,47 +39,22 @@ P2_INLINE ptrdiff_t p2_partner(const p2_block *block, ptrdiff_t diagonal) {
 }
 
 P2_INLINE p2_floats p2_distances(const p2_block *block, ptrdiff_t diagonal) {
-
     return p2_load(block->distances + diagonal * P2_LANES);
 }
 
-P2_INLINE p2_points p2_load_points(const float *x, const float *y, ptrdiff_t index) {
-    return (p2_points){p2_load(x + index), p2_load(y + index)};
+P2_INLINE p2_vectors p2_load_vectors(const float *x, const float *y, ptrdiff_t index) {
+    return (p2_vectors){p2_load(x + index), p2_load(y + index)};
 }
 
-P2_INLINE void p2_store_points(float *x, float *y, ptrdiff_t index, p2_points points) {
+P2_INLINE void p2_store_vectors(float *x, float *y, ptrdiff_t index, p2_vectors points) {
     p2_store(x + index, points.x);
     p2_store(y + index, points.y);
 }
 
-P2_INLINE p2_points p2_points_add(p2_points a, p2_points b) {
-    return (p2_points){a.x + b.x, a.y + b.y};
-}
-
-P2_INLINE p2_points p2_points_sub(p2_points a, p2_points b) {
-    return (p2_points){a.x - b.x, a.y - b.y};
-}
-
-P2_INLINE p2_points p2_points_scale(p2_floats factor, p2_points a) {
-    return (p2_points){factor * a.x, factor * a.y};
-}
-
-P2_INLINE p2_points p2_points_add_scaled(p2_points a, p2_floats factor, p2_points b) {
-    return p2_points_add(a, p2_points_scale(factor, b));
-}
-
-P2_INLINE p2_floats p2_points_dot(p2_points a, p2_points b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-P2_INLINE p2_floats p2_points_cross(p2_points a, p2_points b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 /* From each partner to the block's own particle, in a pair of columns. */
-P2_INLINE p2_points p2_from_partner(p2_points own, const float *x, const float *y,
-                                    ptrdiff_t partner) {
-    return p2_points_sub(own, p2_load_points(x, y, partner));
+P2_INLINE p2_vectors p2_from_partner(p2_vectors own, const float *x, const float *y,
+                                     ptrdiff_t partner) {
+    return p2_vectors_sub(own, p2_load_vectors(x, y, partner));
 }
 
 P2_INLINE p2_ints p2_has_flag(p2_ints flags, int32_t flag) {

@@ -60,17 +60,18 @@ static void add_static_pressure(const p2_substep *step, p2_chunk *chunk) {
 /* ---- Acceleration: each function adds to the change of a block's velocities ---- */
 
 /* Pushes a pair apart by `push` times its weight; w n is (D - r) / (r D) times the way. */
-P2_INLINE p2_points add_weighted_push(p2_points change, p2_floats push, p2_floats distance,
-                                      float diameter, p2_points apart) {
-    return p2_points_add_scaled(change, push * ((diameter - distance) / (distance * diameter)),
-                                apart);
+P2_INLINE p2_vectors add_weighted_push(p2_vectors change, p2_floats push, p2_floats distance,
+                                       float diameter, p2_vectors apart) {
+    return p2_vectors_add_scaled(change, push * ((diameter - distance) / (distance * diameter)),
+                                 apart);
 }
 
-P2_INLINE p2_points add_pressure(const p2_system *system, const p2_block *block, p2_points change) {
+P2_INLINE p2_vectors add_pressure(const p2_system *system, const p2_block *block,
+                                  p2_vectors change) {
     const float *x = system->now.x;
     const float *y = system->now.y;
     const float *pressure = system->derived.pressure;
-    const p2_points own = p2_load_points(x, y, block->first);
+    const p2_vectors own = p2_load_vectors(x, y, block->first);
     const p2_floats own_pressure = p2_load(pressure + block->first);
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
@@ -88,11 +89,11 @@ P2_INLINE p2_ints pair_has(const p2_columns *now, const p2_block *block, ptrdiff
 }
 
 /* All pairs act at once, so a crowded particle's pairs are weakened until they add up to 1. */
-P2_INLINE p2_points add_viscosity(const p2_system *system, const p2_block *block,
-                                  p2_points change) {
+P2_INLINE p2_vectors add_viscosity(const p2_system *system, const p2_block *block,
+                                   p2_vectors change) {
     const p2_columns *now = &system->now;
     const float *weight = system->derived.weight;
-    const p2_points velocity = p2_load_points(now->vx, now->vy, block->first);
+    const p2_vectors velocity = p2_load_vectors(now->vx, now->vy, block->first);
     const p2_floats own_crowding =
         p2_lanes_max(p2_load(weight + block->first), p2_splat(1 / system->def.viscous_strength));
     for (ptrdiff_t k = 0; k < block->count; k++) {
@@ -102,26 +103,27 @@ P2_INLINE p2_points add_viscosity(const p2_system *system, const p2_block *block
             (p2_distances(block, k) - system->diameter) / (crowding * system->diameter);
         share = p2_keep(pair_has(now, block, partner, P2_PARTICLE_VISCOUS),
                         p2_lanes_max(share, p2_splat(-0.5F)));
-        change = p2_points_add_scaled(change, share,
-                                      p2_from_partner(velocity, now->vx, now->vy, partner));
+        change = p2_vectors_add_scaled(change, share,
+                                       p2_from_partner(velocity, now->vx, now->vy, partner));
     }
     return change;
 }
 
-P2_INLINE p2_points add_tension(const p2_substep *step, const p2_block *block, p2_points change) {
+P2_INLINE p2_vectors add_tension(const p2_substep *step, const p2_block *block, p2_vectors change) {
     const p2_system *system = step->system;
     const p2_columns *now = &system->now;
     const p2_derived *derived = &system->derived;
-    const p2_points own = p2_load_points(now->x, now->y, block->first);
-    const p2_points surface = p2_load_points(derived->surface_x, derived->surface_y, block->first);
+    const p2_vectors own = p2_load_vectors(now->x, now->y, block->first);
+    const p2_vectors surface =
+        p2_load_vectors(derived->surface_x, derived->surface_y, block->first);
     const p2_floats weight = p2_load(derived->weight + block->first);
     const float scale = step->critical_speed / system->diameter;
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
-        p2_points apart = p2_from_partner(own, now->x, now->y, partner);
+        p2_vectors apart = p2_from_partner(own, now->x, now->y, partner);
         p2_floats distance = p2_distances(block, k);
         p2_floats inverse = 1 / distance;
-        p2_floats bend = p2_points_dot(
+        p2_floats bend = p2_vectors_dot(
             p2_from_partner(surface, derived->surface_x, derived->surface_y, partner), apart);
         p2_floats push = system->def.surface_tension_pressure_strength *
                              (weight + p2_load(derived->weight + partner) - 2) +
@@ -130,35 +132,35 @@ P2_INLINE p2_points add_tension(const p2_substep *step, const p2_block *block, p
                (scale * (system->diameter - distance) * inverse);
         p2_ints acts =
             pair_has(now, block, partner, P2_PARTICLE_TENSILE) & (distance < system->diameter);
-        change = p2_points_add_scaled(change, p2_keep(acts, push), apart);
+        change = p2_vectors_add_scaled(change, p2_keep(acts, push), apart);
     }
     return change;
 }
 
-P2_INLINE p2_points add_powder(const p2_substep *step, const p2_block *block, p2_points change) {
+P2_INLINE p2_vectors add_powder(const p2_substep *step, const p2_block *block, p2_vectors change) {
     const p2_system *system = step->system;
     const p2_columns *now = &system->now;
-    const p2_points own = p2_load_points(now->x, now->y, block->first);
-    p2_points push = {{0}, {0}};
+    const p2_vectors own = p2_load_vectors(now->x, now->y, block->first);
+    p2_vectors push = {{0}, {0}};
     const float reach = (1 - POWDER_WEIGHT) * system->diameter;
     const float stiffness = system->def.powder_strength * step->critical_speed / system->diameter;
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
         p2_floats distance = p2_distances(block, k);
         p2_ints acts = pair_has(now, block, partner, P2_PARTICLE_POWDER) & (distance < reach);
-        push = p2_points_add_scaled(push, p2_keep(acts, stiffness * (reach - distance) / distance),
-                                    p2_from_partner(own, now->x, now->y, partner));
+        push = p2_vectors_add_scaled(push, p2_keep(acts, stiffness * (reach - distance) / distance),
+                                     p2_from_partner(own, now->x, now->y, partner));
     }
-    return p2_points_add(change,
-                         (p2_points){push.x - POWDER_SKEW * push.y, push.y + POWDER_SKEW * push.x});
+    return p2_vectors_add(
+        change, (p2_vectors){push.x - POWDER_SKEW * push.y, push.y + POWDER_SKEW * push.x});
 }
 
 /* Repulsion and ejection, which act between different groups only. */
-P2_INLINE p2_points add_group_forces(const p2_substep *step, const p2_block *block,
-                                     p2_points change) {
+P2_INLINE p2_vectors add_group_forces(const p2_substep *step, const p2_block *block,
+                                      p2_vectors change) {
     const p2_system *system = step->system;
     const p2_columns *now = &system->now;
-    const p2_points own = p2_load_points(now->x, now->y, block->first);
+    const p2_vectors own = p2_load_vectors(now->x, now->y, block->first);
     const p2_ints group = p2_load_ints(now->group + block->first);
     const p2_floats depth = p2_load(now->depth + block->first);
     const p2_floats repulsion = p2_splat(system->def.repulsive_strength * step->critical_speed);
@@ -183,7 +185,7 @@ static p2_vec2 parting_direction(int32_t own, int32_t other) {
     return own < other ? direction : p2_negate(direction);
 }
 
-static p2_points add_parting(const p2_substep *step, p2_block block, p2_points change) {
+static p2_vectors add_parting(const p2_substep *step, p2_block block, p2_vectors change) {
     const int32_t *slot = step->system->now.slot;
     const float least = step->system->diameter * P2_COINCIDENT_DISTANCE;
     for (ptrdiff_t k = 0; k < block.count; k++) {
@@ -199,8 +201,8 @@ static p2_points add_parting(const p2_substep *step, p2_block block, p2_points c
     return change;
 }
 
-static p2_points flagged_forces(const p2_substep *step, p2_block block) {
-    p2_points change = {{0}, {0}};
+static p2_vectors flagged_forces(const p2_substep *step, p2_block block) {
+    p2_vectors change = {{0}, {0}};
     if ((block.flags & P2_PARTICLE_VISCOUS) && step->system->def.viscous_strength > 0) {
         change = add_viscosity(step->system, &block, change);
     }
@@ -280,16 +282,17 @@ static void mix_colors(const p2_system *system, const p2_chunk *chunk) {
 
 static void accelerate(const p2_substep *step, p2_chunk *chunk) {
     const p2_system *system = step->system;
-    const p2_points gravity = {p2_splat(step->gravity_change.x), p2_splat(step->gravity_change.y)};
+    const p2_vectors gravity = {p2_splat(step->gravity_change.x), p2_splat(step->gravity_change.y)};
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
         p2_block block = p2_block_at(chunk, i);
-        p2_points change = {{0}, {0}};
+        p2_vectors change = {{0}, {0}};
         if (block.flags) {
             change = flagged_forces(step, block);
         }
-        change = p2_points_add(add_pressure(system, &block, change), gravity);
-        p2_store_points(system->next.vx, system->next.vy, i,
-                        p2_points_add(p2_load_points(system->now.vx, system->now.vy, i), change));
+        change = p2_vectors_add(add_pressure(system, &block, change), gravity);
+        p2_store_vectors(
+            system->next.vx, system->next.vy, i,
+            p2_vectors_add(p2_load_vectors(system->now.vx, system->now.vy, i), change));
     }
     if (system->flags & P2_PARTICLE_COLOR_MIXING) {
         mix_colors(system, chunk);
@@ -308,23 +311,23 @@ static void damp(const p2_substep *step, p2_chunk *chunk) {
     const float quadratic = 1 / step->critical_speed;
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
         p2_block block = p2_block_at(chunk, i);
-        const p2_points own = p2_load_points(x, y, i);
-        const p2_points velocity = p2_load_points(vx, vy, i);
+        const p2_vectors own = p2_load_vectors(x, y, i);
+        const p2_vectors velocity = p2_load_vectors(vx, vy, i);
         const p2_floats limit = p2_load(limits + i);
-        p2_points change = {{0}, {0}};
+        p2_vectors change = {{0}, {0}};
         for (ptrdiff_t k = 0; k < block.count; k++) {
             ptrdiff_t partner = p2_partner(&block, k);
             p2_floats distance = p2_distances(&block, k);
             p2_floats inverse = p2_keep(distance < diameter, -1 / distance);
-            p2_points normal = p2_points_scale(inverse, p2_from_partner(own, x, y, partner));
+            p2_vectors normal = p2_vectors_scale(inverse, p2_from_partner(own, x, y, partner));
             p2_floats approach = p2_lanes_max(
-                p2_points_dot(p2_from_partner(velocity, vx, vy, partner), normal), p2_splat(0));
+                p2_vectors_dot(p2_from_partner(velocity, vx, vy, partner), normal), p2_splat(0));
             p2_floats factor =
                 p2_lanes_min(p2_lanes_max(linear * (diameter - distance), quadratic * approach),
                              p2_lanes_min(limit, p2_load(limits + partner)));
-            change = p2_points_add_scaled(change, factor * approach, normal);
+            change = p2_vectors_add_scaled(change, factor * approach, normal);
         }
-        p2_store_points(system->now.vx, system->now.vy, i, p2_points_sub(velocity, change));
+        p2_store_vectors(system->now.vx, system->now.vy, i, p2_vectors_sub(velocity, change));
     }
 }
 
@@ -335,19 +338,19 @@ static void advance(const p2_substep *step, p2_chunk *chunk) {
     const p2_floats least = limit * LEAST_SPEED;
     const p2_floats h = p2_splat(step->h);
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
-        p2_points velocity = p2_load_points(now.vx, now.vy, i);
-        p2_floats squared = p2_points_dot(velocity, velocity);
+        p2_vectors velocity = p2_load_vectors(now.vx, now.vy, i);
+        p2_floats squared = p2_vectors_dot(velocity, velocity);
         p2_ints fast = squared > limit * limit;
         if (p2_any(fast)) {
-            velocity = p2_points_scale(p2_select(fast, limit / p2_lanes_sqrt(squared), p2_splat(1)),
-                                       velocity);
+            velocity = p2_vectors_scale(
+                p2_select(fast, limit / p2_lanes_sqrt(squared), p2_splat(1)), velocity);
         }
         p2_ints wall = p2_has_flag(p2_load_ints(now.flags + i), P2_PARTICLE_WALL);
         velocity.x = p2_keep(~(wall | (p2_lanes_abs(velocity.x) < least)), velocity.x);
         velocity.y = p2_keep(~(wall | (p2_lanes_abs(velocity.y) < least)), velocity.y);
-        p2_points moved = p2_points_add_scaled(p2_load_points(now.x, now.y, i), h, velocity);
-        p2_store_points(now.vx, now.vy, i, velocity);
-        p2_store_points(next.x, next.y, i, moved);
+        p2_vectors moved = p2_vectors_add_scaled(p2_load_vectors(now.x, now.y, i), h, velocity);
+        p2_store_vectors(now.vx, now.vy, i, velocity);
+        p2_store_vectors(next.x, next.y, i, moved);
     }
 }
 

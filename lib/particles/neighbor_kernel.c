@@ -1,3 +1,4 @@
+/* Kernels that list each block's neighbours as diagonals, and find weights and depths from them. */
 #include "particles/cells.h"
 #include "particles/diagonals.h"
 #include "particles/kernels.h"
@@ -77,7 +78,7 @@ typedef struct searcher {
 
     ptrdiff_t first;
     size_t block_start;
-    p2_points own;
+    p2_vectors own;
     p2_ints real;       /* the lanes that hold a particle */
     ptrdiff_t untested; /* the lowest offset that this block has not tested */
 } searcher;
@@ -113,9 +114,9 @@ P2_INLINE void test_run(searcher *search, ptrdiff_t offset) {
     p2_floats squared[RUN];
 #pragma GCC unroll 4
     for (int i = 0; i < RUN; i++) {
-        p2_points apart =
+        p2_vectors apart =
             p2_from_partner(search->own, search->x, search->y, search->first + offset + i);
-        squared[i] = p2_points_dot(apart, apart);
+        squared[i] = p2_vectors_dot(apart, apart);
     }
 #pragma GCC unroll 4
     for (int i = 0; i < RUN; i++) {
@@ -224,19 +225,20 @@ P2_INLINE uint32_t weigh(const p2_system *system, p2_chunk *chunk, const p2_bloc
 
 /* The sum of w (1 - w) times the unit vector from each tensile neighbour. Since 1 - w is the
  * distance in diameters, that is w times the way from the neighbour, in diameters. */
-P2_INLINE p2_points surface_direction(const p2_system *system, const p2_block *block) {
+P2_INLINE p2_vectors surface_direction(const p2_system *system, const p2_block *block) {
     const p2_columns now = system->now;
-    const p2_points own = p2_load_points(now.x, now.y, block->first);
+    const p2_vectors own = p2_load_vectors(now.x, now.y, block->first);
     const p2_ints flags = p2_load_ints(now.flags + block->first);
-    p2_points sum = {{0}, {0}};
+    p2_vectors sum = {{0}, {0}};
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
         p2_ints tensile =
             p2_has_flag(flags | p2_load_ints(now.flags + partner), P2_PARTICLE_TENSILE);
-        sum = p2_points_add_scaled(sum, p2_keep(tensile, system->diameter - p2_distances(block, k)),
-                                   p2_from_partner(own, now.x, now.y, partner));
+        sum =
+            p2_vectors_add_scaled(sum, p2_keep(tensile, system->diameter - p2_distances(block, k)),
+                                  p2_from_partner(own, now.x, now.y, partner));
     }
-    return p2_points_scale(p2_splat(1 / (system->diameter * system->diameter)), sum);
+    return p2_vectors_scale(p2_splat(1 / (system->diameter * system->diameter)), sum);
 }
 
 P2_INLINE unsigned hard_lanes(const p2_system *system, const p2_block *block, ptrdiff_t diagonal) {
@@ -287,8 +289,8 @@ static void weigh_chunk(const p2_substep *step, p2_chunk *chunk) {
             list_hard_pairs(system, chunk, &block);
         }
         if (flags & P2_PARTICLE_TENSILE) {
-            p2_store_points(system->derived.surface_x, system->derived.surface_y, i,
-                            surface_direction(system, &block));
+            p2_store_vectors(system->derived.surface_x, system->derived.surface_y, i,
+                             surface_direction(system, &block));
         }
     }
 }
@@ -318,7 +320,7 @@ static void search_chunk(const p2_substep *step, p2_chunk *chunk) {
         search.block_start = search.count;
         search.untested = -(ptrdiff_t)i - P2_LANES;
         search.real = p2_lane_numbers() < chunk->end - i;
-        search.own = p2_load_points(search.x, search.y, i);
+        search.own = p2_load_vectors(search.x, search.y, i);
         search.own.x = p2_select(search.real, search.own.x, p2_splat(INFINITY));
         ptrdiff_t furthest = system->count - i;
 #pragma GCC unroll 3

@@ -34,24 +34,24 @@ static void bound_strips(const p2_derived *cells, const p2_chunk *chunk, strip_b
 
 typedef struct lane_gaps {
     p2_floats distance;
-    p2_points normal;
+    p2_vectors normal;
     p2_floats front; /* how far in front of the last edge */
 } lane_gaps;
 
 /* p2_convex_point_gap for many points. Each is measured along and across an edge, so that the
  * normal of a long face stays exact. */
-P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_points point) {
+P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_vectors point) {
     int32_t edges = convex->count > 2 ? convex->count : 1;
     p2_floats nearest = p2_splat(INFINITY);
     p2_floats across = {0};
-    p2_points way = {{0}, {0}};
-    p2_points face = way;
+    p2_vectors way = {{0}, {0}};
+    p2_vectors face = way;
     p2_ints inside = p2_splat_int(convex->count > 2 ? -1 : 0);
     for (int32_t i = 0; i < edges; i++) {
         p2_vec2 start = convex->vertices[i];
         p2_vec2 normal = convex->normals[i];
         p2_vec2 end = convex->vertices[i + 1 < convex->count ? i + 1 : 0];
-        p2_points relative = {point.x - start.x, point.y - start.y};
+        p2_vectors relative = {point.x - start.x, point.y - start.y};
         p2_floats along = relative.y * normal.x - relative.x * normal.y;
         p2_floats beyond = along - p2_lanes_clamp(along, p2_splat(0),
                                                   p2_splat(p2_cross(normal, p2_sub(end, start))));
@@ -59,15 +59,15 @@ P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_points point) {
         p2_floats squared = across * across + beyond * beyond;
         p2_ints nearer = squared < nearest;
         nearest = p2_lanes_min(squared, nearest);
-        way = (p2_points){p2_select(nearer, across, way.x), p2_select(nearer, beyond, way.y)};
-        face = (p2_points){p2_select(nearer, p2_splat(normal.x), face.x),
-                           p2_select(nearer, p2_splat(normal.y), face.y)};
+        way = (p2_vectors){p2_select(nearer, across, way.x), p2_select(nearer, beyond, way.y)};
+        face = (p2_vectors){p2_select(nearer, p2_splat(normal.x), face.x),
+                            p2_select(nearer, p2_splat(normal.y), face.y)};
         inside &= across <= 0;
     }
     p2_floats distance = p2_lanes_sqrt(nearest);
     p2_ints on_face = inside | (distance == 0);
-    way = (p2_points){p2_select(on_face, p2_splat(1), way.x / distance),
-                      p2_keep(~on_face, way.y / distance)};
+    way = (p2_vectors){p2_select(on_face, p2_splat(1), way.x / distance),
+                       p2_keep(~on_face, way.y / distance)};
     return (lane_gaps){p2_negate_where(inside, distance) - convex->radius,
                        {way.x * face.x - way.y * face.y, way.x * face.y + way.y * face.x},
                        across};
@@ -89,11 +89,11 @@ P2_INLINE void list_approaches(const visit *here, int32_t first) {
     const p2_transform frame = here->mover->from;
     const p2_rotation turn = frame.rotation;
     p2_chunk *chunk = here->chunk;
-    p2_points relative = {p2_load(now->x + first) - frame.position.x,
-                          p2_load(now->y + first) - frame.position.y};
+    p2_vectors relative = {p2_load(now->x + first) - frame.position.x,
+                           p2_load(now->y + first) - frame.position.y};
     lane_gaps gaps = measure_gaps(here->obstacle->convex,
-                                  (p2_points){turn.cosine * relative.x + turn.sine * relative.y,
-                                              turn.cosine * relative.y - turn.sine * relative.x});
+                                  (p2_vectors){turn.cosine * relative.x + turn.sine * relative.y,
+                                               turn.cosine * relative.y - turn.sine * relative.x});
     p2_ints near = (gaps.distance < here->reach) & (p2_lane_numbers() < chunk->end - first);
     p2_cell_box box = here->step->system->surroundings.boxes.items[here->number];
     p2_ints row = p2_load_ints(here->step->system->derived.row + first);

@@ -1,6 +1,5 @@
 /* One step of all particle systems. */
 #include "particles/emitters.h"
-#include "particles/groups.h"
 #include "particles/removal.h"
 #include "particles/rigid_groups.h"
 #include "particles/substep.h"

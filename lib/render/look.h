@@ -8,9 +8,6 @@
 #define P2_COLOR_OVERLAY 0xD81B9CFFU /* the second of two logs */
 #define P2_COLOR_CHOSEN 0x1F5FBFFFU
 
-/* The box that holds nothing, from which a union starts. */
-#define P2_NOWHERE ((p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-
 uint32_t p2_background_color(const p2_log_view *view);
 /* For joints and text: dark on a light background, and light on a dark one. */
 uint32_t p2_ink_color(const p2_log_view *view);

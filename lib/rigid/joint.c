@@ -2,10 +2,10 @@
 
 #include "rigid/joint_ends.h"
 #include "rigid/layout.h"
-#include "rigid/presence.h"
 #include "rigid/solver/joint_schedule.h"
 
-int32_t p2_joint_listing_body(const p2_joint *joint, int side) {
+/* The body in whose list it is on this side, or P2_NONE. */
+static int32_t listing_body(const p2_joint *joint, int side) {
     if (side == 0) {
         return joint->def.body_a;
     }
@@ -15,7 +15,7 @@ int32_t p2_joint_listing_body(const p2_joint *joint, int side) {
 
 void p2_joint_link(p2_world *world, int32_t joint, int side) {
     p2_joint *record = p2_joint_at(world, joint);
-    int32_t body = p2_joint_listing_body(record, side);
+    int32_t body = listing_body(record, side);
     if (body == P2_NONE) {
         return;
     }
@@ -31,7 +31,7 @@ void p2_joint_link(p2_world *world, int32_t joint, int side) {
 }
 
 static void unlink_joint(p2_world *world, const p2_joint *record, int side) {
-    int32_t body = p2_joint_listing_body(record, side);
+    int32_t body = listing_body(record, side);
     if (body == P2_NONE) {
         return;
     }

@@ -1,14 +1,10 @@
-/* Plane vectors and rotations, one in each lane. */
+/* What the rigid kernels add to vectors in lanes: rotations, and records as quads. */
 #ifndef P2_RIGID_LANE_VECTORS_H
 #define P2_RIGID_LANE_VECTORS_H
 
-#include "base/lanes.h"
+#include "base/vec2_lanes.h"
 
 #include <stddef.h>
-
-typedef struct p2_vectors {
-    p2_floats x, y;
-} p2_vectors;
 
 #define P2_ZEROS ((p2_floats){0})
 
@@ -31,30 +27,6 @@ P2_INLINE p2_vectors p2_first_vectors(p2_quads quads) {
 
 P2_INLINE p2_vectors p2_second_vectors(p2_quads quads) {
     return (p2_vectors){quads.z, quads.w};
-}
-
-P2_INLINE p2_vectors p2_vectors_add(p2_vectors a, p2_vectors b) {
-    return (p2_vectors){a.x + b.x, a.y + b.y};
-}
-
-P2_INLINE p2_vectors p2_vectors_sub(p2_vectors a, p2_vectors b) {
-    return (p2_vectors){a.x - b.x, a.y - b.y};
-}
-
-P2_INLINE p2_vectors p2_vectors_scale(p2_floats factor, p2_vectors v) {
-    return (p2_vectors){factor * v.x, factor * v.y};
-}
-
-P2_INLINE p2_vectors p2_vectors_add_scaled(p2_vectors a, p2_floats factor, p2_vectors b) {
-    return (p2_vectors){a.x + factor * b.x, a.y + factor * b.y};
-}
-
-P2_INLINE p2_floats p2_vectors_dot(p2_vectors a, p2_vectors b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-P2_INLINE p2_floats p2_vectors_cross(p2_vectors a, p2_vectors b) {
-    return a.x * b.y - a.y * b.x;
 }
 
 P2_INLINE p2_vectors p2_vectors_left(p2_vectors v) {

@@ -23,6 +23,7 @@ typedef struct p2_decay {
     float x, y, omega, turned;
 } p2_decay;
 
+/* Kernels load it as a quad, so `drowsiness` is their `w`. */
 typedef struct p2_bulk {
     float thickness, reach, extent; /* see p2_body */
     float drowsiness;               /* dt if it may sleep, else 0 */

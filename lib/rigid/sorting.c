@@ -6,7 +6,7 @@ typedef struct sort_key {
 } sort_key;
 
 static int longer_axis(const sort_key *keys, size_t count) {
-    p2_bounds box = p2_no_bounds();
+    p2_bounds box = P2_NOWHERE;
     for (size_t i = 0; i < count; i++) {
         p2_vec2 point = {keys[i].position[0], keys[i].position[1]};
         box = p2_bounds_union((p2_bounds){point, point}, box);

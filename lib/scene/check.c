@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "scene/checker.h"
 #include "scene/expression_words.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 static p2_value check_field(p2_checker *checker, const p2_pair *pair, const p2_field *field,
                             uint64_t path);

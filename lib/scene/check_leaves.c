@@ -4,7 +4,7 @@
 #include "scene/checker.h"
 #include "scene/color.h"
 #include "scene/name_outline.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 static p2_value make_number(const p2_node *node, double number) {
     return (p2_value){.kind = P2_VALUE_NUMBER, .place = node->place, .number = number};
@@ -127,8 +127,8 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
                 : compile(checker, node, field, false, path);
 }
 
-p2_value p2_check_name(p2_checker *checker, const p2_node *node, const p2_field *field,
-                       uint64_t path) {
+static p2_value check_name(p2_checker *checker, const p2_node *node, const p2_field *field,
+                           uint64_t path) {
     if (node->kind != P2_NODE_SCALAR) {
         return fail_kind(checker, node, field, "a name");
     }
@@ -329,13 +329,13 @@ p2_value p2_check_leaf(p2_checker *checker, const p2_node *node, const p2_field 
     case P2_TYPE_PATH:
         return check_text(checker, node, field);
     case P2_TYPE_NAME:
-        return p2_check_name(checker, node, field, path);
+        return check_name(checker, node, field, path);
     case P2_TYPE_NAMES:
         return check_tuple(checker, node->kind == P2_NODE_SCALAR ? &list_of_one : node, field, path,
-                           (tuple_form){0, SIZE_MAX, p2_check_name, "a list of patterns"});
+                           (tuple_form){0, SIZE_MAX, check_name, "a list of patterns"});
     case P2_TYPE_NAME_PAIR:
         return check_tuple(checker, node, field, path,
-                           (tuple_form){2, 2, p2_check_name, "two names, [A, B]"});
+                           (tuple_form){2, 2, check_name, "two names, [A, B]"});
     default:
         return p2_check_number(checker, node, field, path);
     }

@@ -1,7 +1,7 @@
 /* Rules about a mapping as a whole, and what to say about a key that it does not have. */
 #include "scene/checker.h"
 #include "scene/name_outline.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 enum {
     MOST_LATE_LETS = 1024 /* finding which of them feed which takes quadratic time */

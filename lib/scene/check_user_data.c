@@ -1,7 +1,7 @@
 /* `user_data`, as compact JSON. A plain scalar keeps its type where JSON has one for it. */
 #include "base/number_text.h"
 #include "scene/checker.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 /* Whether JSON would take the text of a number as it is, which keeps every digit. */
 static bool is_json_number(const char *text) {

@@ -51,8 +51,6 @@ void p2_check_append(p2_value *collection, p2_value *items, p2_value item);
 /* `path` leads from the enclosing entry to the value; draws depend on it. */
 p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_field *field,
                          uint64_t path);
-p2_value p2_check_name(p2_checker *checker, const p2_node *node, const p2_field *field,
-                       uint64_t path);
 /* Any type that is not nested. */
 p2_value p2_check_leaf(p2_checker *checker, const p2_node *node, const p2_field *field,
                        uint64_t path);

@@ -1,6 +1,6 @@
 #include "scene/color.h"
 
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "scene/functions.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 typedef struct evaluation {
     p2_evaluator *evaluator;

@@ -7,7 +7,7 @@
 #include "base/number_text.h"
 #include "scene/expression_words.h"
 #include "scene/functions.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 #include "scene/yaml_tree.h"
 
 #include <stdio.h>

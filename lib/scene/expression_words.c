@@ -1,7 +1,7 @@
 #include "scene/expression_words.h"
 
 #include "base/array.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 #include <string.h>
 

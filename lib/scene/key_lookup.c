@@ -1,6 +1,7 @@
+/* The part of keys.h that searches the tables of keys and words. */
 #include "base/array.h"
 #include "scene/keys.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 #include <string.h>
 

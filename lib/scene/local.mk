@@ -77,11 +77,11 @@ libphys2d_a_SOURCES += \
 	lib/scene/settings.h \
 	lib/scene/shapes.c \
 	lib/scene/shapes.h \
-	lib/scene/spelling.c \
-	lib/scene/spelling.h \
 	lib/scene/turns.c \
 	lib/scene/turns.h \
 	lib/scene/value.h \
+	lib/scene/word_matching.c \
+	lib/scene/word_matching.h \
 	lib/scene/yaml_decode.c \
 	lib/scene/yaml_hints.c \
 	lib/scene/yaml_hints.h \

@@ -1,7 +1,7 @@
 #include "scene/name_outline.h"
 
 #include "base/hash.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 /* Takes a name piece by piece. */
 typedef struct tracer {

@@ -5,7 +5,7 @@
 #include "scene/evaluate.h"
 #include "scene/fields.h"
 #include "scene/joints.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, const p2_part **home) {
     bool vague = false;

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "scene/census.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 enum {
     BODY = P2_USE_BODY,

@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "scene/keys.h"
 
-#include <string.h>
-
 enum {
     MOST_SECTIONS = 64
 };

@@ -4,7 +4,7 @@
 #include "scene/draft.h"
 #include "scene/evaluate.h"
 #include "scene/fields.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 static const p2_value *section_of(const p2_evaluator *self, p2_key key) {
     return p2_value_get(self->scope.part->definition, key);

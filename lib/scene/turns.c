@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/evaluate.h"
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 #include "scene/yaml_tree.h"
 
 /* A rehearsal is only a search for mistakes, so it gives up after so many turns. */

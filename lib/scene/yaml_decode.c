@@ -1,6 +1,6 @@
 /* From a file's bytes to text that libyaml takes. Decoding twice changes nothing, so the result can
  * be stored and read again. */
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 #include "scene/yaml_tree.h"
 
 #include <string.h>

@@ -4,12 +4,12 @@
 #include <stdio.h>
 
 /* Lengths are in metres. */
-static const float huge_size = 20;
-static const float large_size = 8;       /* taken for pixels only under strong gravity */
-static const float strong_gravity = 100; /* m/s^2 */
-static const float tiny_size = 0.0099F;  /* twice the slop */
-static const float extreme_ratio = 9999; /* of two masses */
-static const float far_distance = 10000; /* floats there are a millimetre apart */
+static const float HUGE_SIZE = 20;
+static const float LARGE_SIZE = 8;       /* taken for pixels only under strong gravity */
+static const float STRONG_GRAVITY = 100; /* m/s^2 */
+static const float TINY_SIZE = 0.0099F;  /* twice the slop */
+static const float EXTREME_RATIO = 9999; /* of two masses */
+static const float FAR_DISTANCE = 10000; /* floats there are a millimetre apart */
 
 #define WARN(stage, place, ...)                                                                    \
     p2_scene_report((stage)->instance->scene, (stage)->diagnostics, P2_SEVERITY_WARNING, place,    \
@@ -18,7 +18,7 @@ static const float far_distance = 10000; /* floats there are a millimetre apart 
 /* The longer side of the box around its fixtures, in its own frame; 0 if it has none. */
 static float size_of(const p2_world *world, int32_t body) {
     const p2_transform own_frame = {.rotation.cosine = 1};
-    p2_bounds box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    p2_bounds box = P2_NOWHERE;
     for (int32_t fixture = p2_body_first_fixture(world, body); fixture != P2_NONE;
          fixture = p2_fixture_next(world, fixture)) {
         const p2_shape *shape = &p2_fixture_get_def(world, fixture)->shape;
@@ -46,7 +46,7 @@ static void survey_sizes(p2_advice *advice, const p2_stage *stage) {
     const p2_settings *settings = p2_world_settings(stage->world);
     const p2_roster *bodies = &stage->registry.rosters[P2_OBJECT_BODY];
     float meter = settings->units_per_meter;
-    float most = p2_length(settings->gravity) > strong_gravity * meter ? large_size : huge_size;
+    float most = p2_length(settings->gravity) > STRONG_GRAVITY * meter ? LARGE_SIZE : HUGE_SIZE;
     tally large = {0};
     tally small = {0};
     size_t total = 0;
@@ -58,7 +58,7 @@ static void survey_sizes(p2_advice *advice, const p2_stage *stage) {
         total += size > 0;
         if (size >= most * meter) {
             count_body(&large, entry, size);
-        } else if (size > 0 && size < tiny_size * meter) {
+        } else if (size > 0 && size < TINY_SIZE * meter) {
             count_body(&small, entry, size);
         }
     }
@@ -110,7 +110,7 @@ static void look_at_body(p2_advice *advice, const p2_stage *stage, int32_t id) {
     }
     float meters = p2_max(fabsf(body.center.x), fabsf(body.center.y)) /
                    stage->instance->settings.units_per_meter;
-    if (meters > far_distance && !advice->warned_of_distance) {
+    if (meters > FAR_DISTANCE && !advice->warned_of_distance) {
         advice->warned_of_distance = true;
         WARN(stage, entry->place,
              "body '%s' is %.4g km from the origin, where positions are rounded to a millimetre "
@@ -130,7 +130,7 @@ void p2_advise_on_new_bodies(p2_advice *advice, p2_stage *stage) {
 
     const struct p2_extreme *light = &advice->lightest;
     const struct p2_extreme *heavy = &advice->heaviest;
-    if (!advice->warned_of_mass && heavy->mass > extreme_ratio * light->mass) {
+    if (!advice->warned_of_mass && heavy->mass > EXTREME_RATIO * light->mass) {
         advice->warned_of_mass = true;
         WARN(stage, heavy->place,
              "extreme mass ratio: body '%s' is %.3g times as heavy as '%s', and will sink into or "

@@ -2,7 +2,7 @@
 #ifndef P2_SIM_EVENTS_H
 #define P2_SIM_EVENTS_H
 
-#include "sim/meetings.h"
+#include "sim/trigger_pairs.h"
 
 /* Zeroed, it is ready. */
 typedef struct p2_events {

@@ -10,7 +10,6 @@ libphys2d_a_SOURCES += \
 	lib/sim/lifecycle.c lib/sim/lifecycle.h \
 	lib/sim/log_header.c lib/sim/log_header.h \
 	lib/sim/lookup.c lib/sim/lookup.h \
-	lib/sim/meetings.c lib/sim/meetings.h \
 	lib/sim/pushes.c lib/sim/pushes.h \
 	lib/sim/registry.c lib/sim/registry.h \
 	lib/sim/rewind.c lib/sim/rewind.h \
@@ -20,4 +19,5 @@ libphys2d_a_SOURCES += \
 	lib/sim/spatial.c lib/sim/spatial.h \
 	lib/sim/stage.c lib/sim/stage.h \
 	lib/sim/stage_host.c lib/sim/stage_host.h \
-	lib/sim/touches.c lib/sim/touches.h
+	lib/sim/touch_counts.c lib/sim/touch_counts.h \
+	lib/sim/trigger_pairs.c lib/sim/trigger_pairs.h

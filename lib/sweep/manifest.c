@@ -68,7 +68,8 @@ const char *p2_row_get(const p2_text *row, const char *column) {
     return "";
 }
 
-p2_row_status p2_row_get_status(const p2_text *row) {
+/* P2_ROW_STATUS_COUNT if it has none. */
+static p2_row_status status_of(const p2_text *row) {
     const char *name = p2_row_get(row, "status");
     p2_row_status status = P2_ROW_OK;
     while (status < P2_ROW_STATUS_COUNT && strcmp(STATUS_NAMES[status], name) != 0) {
@@ -106,7 +107,7 @@ static bool is_number(const char *text) {
 static bool is_sound(const p2_text *row) {
     const char *hash = p2_row_get(row, "hash");
     size_t digit_count = strspn(hash, "0123456789abcdef");
-    return p2_row_get_status(row) < P2_ROW_STATUS_COUNT && !hash[digit_count] &&
+    return status_of(row) < P2_ROW_STATUS_COUNT && !hash[digit_count] &&
            (digit_count == 0 || digit_count == HASH_DIGITS);
 }
 
@@ -191,7 +192,7 @@ static bool visit_rows(manifest_writer *writer, p2_journal *journal, row_visitor
  * came through a shard's manifest so have no say, and merging gives the order of an unsharded
  * sweep. */
 static bool survey_row(manifest_writer *writer, p2_error *error) {
-    p2_row_status status = p2_row_get_status(&writer->row);
+    p2_row_status status = status_of(&writer->row);
     writer->tally->by_status[status < P2_ROW_STATUS_COUNT ? status : P2_ROW_INVALID]++;
     bool is_probe = false;
     for (cell place = {0}; next_cell(&writer->row, &place);) {

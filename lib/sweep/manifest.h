@@ -27,8 +27,6 @@ void p2_row_add_number(p2_text *row, const char *column, const char *number);
 void p2_row_add_text(p2_text *row, const char *column, const char *text);
 /* As CSV; empty if the row lacks it. */
 const char *p2_row_get(const p2_text *row, const char *column);
-/* P2_ROW_STATUS_COUNT if it has none. */
-p2_row_status p2_row_get_status(const p2_text *row);
 
 /* Adds those of the manifest's rows that the journal covers and lacks. */
 bool p2_manifest_read(const char *path, p2_journal *journal, p2_error *error);

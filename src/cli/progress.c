@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/profile.h"
+#include "base/text.h"
 #include "src/cli/program.h"
 
 enum {
@@ -18,8 +19,14 @@ enum {
     MOST_BAR_WIDTH = 30
 };
 
+typedef struct progress_state {
+    const char *unit;
+    int64_t first, done, total;
+    double seconds; /* since it stood at `first` */
+} progress_state;
+
 static struct {
-    p2_progress_state state;
+    progress_state state;
     _Atomic int64_t done;
     bool showing;
     pthread_t thread;
@@ -37,7 +44,8 @@ static void add_duration(p2_text *text, double seconds) {
     p2_text_format(text, ":%02d", (int)(whole % 60));
 }
 
-void p2_progress_describe(const p2_progress_state *state, size_t columns, p2_text *line) {
+/* The bar's text, narrower than `columns`. */
+static void describe(const progress_state *state, size_t columns, p2_text *line) {
     int64_t done = state->done < state->total ? state->done : state->total;
     double share = state->total > 0 ? (double)done / (double)state->total : 1;
     p2_text figures = {0};
@@ -70,7 +78,7 @@ static void draw(double seconds) {
     bar.state.done = atomic_load_explicit(&bar.done, memory_order_relaxed);
     bar.state.seconds = seconds;
     p2_text line = {0};
-    p2_progress_describe(&bar.state, sized ? size.ws_col : USUAL_COLUMNS, &line);
+    describe(&bar.state, sized ? size.ws_col : USUAL_COLUMNS, &line);
     p2_show_status_line(p2_text_string(&line));
     p2_text_free(&line);
 }
@@ -94,7 +102,7 @@ static void *keep_drawing(void *unused) {
 
 void p2_progress_start(const char *unit, int64_t done, int64_t total) {
     p2_progress_finish();
-    bar.state = (p2_progress_state){.unit = unit, .first = done, .total = total};
+    bar.state = (progress_state){.unit = unit, .first = done, .total = total};
     bar.done = done;
     bar.showing = !p2_is_quiet() && p2_is_terminal(stderr);
     if (bar.showing && pthread_create(&bar.thread, NULL, keep_drawing, NULL) != 0) {

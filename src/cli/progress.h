@@ -5,8 +5,6 @@
 
 #include <stdint.h>
 
-#include "base/text.h"
-
 /* `unit` is a plural, such as "frames". The work goes from `done` to `total`. */
 void p2_progress_start(const char *unit, int64_t done, int64_t total);
 /* One store to memory, so it suits any loop and any thread: a thread of the bar's own draws. */
@@ -14,14 +12,5 @@ void p2_progress_set(int64_t done);
 void p2_progress_advance(int64_t amount);
 /* Wipes the bar. */
 void p2_progress_finish(void);
-
-typedef struct p2_progress_state {
-    const char *unit;
-    int64_t first, done, total;
-    double seconds; /* since it stood at `first` */
-} p2_progress_state;
-
-/* The bar's text, narrower than `columns`. */
-void p2_progress_describe(const p2_progress_state *state, size_t columns, p2_text *line);
 
 #endif

@@ -1,4 +1,4 @@
-#include "sim/touches.h"
+#include "sim/touch_counts.h"
 #include "tests/sim/helpers.h"
 
 enum {

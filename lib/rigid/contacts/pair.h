@@ -53,7 +53,9 @@ typedef struct p2_manifold {
     float gap[2];
     float arm_a[2], arm_b[2]; /* torque for a unit of normal impulse */
     float lever_a, lever_b;   /* torque for a unit of tangent impulse */
-    float kept_gap[2];        /* after the last step, if the manifold may be kept */
+    /* After the last step, if the manifold may be kept. Kernels reach it as `z` and `w` of the quad
+     * at `lever_a`. */
+    float kept_gap[2];
     struct {
         float impulse, gap, unused[2];
     } outcome; /* of the step, where anyone watches */

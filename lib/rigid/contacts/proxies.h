@@ -109,10 +109,6 @@ static inline size_t p2_candidate_number(int32_t candidate) {
     return (size_t)candidate & ((1U << P2_CANDIDATE_BITS) - 1);
 }
 
-static inline p2_bounds p2_no_bounds(void) {
-    return (p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-}
-
 static inline p2_bounds p2_boxes_get(const p2_boxes *boxes, size_t lane) {
     return (p2_bounds){{boxes->low_x[lane], boxes->low_y[lane]},
                        {boxes->high_x[lane], boxes->high_y[lane]}};
@@ -126,7 +122,7 @@ static inline void p2_boxes_set(p2_boxes *boxes, size_t lane, p2_bounds box) {
 }
 
 static inline p2_bounds p2_boxes_union(const p2_boxes *boxes) {
-    p2_bounds all = p2_no_bounds();
+    p2_bounds all = P2_NOWHERE;
     for (size_t lane = 0; lane < P2_FAN_OUT; lane++) {
         all = p2_bounds_union(p2_boxes_get(boxes, lane), all);
     }

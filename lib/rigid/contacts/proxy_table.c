@@ -138,7 +138,7 @@ static bool plan_tree(p2_proxies *proxies) {
         return false;
     }
     for (size_t i = 0; i < total * P2_FAN_OUT; i++) {
-        p2_boxes_set(&proxies->nodes.items[i / P2_FAN_OUT], i % P2_FAN_OUT, p2_no_bounds());
+        p2_boxes_set(&proxies->nodes.items[i / P2_FAN_OUT], i % P2_FAN_OUT, P2_NOWHERE);
     }
     return true;
 }

@@ -2,13 +2,13 @@
 
 /* Of an error, in a substep. Contacts come after a tree and open its joints a little, and mending
  * that any faster makes a chain that lies on something shake. */
-static const double mending_share = 0.05;
+static const double MENDING_SHARE = 0.05;
 /* As a share of its bodies' inverse masses. It lets joints that repeat each other share a load. */
-static const double least_give = 4e-6;
+static const double LEAST_GIVE = 4e-6;
 /* A joint that is forced open gives more, twice as much at this gap, until it is as soft as a
  * block's. */
-static const double forced_gap_in_slops = 0.2;
-static const double most_give = 0.02;
+static const double FORCED_GAP_IN_SLOPS = 0.2;
+static const double MOST_GIVE = 0.02;
 
 static float *field_of(const p2_tree_branch *branch, int field) {
     return &branch->block->fields[field][branch->lane];
@@ -60,7 +60,7 @@ static p2_triple place(p2_tree_branch *branch, const p2_tree_body *nodes,
 
 static double mending_speed(double error, bool is_angle, const p2_step_terms *terms) {
     float most = is_angle ? P2_MOST_ANGULAR_MEND : P2_MOST_MEND_IN_SLOPS * terms->slop;
-    return -p2_bounded(mending_share * error, most) * (double)terms->inverse_h;
+    return -p2_bounded(MENDING_SHARE * error, most) * (double)terms->inverse_h;
 }
 
 /* Takes over the drive that the block has found to be holding. Returns the speed that it asks for,
@@ -103,8 +103,8 @@ void p2_branch_read(p2_tree_branch *branch, const p2_tree_body *nodes,
         placed.turn - p2_lesser(p2_greater(placed.turn, *field_of(branch, P2_LIMIT_LOW)),
                                 *field_of(branch, P2_LIMIT_HIGH));
     double opening = branch->is_rod ? fabs(excess) : p2_triple_length(placed);
-    double share = least_give * (1 + opening / (forced_gap_in_slops * (double)terms->slop));
-    branch->give = p2_triple_scale(p2_lesser(share, most_give),
+    double share = LEAST_GIVE * (1 + opening / (FORCED_GAP_IN_SLOPS * (double)terms->slop));
+    branch->give = p2_triple_scale(p2_lesser(share, MOST_GIVE),
                                    p2_triple_add(nodes[branch->nodes[0]].inverse_mass, 1,
                                                  nodes[branch->nodes[1]].inverse_mass));
     p2_triple closing = {mending_speed(placed.x, false, terms),

@@ -5,12 +5,12 @@
 /* A spring that is explicit keeps its energy, and one that is implicit is stable. The implicit
  * share grows with (omega h)^2 from this value on, at this rate, up to 1: slow springs lose
  * nothing, and a body may still carry over a hundred springs of any frequency. */
-static const float most_explicit = 0.02F;
-static const float implicit_gain = 6;
+static const float MOST_EXPLICIT = 0.02F;
+static const float IMPLICIT_GAIN = 6;
 /* With one pass a substep, chains and cloths of stiffer springs gain energy without end. */
-static const float most_soft_phase = 1;
+static const float MOST_SOFT_PHASE = 1;
 /* Beyond this a spring is rigid, and its terms would overflow. */
-static const float most_classic_phase = 1e4F;
+static const float MOST_CLASSIC_PHASE = 1e4F;
 
 void p2_pack_vector(const p2_packing *packing, int field, p2_vec2 vector) {
     *p2_packed(packing, field) = vector.x;
@@ -43,7 +43,7 @@ void p2_pack_motor(const p2_packing *packing, p2_motor motor) {
 
 float p2_spring_phase(p2_spring spring, const p2_step_terms *terms) {
     return p2_min(2 * (float)P2_PI * spring.hertz * terms->h,
-                  terms->classic ? most_classic_phase : most_soft_phase);
+                  terms->classic ? MOST_CLASSIC_PHASE : MOST_SOFT_PHASE);
 }
 
 void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
@@ -53,7 +53,7 @@ void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_m
     }
     float phase = p2_spring_phase(spring, packing->terms);
     float share =
-        implicit_gain * (phase * phase * (most_inverse_mass / inverse_mass) - most_explicit);
+        IMPLICIT_GAIN * (phase * phase * (most_inverse_mass / inverse_mass) - MOST_EXPLICIT);
     float implicit = packing->terms->classic ? 1 : p2_clamp(share, 0, 1);
     packing->block->drives |= P2_SPRING;
     *p2_packed(packing, P2_SPRING_TARGET) = spring.target;

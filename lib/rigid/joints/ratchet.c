@@ -11,10 +11,10 @@ enum {
 #include "rigid/joints/passes.h"
 
 /* A joint placed on a tooth is on it, even if rounding puts it this share of a step short. */
-static const float tooth_tolerance = 1e-4F;
+static const float TOOTH_TOLERANCE = 1e-4F;
 
 static float tooth_behind(float angle, float step, float phase) {
-    return step != 0 ? floorf((angle - phase) / step + tooth_tolerance) : 0;
+    return step != 0 ? floorf((angle - phase) / step + TOOTH_TOLERANCE) : 0;
 }
 
 P2_INLINE void look_ahead(p2_solving *joints) {

@@ -5,9 +5,9 @@
 
 /* A joint's strain is the mass that hangs on it over its own effective mass. This much along a path
  * stretches the blocks' joints by 3 mm under gravity, at the default step. */
-static const float least_strain = 40;
+static const float LEAST_STRAIN = 40;
 /* A weld also bends, and the rest of the beam is its lever. */
-static const float weld_strain = 10;
+static const float WELD_STRAIN = 10;
 
 enum {
     /* A mesh has so many loops that a tree through it would only cost time. */
@@ -166,7 +166,7 @@ static void add_strain(surveyed_body *bodies, const surveyed_joint *joint) {
     surveyed_body *parent = &bodies[joint->bodies[!joint->child_end]];
     surveyed_body *group = leader_of(bodies, joint->bodies[!joint->child_end]);
     float softness = (end_field(joint, 0, P2_INVERSE_MASS) + end_field(joint, 1, P2_INVERSE_MASS)) *
-                     (joint->type == P2_JOINT_WELD ? weld_strain : 1);
+                     (joint->type == P2_JOINT_WELD ? WELD_STRAIN : 1);
     float strain = softness * group->group.mass;
     if (joint->bodies[joint->child_end] != P2_NONE) {
         const surveyed_body *child = &bodies[joint->bodies[joint->child_end]];
@@ -206,7 +206,7 @@ static void order_joints(p2_joint_trees *trees) {
 /* Pendulums and linkages come few at a time, and are what people measure energy on. */
 static bool is_worth_solving(const surveyed_body *group) {
     bool is_linkage = group->group.groundings > 0 && group->group_size > 1;
-    return (is_linkage || group->group_strain >= least_strain) &&
+    return (is_linkage || group->group_strain >= LEAST_STRAIN) &&
            group->group_loops * LEAST_BODIES_PER_LOOP <= group->group_size;
 }
 

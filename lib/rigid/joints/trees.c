@@ -6,13 +6,13 @@
 
 /* Tension makes a chain vibrate sideways, and a light one faster than substeps can follow. So a rod
  * or a link is lent mass, up to this many times h^2 times the stiffness of that vibration. */
-static const double mass_per_stiffness = 3;
+static const double MASS_PER_STIFFNESS = 3;
 /* Lent mass keeps most of the last speed, so that it damps a vibration more than a swing. It keeps
  * no more than this many radians a substep, or a loan to a fast link would be a gift of energy. */
-static const double kept_share = 0.9;
-static const double most_kept_angle = 0.02;
+static const double KEPT_SHARE = 0.9;
+static const double MOST_KEPT_ANGLE = 0.02;
 /* The drift is guessed again until it would open no joint by more than this. */
-static const double drift_tolerance_in_slops = 0.01;
+static const double DRIFT_TOLERANCE_IN_SLOPS = 0.01;
 
 enum {
     MOST_DRIFT_ROUNDS = 4,
@@ -31,11 +31,11 @@ static double swing_of(const p2_tree_branch *rod, const p2_tree_body *nodes) {
 }
 
 static double kept_spin(double spin, double h) {
-    return p2_bounded(kept_share * spin, most_kept_angle / h);
+    return p2_bounded(KEPT_SHARE * spin, MOST_KEPT_ANGLE / h);
 }
 
 static void add_tension(p2_tree_branch *branch, p2_tree_body *nodes, double h) {
-    double pull = mass_per_stiffness * h * p2_triple_length(p2_branch_pull(branch));
+    double pull = MASS_PER_STIFFNESS * h * p2_triple_length(p2_branch_pull(branch));
     for (int end = 0; end < 2; end++) {
         p2_tree_body *node = &nodes[branch->nodes[end]];
         node->pull += pull;
@@ -108,7 +108,7 @@ static double guess_drift(const p2_joint_tree *tree, const p2_step_terms *terms)
 /* The drift depends on the motion that results, so each solution gives a better guess. Where a whip
  * cracks, the guesses may get worse instead; then going without loses energy, and gains none. */
 static void solve_with_drift(const p2_joint_tree *tree, const p2_step_terms *terms) {
-    double tolerance = drift_tolerance_in_slops * (double)(terms->slop * terms->inverse_h);
+    double tolerance = DRIFT_TOLERANCE_IN_SLOPS * (double)(terms->slop * terms->inverse_h);
     double last_change = INFINITY;
     for (int round = 0; round < MOST_DRIFT_ROUNDS; round++) {
         p2_joint_tree_solve(tree);

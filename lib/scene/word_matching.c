@@ -1,4 +1,4 @@
-#include "scene/spelling.h"
+#include "scene/word_matching.h"
 
 #include "base/spelling.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /* The pairs of fixtures that touch, by the engine's contact events. From these comes whether a
  * contact was the first between two bodies, or the last. A zeroed set is empty and valid. */
-#ifndef P2_SIM_TOUCHES_H
-#define P2_SIM_TOUCHES_H
+#ifndef P2_SIM_TOUCH_COUNTS_H
+#define P2_SIM_TOUCH_COUNTS_H
 
 #include "rigid/world.h"
 

@@ -1,4 +1,4 @@
-#include "sim/meetings.h"
+#include "sim/trigger_pairs.h"
 
 #include <string.h>
 

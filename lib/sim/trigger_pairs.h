@@ -1,10 +1,10 @@
 /* Finds the pairs for `touch` and `separate` triggers in the last step's contact events. */
-#ifndef P2_SIM_MEETINGS_H
-#define P2_SIM_MEETINGS_H
+#ifndef P2_SIM_TRIGGER_PAIRS_H
+#define P2_SIM_TRIGGER_PAIRS_H
 
 #include "sim/contact_index.h"
 #include "sim/stage.h"
-#include "sim/touches.h"
+#include "sim/touch_counts.h"
 
 /* Two bodies, or fixtures of them, that a trigger matches. */
 typedef struct p2_meeting {

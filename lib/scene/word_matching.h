@@ -1,7 +1,7 @@
 /* Words as people write them: other spellings of a key, and "did you mean". ASCII rules, whatever
  * the locale. */
-#ifndef P2_SCENE_SPELLING_H
-#define P2_SCENE_SPELLING_H
+#ifndef P2_SCENE_WORD_MATCHING_H
+#define P2_SCENE_WORD_MATCHING_H
 
 #include <stdbool.h>
 #include <stddef.h>
