@@ -27,6 +27,12 @@ PROGRAMS = ("run", "dump", "diff", "check", "sweep", "scene", "render")
 TIMEOUT_SECONDS = 300
 
 
+def needs_library(name):
+    """A mark that skips a test if the programs were built without this optional library."""
+    linked = f"-l{name}" in (BUILD_DIR / "Makefile").read_text()
+    return pytest.mark.skipif(not linked, reason=f"built without lib{name}")
+
+
 class Result:
     """What a finished program left: status, stdout, stderr, and stdout again as raw bytes."""
 
@@ -111,6 +117,13 @@ def write(folder):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def known_leaks(monkeypatch):
+    """Tells the leak sanitizer what the drawing libraries never free."""
+    path = SOURCE_DIR / "tests/cli/known_leaks.txt"
+    monkeypatch.setenv("LSAN_OPTIONS", f"print_suppressions=0:suppressions='{path}'")
 
 
 @pytest.fixture(scope="session")

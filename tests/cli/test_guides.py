@@ -1,4 +1,4 @@
-"""The commands of docs/goldens.md and docs/datasets.md work, and print what the pages show.
+"""The commands of the guides in docs/ work, and print what the pages show.
 
 A YAML block whose first line is a comment is saved under that name, a Python block is run, and a
 console block is replayed.
@@ -11,6 +11,7 @@ import sys
 
 import pytest
 
+from conftest import needs_library
 from pages import blocks_of, replay
 
 
@@ -47,3 +48,10 @@ def test_datasets(follow, folder):
     runs = pandas.read_csv("shots/manifest.csv")
     upward = runs.speed * runs.tilt.transform("sin")
     assert (runs.peak - (1 + upward**2 / 20)).abs().max() < 0.05
+
+
+@needs_library("cairo")
+@pytest.mark.usefixtures("known_leaks")
+def test_machines(follow, folder):
+    follow("machines.md")
+    assert (folder / "bucket.png").stat().st_size > 0

@@ -10,13 +10,11 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from conftest import BUILD_DIR
+from conftest import needs_library
 
 Image = pytest.importorskip("PIL.Image")
 ImageChops = pytest.importorskip("PIL.ImageChops")
-pytestmark = pytest.mark.skipif(
-    "-lgif" not in (BUILD_DIR / "Makefile").read_text(), reason="built without cairo or giflib"
-)
+pytestmark = [needs_library("gif"), pytest.mark.usefixtures("known_leaks")]
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 
 WHITE, RED, HALF_RED = (255, 255, 255), (255, 0, 0), (255, 127, 127)
@@ -31,12 +29,6 @@ SLIDER = """
       - {name: box, type: dynamic, position: [-3, height], velocity: [6, 0], color: red,
          fixtures: [{name: lid, shape: box, size: [1, 1]}]}
 """
-
-
-@pytest.fixture(autouse=True)
-def known_leaks(monkeypatch, source_dir):
-    path = source_dir / "tests/cli/known_leaks.txt"
-    monkeypatch.setenv("LSAN_OPTIONS", f"print_suppressions=0:suppressions='{path}'")
 
 
 @pytest.fixture
@@ -323,3 +315,10 @@ def test_an_interruption_leaves_nothing(phys2d, slider, folder):
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)
     assert process.wait() in (-signal.SIGINT, 128 + signal.SIGINT) and os.listdir() == [slider]
+
+
+def test_transparent_in_a_scene_is_not_taken_for_no_colour(draw, write):
+    disc = "{type: dynamic, color: transparent, fixtures: {shape: circle, radius: 3}}"
+    write("unseen.yaml", f"world: {{frames: 1}}\nview: {{background: transparent}}\nbodies: {disc}")
+    picture = draw("unseen.yaml").convert("RGBA")
+    assert picture.getpixel((5, 5))[3] == picture.getpixel((90, 80))[3] == 0

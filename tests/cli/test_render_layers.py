@@ -5,21 +5,16 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from conftest import BUILD_DIR
+from conftest import needs_library
 
-pytestmark = pytest.mark.skipif(
-    "-lcairo" not in (BUILD_DIR / "Makefile").read_text(), reason="built without cairo"
-)
+pytestmark = [needs_library("cairo"), pytest.mark.usefixtures("known_leaks")]
 
 # 20 pixels to a metre, with the origin in the middle.
 VIEW = ("--size", "200x200", "--region", "-5,-5,5,5")
 
 
 @pytest.fixture
-def draw(phys2d, write, monkeypatch, source_dir):
-    leaks = source_dir / "tests/cli/known_leaks.txt"
-    monkeypatch.setenv("LSAN_OPTIONS", f"print_suppressions=0:suppressions='{leaks}'")
-
+def draw(phys2d, write):
     def svg(scene, *arguments):
         write("s.yaml", scene)
         return phys2d.render("s.yaml", "-n", "1", *arguments, "--format", "svg", "-o", "-").raw
