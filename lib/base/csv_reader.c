@@ -26,7 +26,8 @@ struct p2_csv_reader {
     int next; /* the character or byte at hand, EOF, or NOTHING before the first */
     size_t line;
     char separator;
-    bool settled; /* whether the separator is known */
+    bool settled;   /* whether the separator is known */
+    bool announced; /* by a `sep=` line */
     p2_text field;
     p2_text row; /* its fields, each with its terminator */
     P2_ARRAY(const char *) fields;
@@ -51,6 +52,13 @@ void p2_csv_close(p2_csv_reader *reader) {
 
 char p2_csv_separator(const p2_csv_reader *reader) {
     return reader->separator;
+}
+
+void p2_csv_forget_separator(p2_csv_reader *reader) {
+    if (!reader->announced) {
+        reader->settled = false;
+        reader->separator = 0;
+    }
 }
 
 static void find_encoding(p2_csv_reader *reader) {
@@ -256,6 +264,7 @@ bool p2_csv_read(p2_csv_reader *reader, p2_csv_row *row, p2_error *error) {
         }
         bool announcement = !reader->settled && strcmp(reader->fields.items[0], "sep=") == 0;
         reader->settled = true;
+        reader->announced |= announcement;
         row->fields = reader->fields.items;
         row->count = announcement ? 0 : reader->fields.count;
     }

@@ -24,5 +24,7 @@ void p2_csv_close(p2_csv_reader *reader);
 bool p2_csv_read(p2_csv_reader *reader, p2_csv_row *row, p2_error *error);
 /* Known once a row has been read; 0 for a table of one column, whose commas are text. */
 char p2_csv_separator(const p2_csv_reader *reader);
+/* After a row that comes before the table: the next one decides, unless a `sep=` line has. */
+void p2_csv_forget_separator(p2_csv_reader *reader);
 
 #endif

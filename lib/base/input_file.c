@@ -60,8 +60,8 @@ FILE *p2_input_open_seekable(const char *path, p2_error *error) {
     return copy;
 }
 
-static bool read_stream(FILE *stream, const char *name, size_t size_limit, p2_text *contents,
-                        p2_error *error) {
+bool p2_read_stream(FILE *stream, const char *name, size_t size_limit, p2_text *contents,
+                    p2_error *error) {
     struct stat status;
     bool sized = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
     uint64_t expected = sized ? (uint64_t)status.st_size : 0;
@@ -85,7 +85,7 @@ static bool read_stream(FILE *stream, const char *name, size_t size_limit, p2_te
 
 bool p2_read_file(const char *path, size_t size_limit, p2_text *contents, p2_error *error) {
     FILE *stream = p2_input_open(path, error);
-    bool read = stream && read_stream(stream, p2_input_name(path), size_limit, contents, error);
+    bool read = stream && p2_read_stream(stream, p2_input_name(path), size_limit, contents, error);
     p2_input_close(stream);
     return read;
 }

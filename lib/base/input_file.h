@@ -19,5 +19,8 @@ void p2_input_close(FILE *stream);
 
 /* Appends the whole file, which may hold any bytes. One above `size_limit` bytes is refused. */
 bool p2_read_file(const char *path, size_t size_limit, p2_text *contents, p2_error *error);
+/* Likewise for a stream that is open already. `name` is for messages. */
+bool p2_read_stream(FILE *stream, const char *name, size_t size_limit, p2_text *contents,
+                    p2_error *error);
 
 #endif

@@ -50,6 +50,11 @@ bool p2_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool p2_is_special_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
 bool p2_same_file(const char *first, const char *second) {
     struct stat a;
     struct stat b;

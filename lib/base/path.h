@@ -18,6 +18,8 @@ void p2_path_append(p2_text *path, const char *name);
 
 bool p2_path_exists(const char *path);
 bool p2_is_folder(const char *path);
+/* Whether it is a pipe, a socket or a device. */
+bool p2_is_special_file(const char *path);
 /* Whether both exist and are one file, by whatever links. */
 bool p2_same_file(const char *first, const char *second);
 

@@ -24,6 +24,7 @@ typedef struct p2_profile {
 /* From a monotonic clock. */
 double p2_seconds_now(void);
 void p2_profile_add(p2_profile *profile, const char *name, bool parallel);
+void p2_profile_merge(p2_profile *sum, const p2_profile *part);
 
 /* Charges the time since the last mark to the phase of this name, a string literal. */
 static inline void p2_profile_mark(p2_profile *profile, const char *name, bool parallel) {

@@ -21,6 +21,11 @@ static bool is_control(uint32_t character) {
     return character < 0x20 || (character >= 0x7f && character < 0xa0);
 }
 
+/* Neither YAML nor XML may hold these two. */
+static bool is_noncharacter(uint32_t character) {
+    return character == 0xfffe || character == 0xffff;
+}
+
 /* The letter that follows a backslash for this character in C and in JSON, or 0. */
 static char escape_letter(uint32_t character) {
     switch (character) {
@@ -43,8 +48,8 @@ void p2_text_add_json(p2_text *text, const char *string) {
             p2_text_format(text, "\\%c", (char)character);
         } else if (escape_letter(character)) {
             p2_text_format(text, "\\%c", escape_letter(character));
-        } else if (is_control(character) || character == '<' || character == LINE_SEPARATOR ||
-                   character == PARAGRAPH_SEPARATOR) {
+        } else if (is_control(character) || is_noncharacter(character) || character == '<' ||
+                   character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR) {
             p2_text_format(text, "\\u%04x", (unsigned)character);
         } else {
             p2_text_add_utf8(text, character);
@@ -70,7 +75,7 @@ void p2_text_add_xml(p2_text *text, const char *string) {
         if (character <= '>' && ENTITIES[character]) {
             p2_text_add(text, ENTITIES[character]);
         } else {
-            bool forbidden = character < 0x20 || character == 0xfffe || character == 0xffff;
+            bool forbidden = character < 0x20 || is_noncharacter(character);
             p2_text_add_utf8(text, forbidden ? REPLACEMENT_CHARACTER : character);
         }
     }

@@ -80,11 +80,13 @@ static void add_stand_in(p2_value *mapping, p2_value *items, const p2_field *mea
     p2_check_append(mapping, items, label((p2_value){.place = key->place}, meant, key));
 }
 
-static void check_pairs(p2_checker *checker, const p2_section *section, size_t first, uint64_t path,
+/* Returns whether any key is unknown. */
+static bool check_pairs(p2_checker *checker, const p2_section *section, size_t first, uint64_t path,
                         p2_value *mapping, p2_value *items) {
     given_fields given;
     given.count = 0;
     bool after_cut = false;
+    bool has_unknown_key = false;
     for (size_t i = first; i < checker->pairs.count && !p2_diagnostics_full(checker->diagnostics);
          i++) {
         p2_pair pair = checker->pairs.items[i];
@@ -94,6 +96,7 @@ static void check_pairs(p2_checker *checker, const p2_section *section, size_t f
         }
         after_cut = false;
         if (!field) {
+            has_unknown_key = true;
             p2_check_unknown_key(checker, section, &pair, &field);
             if (field) {
                 add_stand_in(mapping, items, field, pair.key);
@@ -104,6 +107,7 @@ static void check_pairs(p2_checker *checker, const p2_section *section, size_t f
             p2_check_append(mapping, items, label(value, field, pair.key));
         }
     }
+    return has_unknown_key;
 }
 
 static void add_landmark(p2_checker *checker, const p2_section *section, p2_value mapping) {
@@ -150,8 +154,8 @@ static p2_value check_mapping(p2_checker *checker, const p2_node *node, const p2
         p2_check_collection(checker, P2_VALUE_MAPPING, node,
                             count < 2 * P2_MAX_FIELDS ? count : 2 * P2_MAX_FIELDS, &items);
     if (items) {
-        check_pairs(checker, section, first, path, &mapping, items);
-        p2_check_rules(checker, section, &mapping, items);
+        bool has_unknown_key = check_pairs(checker, section, first, path, &mapping, items);
+        p2_check_rules(checker, section, has_unknown_key, &mapping, items);
     }
     checker->pairs.count = first;
     if (mapping.kind == P2_VALUE_MAPPING &&

@@ -1,8 +1,10 @@
 /* Numbers, words, names, colours and short lists of them. */
 #include "base/hash.h"
 #include "base/number_text.h"
+#include "model/joint.h"
 #include "scene/checker.h"
 #include "scene/color.h"
+#include "scene/degrees.h"
 #include "scene/name_outline.h"
 #include "scene/word_matching.h"
 
@@ -91,6 +93,11 @@ static bool takes_booleans(const p2_field *field) {
            field->key == P2_KEY_VALUE || field->key == P2_KEY_INITIAL;
 }
 
+static bool may_be_angle(const p2_field *field) {
+    return (field->traits & P2_IS_ANGLE) || field->key == P2_KEY_ANGLE ||
+           field->key == P2_KEY_LIMIT;
+}
+
 p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_field *field,
                          uint64_t path) {
     if (node->kind != P2_NODE_SCALAR || node->count == 0) {
@@ -104,7 +111,10 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
     }
     double number = 0;
     if (field->type != P2_TYPE_CONDITION && is_plain_decimal(node, &number)) {
-        return make_number(node, number);
+        p2_value literal = make_number(node, number);
+        literal.marks =
+            may_be_angle(field) && p2_looks_like_degrees(node->text) ? P2_MAY_BE_DEGREES : 0;
+        return literal;
     }
     const p2_word *word = p2_find_word(field->words, node->text);
     if (word) {
@@ -237,6 +247,19 @@ static p2_value check_matrix_row(p2_checker *checker, const p2_node *node, const
                        (tuple_form){3, 3, p2_check_number, "rows of three numbers"});
 }
 
+/* Everyday words, and other engines', for our joints. */
+static const char *translate_joint_type(const char *word) {
+    static const p2_word OTHER_WORDS[] = {{"hinge", P2_JOINT_REVOLUTE},
+                                          {"pivot", P2_JOINT_REVOLUTE},
+                                          {"slider", P2_JOINT_PRISMATIC},
+                                          {"spring", P2_JOINT_DISTANCE},
+                                          {"rod", P2_JOINT_DISTANCE},
+                                          {"fixed", P2_JOINT_WELD},
+                                          {0}};
+    const p2_word *found = p2_find_word(OTHER_WORDS, word);
+    return found ? p2_word_for(p2_joint_words, found->value) : NULL;
+}
+
 static p2_value fail_word(p2_checker *checker, const p2_node *node, const p2_field *field,
                           const p2_word *words) {
     p2_suggestion suggestion = {.word = node->text};
@@ -245,6 +268,8 @@ static p2_value fail_word(p2_checker *checker, const p2_node *node, const p2_fie
         p2_suggestion_offer(&suggestion, word->name);
         p2_text_format(&known, "%s%s", word == words ? "; expected one of " : ", ", word->name);
     }
+    const char *translation = words == p2_joint_words ? translate_joint_type(node->text) : NULL;
+    suggestion.best = translation ? translation : suggestion.best;
     p2_text_add(&known, words == p2_color_words
                             ? ", \"#rgb\", \"#rrggbb\", \"#rrggbbaa\" or [r, g, b]"
                             : "");

@@ -7,6 +7,50 @@ enum {
     MOST_LATE_LETS = 1024 /* finding which of them feed which takes quadratic time */
 };
 
+/* Of the keys, at most one may be given, and with `one_needed` exactly one. */
+typedef struct alternatives {
+    const char *title; /* of the section */
+    bool one_needed;
+    p2_key keys[12];
+} alternatives;
+
+static const alternatives all_alternatives[] = {
+    {"include", true, {P2_KEY_PREFAB, P2_KEY_FILE, P2_KEY_SCENE}},
+    {"transform", true, {P2_KEY_TRANSLATE, P2_KEY_ROTATE, P2_KEY_SCALE, P2_KEY_MATRIX}},
+    {"transform", false, {P2_KEY_TRANSLATE, P2_KEY_MATRIX, P2_KEY_ABOUT}},
+    {"expectation", false, {P2_KEY_AT, P2_KEY_FROM}},
+    {"expectation", false, {P2_KEY_AT, P2_KEY_UNTIL}},
+    {"probe", true, {P2_KEY_VALUE, P2_KEY_RAY, P2_KEY_OVERLAP}},
+    {"probe", false, {P2_KEY_VALUE, P2_KEY_MASK}},
+    {"probe", false, {P2_KEY_VALUE, P2_KEY_BODY}},
+    {"probe", false, {P2_KEY_VALUE, P2_KEY_GROUP}},
+    {"apply_force", true, {P2_KEY_BODY, P2_KEY_GROUP}},
+    {"apply_force", false, {P2_KEY_GROUP, P2_KEY_LOCAL_POINT}},
+    {"apply_impulse", true, {P2_KEY_BODY, P2_KEY_GROUP}},
+    {"apply_impulse", false, {P2_KEY_GROUP, P2_KEY_LOCAL_POINT}},
+    {"destroy", true, {P2_KEY_BODY, P2_KEY_FIXTURE, P2_KEY_JOINT, P2_KEY_GROUP}},
+    {"action",
+     true,
+     {P2_KEY_APPLY_FORCE, P2_KEY_APPLY_IMPULSE, P2_KEY_EXPLODE, P2_KEY_SET_WORLD, P2_KEY_SET_BODY,
+      P2_KEY_SET_FIXTURE, P2_KEY_RESET_MASS, P2_KEY_SET_JOINT, P2_KEY_SPAWN, P2_KEY_DESTROY,
+      P2_KEY_STOP}},
+};
+
+/* If the section needs one of some keys, adds the lead and lists them. */
+static void add_needed_keys(p2_text *text, const char *lead, const p2_section *section) {
+    for (size_t i = 0; i < P2_COUNT_OF(all_alternatives); i++) {
+        const alternatives *rule = &all_alternatives[i];
+        if (!rule->one_needed || !section->title || strcmp(rule->title, section->title) != 0) {
+            continue;
+        }
+        for (const p2_key *key = rule->keys; *key; key++) {
+            const char *separator = key[1] ? ", " : " or ";
+            p2_text_format(text, "%s'%s'", key == rule->keys ? lead : separator,
+                           p2_field_with_key(section, *key)->name);
+        }
+    }
+}
+
 /* Other engines' words for our keys. */
 static const p2_field *translate(const p2_section *section, const char *word) {
     static const char *const pairs[][2] = {{"type", "shape"},
@@ -101,6 +145,14 @@ void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const 
         return;
     }
     const char *word = pair->key->text;
+    if (section == &p2_action_section && p2_same_word(word, "set")) {
+        p2_check_fail(checker, pair->key->place,
+                      "unknown key '%s' in an action; there are 'set_world', 'set_body', "
+                      "'set_fixture' and 'set_joint', and a counter is a probe that reads itself, "
+                      "as in {name: n, value: n + 1}",
+                      word);
+        return;
+    }
     p2_suggestion suggestion = {.word = word};
     p2_field_cursor cursor = {0};
     for (const p2_field *field = NULL; (field = p2_next_field(section, &cursor)) != NULL;) {
@@ -122,8 +174,11 @@ void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const 
         return;
     }
     checker->scene->traits.lost_names |= *meant && (*meant)->type == P2_TYPE_BINDINGS;
+    p2_text needed = {0};
+    add_needed_keys(&needed, "; it needs ", section);
     p2_check_fail(checker, pair->key->place, "unknown key '%s' in %s%s", word, section->noun,
-                  p2_suggestion_phrase(&suggestion));
+                  suggestion.best ? p2_suggestion_phrase(&suggestion) : p2_text_string(&needed));
+    p2_text_free(&needed);
 }
 
 static bool has_field(const p2_value *mapping, const p2_field *field) {
@@ -145,51 +200,16 @@ static void check_required(p2_checker *checker, const p2_section *section, p2_va
     }
 }
 
-/* Of the keys, at most one may be given, and with `one_needed` exactly one. */
-typedef struct alternatives {
-    const char *title; /* of the section */
-    bool one_needed;
-    p2_key keys[12];
-} alternatives;
-
-static const alternatives all_alternatives[] = {
-    {"include", true, {P2_KEY_PREFAB, P2_KEY_FILE, P2_KEY_SCENE}},
-    {"transform", true, {P2_KEY_TRANSLATE, P2_KEY_ROTATE, P2_KEY_SCALE, P2_KEY_MATRIX}},
-    {"transform", false, {P2_KEY_TRANSLATE, P2_KEY_MATRIX, P2_KEY_ABOUT}},
-    {"event", false, {P2_KEY_TOUCH, P2_KEY_SEPARATE}},
-    {"expectation", false, {P2_KEY_AT, P2_KEY_FROM}},
-    {"expectation", false, {P2_KEY_AT, P2_KEY_UNTIL}},
-    {"probe", true, {P2_KEY_VALUE, P2_KEY_RAY, P2_KEY_OVERLAP}},
-    {"probe", false, {P2_KEY_VALUE, P2_KEY_MASK}},
-    {"probe", false, {P2_KEY_VALUE, P2_KEY_BODY}},
-    {"probe", false, {P2_KEY_VALUE, P2_KEY_GROUP}},
-    {"apply_force", true, {P2_KEY_BODY, P2_KEY_GROUP}},
-    {"apply_force", false, {P2_KEY_GROUP, P2_KEY_LOCAL_POINT}},
-    {"apply_impulse", true, {P2_KEY_BODY, P2_KEY_GROUP}},
-    {"apply_impulse", false, {P2_KEY_GROUP, P2_KEY_LOCAL_POINT}},
-    {"destroy", true, {P2_KEY_BODY, P2_KEY_FIXTURE, P2_KEY_JOINT, P2_KEY_GROUP}},
-    {"action",
-     true,
-     {P2_KEY_APPLY_FORCE, P2_KEY_APPLY_IMPULSE, P2_KEY_EXPLODE, P2_KEY_SET_WORLD, P2_KEY_SET_BODY,
-      P2_KEY_SET_FIXTURE, P2_KEY_RESET_MASS, P2_KEY_SET_JOINT, P2_KEY_SPAWN, P2_KEY_DESTROY,
-      P2_KEY_STOP}},
-};
-
-static void fail_none_given(p2_checker *checker, const p2_section *section,
-                            const alternatives *rule, p2_value *mapping) {
+static void fail_none_given(p2_checker *checker, const p2_section *section, p2_value *mapping) {
     p2_text names = {0};
-    for (const p2_key *key = rule->keys; *key; key++) {
-        const char *separator = key[1] ? ", " : " or ";
-        p2_text_format(&names, "%s'%s'", key == rule->keys ? "" : separator,
-                       p2_field_with_key(section, *key)->name);
-    }
+    add_needed_keys(&names, "", section);
     *mapping = p2_check_fail(checker, mapping->place, "%s needs %s", section->noun,
                              p2_text_string(&names));
     p2_text_free(&names);
 }
 
 static void check_alternatives(p2_checker *checker, const p2_section *section,
-                               const alternatives *rule, p2_value *mapping) {
+                               const alternatives *rule, bool has_unknown_key, p2_value *mapping) {
     const p2_value *chosen = NULL;
     for (const p2_key *key = rule->keys; *key; key++) {
         const p2_value *value = p2_value_get(mapping, *key);
@@ -202,8 +222,19 @@ static void check_alternatives(p2_checker *checker, const p2_section *section,
         }
         chosen = chosen ? chosen : value;
     }
-    if (!chosen && rule->one_needed) {
-        fail_none_given(checker, section, rule, mapping);
+    if (!chosen && rule->one_needed && has_unknown_key) {
+        *mapping = (p2_value){.place = mapping->place}; /* one slip, already reported */
+    } else if (!chosen && rule->one_needed) {
+        fail_none_given(checker, section, mapping);
+    }
+}
+
+static void check_pair_triggers(p2_checker *checker, const p2_value *event) {
+    const p2_value *separate = p2_value_get(event, P2_KEY_SEPARATE);
+    if (separate && p2_value_get(event, P2_KEY_TOUCH)) {
+        p2_check_fail(checker, separate->key_place,
+                      "'separate' cannot be given with 'touch', as no pair begins and ends a "
+                      "contact in one step, even in a bounce; write an event for each");
     }
 }
 
@@ -289,8 +320,8 @@ static void note_traits(p2_scene_traits *traits, const p2_value *value) {
     }
 }
 
-void p2_check_rules(p2_checker *checker, const p2_section *section, p2_value *mapping,
-                    p2_value *items) {
+void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unknown_key,
+                    p2_value *mapping, p2_value *items) {
     bool runs = section == &p2_event_section || section == &p2_probe_section ||
                 section == &p2_expect_section;
     for (size_t i = 0; i < mapping->count; i++) {
@@ -314,11 +345,14 @@ void p2_check_rules(p2_checker *checker, const p2_section *section, p2_value *ma
         section == &p2_joint_section) {
         return; /* defaults may give their keys, so the rest is checked when they are read */
     }
+    if (section == &p2_event_section) {
+        check_pair_triggers(checker, mapping);
+    }
     check_required(checker, section, mapping);
     for (size_t i = 0; i < P2_COUNT_OF(all_alternatives) && mapping->kind == P2_VALUE_MAPPING;
          i++) {
         if (strcmp(all_alternatives[i].title, section->title) == 0) {
-            check_alternatives(checker, section, &all_alternatives[i], mapping);
+            check_alternatives(checker, section, &all_alternatives[i], has_unknown_key, mapping);
         }
     }
 }

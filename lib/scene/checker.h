@@ -59,8 +59,8 @@ p2_value p2_check_vector(p2_checker *checker, const p2_node *node, const p2_fiel
 p2_value p2_check_user_data(p2_checker *checker, const p2_node *node);
 
 /* What can be said only of a whole mapping: keys that are missing or that clash. */
-void p2_check_rules(p2_checker *checker, const p2_section *section, p2_value *mapping,
-                    p2_value *items);
+void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unknown_key,
+                    p2_value *mapping, p2_value *items);
 void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_pair *pair,
                           const p2_field **meant);
 

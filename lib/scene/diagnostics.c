@@ -165,15 +165,17 @@ bool p2_diagnostics_full(const p2_diagnostics *diagnostics) {
     return diagnostics->truncated || diagnostics->out_of_memory;
 }
 
-static void format_one(const p2_diagnostic *diagnostic, bool color, p2_text *text) {
+static void format_one(const p2_diagnostic *diagnostic, const char *program, bool color,
+                       p2_text *text) {
     bool is_error = diagnostic->severity == P2_SEVERITY_ERROR;
     const char *accent = is_error ? "\033[1;31m" : "\033[1;33m";
     const char *plain = color ? "\033[0m" : "";
     accent = color ? accent : "";
-    if (diagnostic->path) {
+    const char *origin = diagnostic->path ? diagnostic->path : program;
+    if (origin) {
         p2_text_add(text, color ? "\033[1m" : "");
-        p2_text_add_printable(text, diagnostic->path);
-        if (diagnostic->place.line > 0) {
+        p2_text_add_printable(text, origin);
+        if (diagnostic->path && diagnostic->place.line > 0) {
             p2_text_format(text, ":%u:%u", diagnostic->place.line, diagnostic->place.column);
         }
         p2_text_format(text, ":%s ", plain);
@@ -191,15 +193,16 @@ static void format_one(const p2_diagnostic *diagnostic, bool color, p2_text *tex
     }
 }
 
-void p2_diagnostics_format(const p2_diagnostics *diagnostics, bool color, p2_text *text) {
+void p2_diagnostics_format(const p2_diagnostics *diagnostics, const char *program, bool color,
+                           p2_text *text) {
     for (size_t i = 0; i < diagnostics->list.count; i++) {
-        format_one(&diagnostics->list.items[i], color, text);
+        format_one(&diagnostics->list.items[i], program, color, text);
     }
     if (diagnostics->truncated) {
         p2_text_format(text, "note: stopped after %d errors\n", P2_MAX_DIAGNOSTICS);
     }
     if (diagnostics->out_of_memory) {
-        format_one(&(p2_diagnostic){.message = "out of memory"}, color, text);
+        format_one(&(p2_diagnostic){.message = "out of memory"}, program, color, text);
     }
 }
 

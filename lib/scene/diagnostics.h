@@ -67,8 +67,10 @@ bool p2_diagnostics_failed(const p2_diagnostics *diagnostics);
 /* Whether no further error would be shown. */
 bool p2_diagnostics_full(const p2_diagnostics *diagnostics);
 
-/* Appends every message with its source line, in whole lines; `color` adds terminal escapes. */
-void p2_diagnostics_format(const p2_diagnostics *diagnostics, bool color, p2_text *text);
+/* Appends every message with its source line, in whole lines. One that concerns no file starts with
+ * `program`, unless that is NULL; `color` adds terminal escapes. */
+void p2_diagnostics_format(const p2_diagnostics *diagnostics, const char *program, bool color,
+                           p2_text *text);
 /* Leaves the list empty and valid. */
 void p2_diagnostics_free(p2_diagnostics *diagnostics);
 

@@ -130,7 +130,7 @@ static void write_placement(p2_scene_writer *writer, const p2_part *part) {
     p2_text_add_double(&writer->text, part->local.position.y);
     p2_text_add_char(&writer->text, ']');
     p2_write_key(writer, "angle");
-    p2_text_add_double(&writer->text, part->local.angle);
+    p2_write_double_value(writer, part->local.angle);
 }
 
 static void write_part(outline *self, const p2_part *part, size_t indent) {

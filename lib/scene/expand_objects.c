@@ -19,7 +19,7 @@ static void write_float(p2_scene_writer *writer, float value) {
     if ((float)read != value) {
         p2_format_double(text, value);
     }
-    p2_text_add(&writer->text, text);
+    p2_write_numeral(writer, text);
 }
 
 static void write_point(p2_scene_writer *writer, p2_vec2 point) {

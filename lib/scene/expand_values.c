@@ -87,7 +87,7 @@ static void write_number(p2_expander *self, const p2_value *value, double number
                number == floor(number)) {
         p2_expand_word(&self->writer, value->field, (uint64_t)number);
     } else {
-        p2_text_add_double(&self->writer.text, number);
+        p2_write_double_value(&self->writer, number);
     }
 }
 

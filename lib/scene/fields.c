@@ -165,6 +165,16 @@ static const char *complaint_about(const p2_field *field, double number) {
     return NULL;
 }
 
+void p2_doubt_radians(p2_evaluator *self, const p2_value *angle) {
+    if (angle->marks & P2_MAY_BE_DEGREES) {
+        double number = angle->number;
+        p2_caution(self, angle->place,
+                   "'%s' is in radians, so %.0f is %.1f turns; did you mean %.0fdeg? If not, "
+                   "write %.0f.0",
+                   angle->field->name, number, fabs(number) / (2 * P2_PI), number, number);
+    }
+}
+
 double p2_read_number(p2_evaluator *self, const p2_value *value, double fallback) {
     if (!value) {
         return fallback;
@@ -174,6 +184,9 @@ double p2_read_number(p2_evaluator *self, const p2_value *value, double fallback
         return number;
     }
     const p2_field *field = value->field;
+    if (field->key != P2_KEY_LIMIT) { /* which is an angle only in some joints */
+        p2_doubt_radians(self, value);
+    }
     if (field->type == P2_TYPE_TIME && value->kind == P2_VALUE_EXPRESSION &&
         value->expression->in_seconds && number > 0) {
         number = floor(number / self->instance->settings.dt + 0.5);

@@ -47,4 +47,7 @@ p2_label p2_read_label(p2_evaluator *self, const p2_entry *entry, int kind);
 /* Where a message about a label's name should point. */
 p2_place p2_name_place(const p2_entry *entry);
 
+/* Warns of an angle that looks as if its `deg` was forgotten. */
+void p2_doubt_radians(p2_evaluator *self, const p2_value *angle);
+
 #endif

@@ -146,6 +146,9 @@ p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overr
 /* Reads only the params and `world`, so that a run that cannot be made can still be described. */
 p2_instance *p2_instance_create_settings(const p2_scene *scene, const p2_overrides *overrides,
                                          p2_diagnostics *diagnostics);
+/* The seed alone, which is known even if params that it does not need are invalid. */
+bool p2_find_seed(const p2_scene *scene, const p2_overrides *overrides, uint64_t *seed,
+                  p2_diagnostics *diagnostics);
 /* Empties the lists of initial bodies, joints and groups, once a running host has copied them. */
 void p2_instance_release_objects(p2_instance *instance);
 void p2_instance_free(p2_instance *instance);

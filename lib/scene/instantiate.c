@@ -113,7 +113,14 @@ static void read_contents(p2_evaluator *self, const p2_part *root, const p2_over
     rehearse_all(self);
 }
 
-static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides, bool with_contents,
+/* How much of a scene is read. */
+typedef enum extent {
+    SEED,
+    SETTINGS,
+    EVERYTHING
+} extent;
+
+static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides, extent wanted,
                            p2_diagnostics *diagnostics) {
     p2_instance *instance = calloc(1, sizeof *instance);
     p2_evaluator *self = calloc(1, sizeof *self);
@@ -147,9 +154,13 @@ static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides,
         static const p2_overrides none = {0};
         overrides = overrides ? overrides : &none;
         p2_enter_part(self, root);
-        p2_read_params(self, root, overrides);
-        p2_read_world(self, overrides);
-        if (with_contents) {
+        if (wanted == SEED) {
+            p2_read_seed_alone(self, root, overrides);
+        } else {
+            p2_read_params(self, root, overrides);
+            p2_read_world(self, overrides);
+        }
+        if (wanted == EVERYTHING) {
             read_contents(self, root, overrides);
         }
     }
@@ -165,12 +176,23 @@ static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides,
 
 p2_instance *p2_instance_create(const p2_scene *scene, const p2_overrides *overrides,
                                 p2_diagnostics *diagnostics) {
-    return create(scene, overrides, true, diagnostics);
+    return create(scene, overrides, EVERYTHING, diagnostics);
 }
 
 p2_instance *p2_instance_create_settings(const p2_scene *scene, const p2_overrides *overrides,
                                          p2_diagnostics *diagnostics) {
-    return create(scene, overrides, false, diagnostics);
+    return create(scene, overrides, SETTINGS, diagnostics);
+}
+
+bool p2_find_seed(const p2_scene *scene, const p2_overrides *overrides, uint64_t *seed,
+                  p2_diagnostics *diagnostics) {
+    p2_instance *instance = create(scene, overrides, SEED, diagnostics);
+    bool found = instance != NULL;
+    if (found) {
+        *seed = instance->seed;
+    }
+    p2_instance_free(instance);
+    return found;
 }
 
 static void free_names(p2_evaluator *self) {

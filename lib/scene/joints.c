@@ -105,6 +105,11 @@ static void read_drives(p2_evaluator *self, const reading *joint) {
     if (limit) {
         read_limit(self, limit, joint->def);
     }
+    int type = joint->entry.variant;
+    bool limits_angle = type == P2_JOINT_REVOLUTE || type == P2_JOINT_ANGULAR;
+    for (size_t i = 0; limits_angle && i < p2_list_count(limit); i++) {
+        p2_doubt_radians(self, &limit->items[i]);
+    }
     if (motor) {
         read_motor(self, joint, motor);
     }

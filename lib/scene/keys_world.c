@@ -450,7 +450,7 @@ static const p2_field system_fields[] = {
     {ROW("destroy_by_age", BOOLEAN), SYSTEM(destroy_by_age), .fallback = "true",
      .help = "At max_count, the oldest particle makes room."},
     {ROW("strict_contact_check", BOOLEAN), SYSTEM(strict_contact_check), .fallback = "false",
-     .help = "Drops spurious contacts where fixtures meet."},
+     .help = "Accepted for LiquidFun's sake; has no effect."},
     STRENGTH(pressure_strength, 0.05, "Pressure under compression."),
     STRENGTH(damping_strength, 1, "Damping of approach."),
     STRENGTH(elastic_strength, 0.25, "Stiffness of elastic groups."),

@@ -21,6 +21,10 @@ static bool fetch(const loader *self, size_t index, p2_error *error) {
         return p2_fail(error, "more files are included than the limit of %d", UINT16_MAX);
     }
     if (!self->stored) {
+        /* Such a file may never end, or never open. */
+        if (index > 0 && p2_is_special_file(document->path)) {
+            return p2_fail(error, "cannot include %s: it is not a regular file", document->path);
+        }
         return p2_read_file(document->path, P2_MAX_FILE_SIZE, &document->text, error);
     }
     for (size_t i = 0; i < self->stored_count; i++) {

@@ -16,6 +16,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/closures.h \
 	lib/scene/color.c \
 	lib/scene/color.h \
+	lib/scene/degrees.c \
+	lib/scene/degrees.h \
 	lib/scene/diagnostics.c \
 	lib/scene/diagnostics.h \
 	lib/scene/document.c \

@@ -73,8 +73,15 @@ static void evaluate_params(p2_evaluator *self, p2_locals *params, const p2_over
     }
 }
 
-/* The seed may come from params, but not from one that draws. */
-static void read_seed(p2_evaluator *self, p2_locals *params, const p2_overrides *overrides) {
+static bool open_params(p2_evaluator *self, p2_locals *params) {
+    params->bindings = section_of(self, P2_KEY_PARAMS);
+    params->values = p2_arena_new(&self->arena, double, p2_binding_count(params->bindings));
+    return p2_allocated(self, params->values);
+}
+
+/* The seed may come from params, but not from one that draws. Returns it if it is unknown. */
+static const p2_value *read_seed(p2_evaluator *self, p2_locals *params,
+                                 const p2_overrides *overrides) {
     const p2_value *seed = p2_value_get(section_of(self, P2_KEY_WORLD), P2_KEY_SEED);
     self->guessing = true;
     if (seed && seed->kind == P2_VALUE_EXPRESSION) {
@@ -86,22 +93,29 @@ static void read_seed(p2_evaluator *self, p2_locals *params, const p2_overrides 
     bool is_unknown = seed && isnan(p2_evaluate(self, seed));
     self->guessing = false;
     self->instance->seed = overrides->has_seed ? overrides->seed : self->instance->seed;
-    evaluate_params(self, params, overrides);
-    if (is_unknown && !p2_diagnostics_failed(self->diagnostics)) {
-        p2_reject(self, seed->place, "the seed cannot depend on a draw");
+    return is_unknown ? seed : NULL;
+}
+
+void p2_read_seed_alone(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
+    const p2_value *unknown_seed =
+        open_params(self, &root->params) ? read_seed(self, &root->params, overrides) : NULL;
+    if (unknown_seed) {
+        p2_reject(self, unknown_seed->place, "the seed depends on a param that has no value");
     }
 }
 
 void p2_read_params(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
     p2_locals *params = &root->params;
-    params->bindings = section_of(self, P2_KEY_PARAMS);
-    params->values = p2_arena_new(&self->arena, double, p2_binding_count(params->bindings));
-    if (!p2_allocated(self, params->values)) {
+    if (!open_params(self, params)) {
         return;
     }
     self->lost_names |= params->bindings && params->bindings->kind == P2_VALUE_INVALID;
     check_settings(self, params->bindings, overrides);
-    read_seed(self, params, overrides);
+    const p2_value *unknown_seed = read_seed(self, params, overrides);
+    evaluate_params(self, params, overrides);
+    if (unknown_seed && !p2_diagnostics_failed(self->diagnostics)) {
+        p2_reject(self, unknown_seed->place, "the seed cannot depend on a draw");
+    }
     for (size_t i = 0; i < params->visible; i++) {
         const p2_term *name = p2_binding_name(params->bindings, i);
         p2_error error;

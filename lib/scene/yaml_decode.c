@@ -232,12 +232,34 @@ static bool may_trouble_yaml(const char *text) {
     return strchr(text, '\t') || strstr(text, "\\u");
 }
 
+/* What to say of a file whose first bytes show that it is no scene, or NULL. */
+static const char *recognize_foreign(const p2_text *text) {
+    static const struct {
+        const char *start;
+        size_t size;
+        const char *complaint;
+    } FOREIGN[] = {
+        {"\xFF\xFE\0\0", 4, "the file is UTF-32; save it as UTF-8"},
+        {"\0\0\xFE\xFF", 4, "the file is UTF-32; save it as UTF-8"},
+        {"\x89P2LOG", 6, "this is a log, not a scene; phys2d-dump --scene prints its scene"},
+        {"\x89P2CK", 5, "this is a checkpoint, not a scene; give it to phys2d-run SCENE --resume"},
+        {"PK\3\4", 4,
+         "this is an .npz or another zip archive, not a scene; it cannot be run or drawn, so give "
+         "the scene, or draw a .p2log"}};
+    for (size_t i = 0; i < P2_COUNT_OF(FOREIGN); i++) {
+        if (text->length >= FOREIGN[i].size &&
+            memcmp(text->data, FOREIGN[i].start, FOREIGN[i].size) == 0) {
+            return FOREIGN[i].complaint;
+        }
+    }
+    return NULL;
+}
+
 bool p2_yaml_decode(p2_text *text, const char *path, uint16_t file, p2_diagnostics *diagnostics) {
-    if (text->length >= 4 && (memcmp(text->data, "\xFF\xFE\0\0", 4) == 0 ||
-                              memcmp(text->data, "\0\0\xFE\xFF", 4) == 0)) {
+    const char *complaint = recognize_foreign(text);
+    if (complaint) {
         return p2_diagnostics_fail(diagnostics, &(p2_source){.path = path},
-                                   (p2_place){.file = file},
-                                   "the file is UTF-32; save it as UTF-8");
+                                   (p2_place){.file = file}, "%s", complaint);
     }
     convert_if_utf16(text);
     bool is_ascii = is_all_plain_ascii(text);

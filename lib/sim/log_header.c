@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number_text.h"
+#include "scene/color.h"
 
 enum {
     MOST_PLAIN_OPTIONS = 10 /* all but `set` */
@@ -122,7 +123,7 @@ bool p2_describe_run(const p2_instance *instance, const p2_overrides *overrides,
         .view = {.has_region = view->has_region,
                  .y_down = view->y_down,
                  .region = view->region,
-                 .background = view->background.given ? view->background.rgba : 0}};
+                 .background = view->background.given ? p2_given_color(view->background.rgba) : 0}};
     header->view.follow = copy_text(&job, view->follow);
     return !job.failed;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scene/color.h"
 #include "sim/archive_text.h"
 
 enum {
@@ -126,7 +127,7 @@ static bool take_label(p2_registry *registry, p2_object_kind kind, int32_t id,
                        const p2_label *label) {
     p2_entry *entry = p2_registry_entry(registry, kind, id);
     if (label->color.given) {
-        entry->color = label->color.rgba;
+        entry->color = p2_given_color(label->color.rgba);
     }
     return (!label->name || take_name(registry, kind, entry, label)) &&
            replace_text(&entry->user_data, label->user_data) &&

@@ -29,12 +29,28 @@ typedef struct table {
     sighting first_of_kind[P2_CELL_KIND_COUNT];
 } table;
 
+static const char *find_column(const table *source, const char *heading, p2_error *error) {
+    const char *name = p2_find_param(source->scene, heading, true, error);
+    return !name && strcasecmp(heading, P2_SEED_COLUMN) == 0 ? P2_SEED_COLUMN : name;
+}
+
+/* Headings may start with a column of remarks, but then name a param, and not after "key: ". */
+static bool is_comment(const table *source) {
+    const p2_csv_row *row = &source->row;
+    if (row->count == 0 || *row->fields[0] != *REMARKS) {
+        return false;
+    }
+    bool names_column = false;
+    for (size_t i = 1; i < row->count && !names_column; i++) {
+        p2_error ignored;
+        names_column = find_column(source, row->fields[i], &ignored) != NULL;
+    }
+    return !names_column || strstr(row->fields[0], ": ");
+}
+
 static bool add_column(table *source, const char *heading, p2_error *error) {
     p2_error cause;
-    const char *name = p2_find_param(source->scene, heading, true, &cause);
-    if (!name && strcasecmp(heading, P2_SEED_COLUMN) == 0) {
-        name = P2_SEED_COLUMN;
-    }
+    const char *name = find_column(source, heading, &cause);
     if (!name) {
         return p2_fail(
             error,
@@ -55,6 +71,10 @@ static bool add_column(table *source, const char *heading, p2_error *error) {
 
 static bool read_headings(table *source, p2_error *error) {
     bool valid = p2_csv_read(source->reader, &source->row, error);
+    while (valid && is_comment(source)) {
+        p2_csv_forget_separator(source->reader);
+        valid = p2_csv_read(source->reader, &source->row, error);
+    }
     for (size_t i = 0; valid && i < source->row.count; i++) {
         const char *heading = source->row.fields[i];
         valid = *heading && *heading != *REMARKS

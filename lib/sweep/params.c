@@ -63,7 +63,7 @@ static bool check_names(const p2_scene *scene, const p2_term *term, p2_error *er
 }
 
 bool p2_check_param_value(const p2_scene *scene, const char *value, p2_error *error) {
-    if (p2_parse_double(value, &(double){0}) || p2_find_word(p2_boolean_words, value)) {
+    if (p2_parse_double(value, &(double){0}) || p2_find_boolean(value)) {
         return true;
     }
     p2_arena arena = {0};

@@ -100,6 +100,8 @@ static void do_runs(void *context, size_t index, int thread) {
                         .folder = work->options->folder,
                         .run_count = work->plan.run_count,
                         .options = work->run_options};
+    p2_profile profile = {0};
+    worker.options.profile = work->options->profile ? &profile : NULL;
     pthread_mutex_lock(&work->mutex);
     while (take_next_run(work, &worker)) {
         pthread_mutex_unlock(&work->mutex);
@@ -110,6 +112,9 @@ static void do_runs(void *context, size_t index, int thread) {
             work->failed =
                 !(sound ? record_run(work, &worker) : p2_fail(work->error, "%s", error.message));
         }
+    }
+    if (work->options->profile) {
+        p2_profile_merge(work->options->profile, &profile);
     }
     pthread_mutex_unlock(&work->mutex);
     p2_worker_free(&worker);

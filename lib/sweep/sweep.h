@@ -14,6 +14,7 @@ typedef struct p2_sweep_options {
     int threads; /* 0: the processors that this process may use */
     p2_simd simd;
     const atomic_int *stop; /* or NULL */
+    p2_profile *profile;    /* gets the sum over the runs that are done now; or NULL */
 
     /* Both may be NULL. They are called from any thread, but one at a time. */
     void (*on_start)(void *context, int64_t done_before, int64_t total);

@@ -60,15 +60,24 @@ static void add_unevaluated_params(p2_worker *worker) {
     }
 }
 
+static void add_seed(p2_worker *worker, const p2_instance *instance) {
+    const p2_overrides *overrides = &worker->planned.overrides;
+    uint64_t seed = instance ? instance->seed : overrides->seed;
+    p2_diagnostics repeated = {0};
+    bool known =
+        instance || overrides->has_seed || p2_find_seed(worker->scene, overrides, &seed, &repeated);
+    worker->row.failed |= repeated.out_of_memory;
+    p2_diagnostics_free(&repeated);
+    add_whole(&worker->row, "seed", known, seed);
+}
+
 /* The summary is NULL if the run could not start, and the instance may then be too. */
 static void make_row(p2_worker *worker, const p2_instance *instance,
                      const p2_run_summary *summary) {
-    const p2_overrides *overrides = &worker->planned.overrides;
     p2_text *row = &worker->row;
     p2_text_truncate(row, 0);
     add_whole(row, "run", true, (uint64_t)worker->planned.number);
-    add_whole(row, "seed", instance || overrides->has_seed,
-              instance ? instance->seed : overrides->seed);
+    add_seed(worker, instance);
     for (size_t i = 0; instance && i < instance->params.count; i++) {
         add_real(row, instance->params.items[i].name, instance->params.items[i].value);
     }

@@ -28,5 +28,5 @@ void p2_check_blame_run(p2_check *check, p2_run_status status, const p2_diagnost
                    [P2_RUN_INVALID] = {P2_OUTCOME_ERROR, "the scene has an error"},
                    [P2_RUN_FAILED] = {P2_OUTCOME_ERROR, "the run could not be completed"}};
     p2_check_conclude(check, ENDINGS[status].outcome, "%s", ENDINGS[status].reason);
-    p2_diagnostics_format(diagnostics, false, &check->details);
+    p2_diagnostics_format(diagnostics, NULL, false, &check->details);
 }

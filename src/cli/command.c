@@ -8,6 +8,11 @@
 #include "base/number_text.h"
 #include "base/text.h"
 
+bool p2_option_refused(const p2_option *option, const char *value, void *field, p2_error *error) {
+    (void)value, (void)field;
+    return p2_fail(error, "%s", option->help);
+}
+
 bool p2_option_flag(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option, (void)value, (void)error;
     *(bool *)field = true;

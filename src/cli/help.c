@@ -66,7 +66,9 @@ static void add_group(p2_text *help, const p2_option_group *group) {
         p2_text_format(help, "\n%s:\n", group->title);
     }
     for (const p2_option *option = group->options; option->name; option++) {
-        add_option(help, option);
+        if (option->read != p2_option_refused) {
+            add_option(help, option);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ libcli_a_SOURCES = \
 	src/cli/diagnostics.c src/cli/diagnostics.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/options.c src/cli/options.h \
+	src/cli/profile_report.c src/cli/profile_report.h \
 	src/cli/program.c src/cli/program.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/run_options.c src/cli/run_options.h \

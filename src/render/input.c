@@ -8,6 +8,7 @@
 #include "base/input_file.h"
 #include "base/output_file.h"
 #include "base/path.h"
+#include "scene/yaml_tree.h"
 #include "sim/run.h"
 #include "src/cli/diagnostics.h"
 #include "src/cli/program.h"
@@ -85,13 +86,24 @@ static int run_scene(const p2_scene_file *file, const char *log_path, const p2_r
     return status;
 }
 
-/* A named pipe can be opened only once, so it is read whole before its kind is known. */
+/* A named pipe can be opened only once, so it is read whole. A log may be of any size. */
+static bool read_pipe(const char *path, p2_text *contents, p2_error *error) {
+    FILE *stream = p2_input_open(path, error);
+    if (!stream) {
+        return false;
+    }
+    bool holds_log = ungetc(getc(stream), stream) == FIRST_BYTE_OF_A_LOG;
+    bool read =
+        p2_read_stream(stream, path, holds_log ? SIZE_MAX / 2 : P2_MAX_FILE_SIZE, contents, error);
+    p2_input_close(stream);
+    return read;
+}
+
 static int make_log(p2_render_input *input, const char *path, const p2_run_flags *flags) {
     p2_error error;
     p2_text piped = {0};
     int status = P2_EXIT_SUCCESS;
-    bool ok = make_folder(input, &error) &&
-              (!is_pipe(path) || p2_read_file(path, SIZE_MAX / 2, &piped, &error));
+    bool ok = make_folder(input, &error) && (!is_pipe(path) || read_pipe(path, &piped, &error));
     input->is_scene = (unsigned char)*p2_text_string(&piped) != FIRST_BYTE_OF_A_LOG;
     if (ok && input->is_scene) {
         p2_scene_file file = {path, is_pipe(path) ? p2_text_string(&piped) : NULL, piped.length};

@@ -74,8 +74,7 @@ bool p2_option_color(const p2_option *option, const char *value, void *field, p2
     if (!p2_parse_color(value, color)) {
         return p2_fail(error, "expected '#rgb', '#rrggbb', '#rrggbbaa' or a basic CSS name");
     }
-    /* To a view, 0 means that no colour was given; see-through white looks the same. */
-    *color = *color ? *color : 0xFFFFFF00U;
+    *color = p2_given_color(*color);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/input_file.h"
 #include "src/cli/diagnostics.h"
+#include "src/cli/profile_report.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
 #include "src/cli/run_status.h"

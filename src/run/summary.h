@@ -17,7 +17,5 @@ typedef struct p2_run_account {
 
 void p2_add_summary_line(p2_text *text, const p2_run_account *account);
 void p2_add_summary_json(p2_text *text, const p2_run_account *account);
-/* The longest phase first. */
-void p2_add_profile_table(p2_text *text, const p2_profile *profile);
 
 #endif

@@ -96,6 +96,9 @@ static bool read_table(const p2_option *option, const char *value, void *field, 
 
 static const char *const FORMATS[] = {"p2log", "npz", "csv", "csv.gz", "jsonl", "none", NULL};
 
+static const char NO_CHECKPOINTS[] =
+    "a checkpoint is the state of one run; a sweep resumes when the same command is started again";
+
 #define FIELD(name) offsetof(p2_sweep_arguments, name)
 
 static const p2_option OPTIONS[] = {
@@ -119,6 +122,13 @@ static const p2_option OPTIONS[] = {
      .help = "join the shards' manifests, or name those that are missing"},
     {"json", 0, NULL, p2_option_flag, FIELD(json),
      .help = "print the summary as JSON on standard output"},
+    {"profile", 0, NULL, p2_option_flag, FIELD(profile),
+     .help = "report the time in each phase, summed over the runs"},
+    {"golden", 0, "LOG", p2_option_refused,
+     .help = "a golden is the log of one run; phys2d-check compares scenes with their goldens"},
+    {"checkpoint", 0, "FILE", p2_option_refused, .help = NO_CHECKPOINTS},
+    {"checkpoint-every", 0, "N", p2_option_refused, .help = NO_CHECKPOINTS},
+    {"resume", 0, "FILE", p2_option_refused, .help = NO_CHECKPOINTS},
     {0}};
 
 static int settle(p2_sweep_arguments *arguments) {

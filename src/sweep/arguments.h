@@ -9,7 +9,7 @@ typedef struct p2_sweep_arguments {
     const char *scene_path; /* NULL only when merging */
     p2_sweep_options options;
     p2_run_flags run;
-    bool merge, json;
+    bool merge, json, profile;
 
     /* Behind `options`. */
     bool no_log, has_table;

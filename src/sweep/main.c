@@ -3,6 +3,7 @@
 
 #include "base/profile.h"
 #include "src/cli/diagnostics.h"
+#include "src/cli/profile_report.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
 #include "src/sweep/arguments.h"
@@ -49,7 +50,8 @@ static void on_run(void *context, p2_worker *worker) {
     }
 }
 
-static void print_json(const p2_sweep_summary *summary, const char *manifest, double seconds) {
+static void print_json(const p2_sweep_summary *summary, const p2_profile *profile,
+                       const char *manifest, double seconds) {
     p2_text text = {0};
     p2_text_format(&text,
                    "{\"runs\": %" PRId64 ", \"done_before\": %" PRId64 ", \"done_now\": %" PRId64,
@@ -60,12 +62,26 @@ static void print_json(const p2_sweep_summary *summary, const char *manifest, do
     }
     p2_text_format(&text, ", \"seconds\": %.3f, \"manifest\": ", seconds);
     p2_text_add_json(&text, manifest);
+    if (profile) {
+        p2_add_profile_json(&text, profile);
+    }
     p2_text_add(&text, "}\n");
     p2_print_data(p2_text_string(&text));
     p2_text_free(&text);
 }
 
-static void print_line(const p2_sweep_summary *summary, const char *manifest, double seconds) {
+static void print_profile(const p2_profile *profile) {
+    p2_text table = {0};
+    p2_add_profile_table(&table, profile);
+    p2_print_block(p2_text_string(&table));
+    p2_text_free(&table);
+}
+
+static void print_line(const p2_sweep_summary *summary, const p2_profile *profile,
+                       const char *manifest, double seconds) {
+    if (profile) {
+        print_profile(profile);
+    }
     p2_text text = {0};
     for (p2_row_status status = P2_ROW_OK; status < P2_ROW_STATUS_COUNT; status++) {
         if (summary->tally.by_status[status] > 0) {
@@ -82,7 +98,7 @@ static void print_line(const p2_sweep_summary *summary, const char *manifest, do
 }
 
 static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary *summary,
-                    double seconds) {
+                    const p2_profile *profile, double seconds) {
     int64_t done = summary->done_before + summary->done_now;
     if (!arguments->merge && done < summary->total) {
         p2_print_warning("stopped after %" PRId64 " of %" PRId64
@@ -92,7 +108,8 @@ static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary 
     }
     p2_text manifest = {0};
     p2_add_manifest_path(&manifest, arguments->options.folder, arguments->options.shard, ".csv");
-    (arguments->json ? print_json : print_line)(summary, p2_text_string(&manifest), seconds);
+    (arguments->json ? print_json : print_line)(summary, profile, p2_text_string(&manifest),
+                                                seconds);
     p2_text_free(&manifest);
     return summary->tally.by_status[P2_ROW_OK] == summary->total ? P2_EXIT_SUCCESS
                                                                  : P2_EXIT_DIFFERENCE;
@@ -105,6 +122,8 @@ static int sweep(const p2_sweep_arguments *arguments, const p2_scene *scene) {
     options.on_start = on_start;
     options.on_run = on_run;
     options.context = &heard;
+    p2_profile profile = {0};
+    options.profile = arguments->profile && !arguments->merge ? &profile : NULL;
 
     double start = p2_seconds_now();
     p2_sweep_summary summary;
@@ -117,7 +136,7 @@ static int sweep(const p2_sweep_arguments *arguments, const p2_scene *scene) {
         sound = p2_sweep_run(scene, &options, &summary, &error);
         p2_progress_finish();
     }
-    return sound ? conclude(arguments, &summary, p2_seconds_now() - start)
+    return sound ? conclude(arguments, &summary, options.profile, p2_seconds_now() - start)
                  : p2_print_error("%s", error.message);
 }
 

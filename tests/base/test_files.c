@@ -92,6 +92,19 @@ static void a_piped_input_can_seek(void **state) {
     close(ends[0]);
 }
 
+static void a_pipe_is_read_only_up_to_the_limit(void **state) {
+    (void)state;
+    int ends[2];
+    assert_true(pipe(ends) == 0 && write(ends[1], "abc", 3) == 3 && close(ends[1]) == 0);
+    FILE *stream = fdopen(ends[0], "rb");
+    assert_non_null(stream);
+    p2_text text = {0};
+    assert_false(p2_read_stream(stream, "the pipe", 2, &text, &error));
+    assert_contains(error.message, "the pipe is larger than the limit of 2 bytes");
+    p2_input_close(stream);
+    p2_text_free(&text);
+}
+
 static void read_errors_name_the_file(void **state) {
     (void)state;
     p2_text text = {0};
@@ -130,6 +143,7 @@ int p2_test_files(void) {
         p2_scratch_test(a_failed_write_loses_nothing),
         p2_scratch_test(links_are_followed_and_pipes_are_kept),
         p2_scratch_test(a_piped_input_can_seek),
+        p2_scratch_test(a_pipe_is_read_only_up_to_the_limit),
         p2_scratch_test(read_errors_name_the_file),
         p2_scratch_test(paths_come_apart),
     };

@@ -130,7 +130,7 @@ def test_a_bounce_within_one_step_touches_and_separates(phys2d, solver):
           - {separate: [shot, wall], do: [{spawn: {bodies: [{name: "parting{count}"}]}}]}
     """
     run = Run(phys2d, in_space(scene), "--solver", solver)
-    assert run.births("touch") == [1] and len(run.births("parting")) == 1
+    assert run.births("touch") == [1] and run.births("parting") == [2]
     assert run.bodies()["shot"]["vx"] == approx(-80, rel=0.01)
 
 

@@ -46,6 +46,13 @@ MISTAKES = [
     ("name: @!shout x", "unknown tag"),
     ("@[1, 2]", "must be a mapping"),
     # Keys and values
+    (joint("type: @hinge, body_b: a"), "did you mean 'revolute'?"),
+    (joint("type: @slider, body_b: a"), "did you mean 'prismatic'?"),
+    (joint("type: @spring, body_b: a"), "did you mean 'distance'?"),
+    (joint("type: @fixed, body_b: a"), "did you mean 'weld'?"),
+    (action("@set: {n: n + 1}"), "a counter is a probe that reads itself"),
+    (action("@teleport: {}"), "in an action; it needs 'apply_force', "),
+    (BALLS + "events: {touch: [a, b], @separate: [a, b], do: {stop: {}}}", "an event for each"),
     (fixture("shape: circle, radius: 1, @frction: 1"), "did you mean 'friction'?"),
     (body("@density: 1"), "it belongs under 'fixtures'"),
     (body("velocity: [0, 0], @linearVelocity: [0, 0]"), "duplicate key"),

@@ -1,6 +1,7 @@
 """However a scene was saved or spelt, it means the same."""
 
 import json
+import os
 
 import pytest
 
@@ -85,3 +86,34 @@ def test_a_variant_expands_to_the_same_scene(phys2d, name):
 )
 def test_what_cannot_be_guessed_is_explained(phys2d, content, message):
     assert message in phys2d.scene("validate", "-", stdin=content, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "name, kind", [("a.p2log", "a log"), ("a.ckpt", "a checkpoint"), ("a.npz", "an .npz")]
+)
+def test_an_output_given_as_a_scene_is_called_what_it_is(phys2d, write, name, kind):
+    write("a.yaml", "bodies: {type: dynamic}")
+    phys2d.run("a.yaml", "-n", 1, "--checkpoint" if name == "a.ckpt" else "-o", name)
+    (line,) = phys2d.run(name, "--no-log", status=2).stderr.splitlines()
+    assert line.startswith(f"{name}: error: this is {kind}") and "not a scene" in line
+
+
+def test_an_error_about_no_file_names_the_program(phys2d):
+    errors = phys2d.run("absent.yaml", status=2).stderr
+    assert errors.startswith("phys2d-run: error: cannot read absent.yaml")
+
+
+@pytest.mark.parametrize("path", ["/dev/null", "pipe"])
+def test_only_a_regular_file_can_be_included(phys2d, write, path):
+    os.mkfifo("pipe")
+    write("a.yaml", f"include: {{file: {path}}}")
+    errors = phys2d.scene("validate", "a.yaml", status=2).stderr
+    assert f"a.yaml:1:17: error: cannot include {path}: it is not a regular file" in errors
+
+
+@pytest.mark.parametrize("escape", [r"\ufffe", r"\uffff"])
+def test_a_noncharacter_in_a_name_survives_expansion(phys2d, escape):
+    scene = f'bodies: {{type: dynamic, name: "{escape}"}}'
+    expanded = phys2d.scene("expand", "-", stdin=scene).stdout
+    assert escape in expanded
+    phys2d.scene("validate", "-", stdin=expanded)

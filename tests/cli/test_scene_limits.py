@@ -125,3 +125,35 @@ def test_a_file_above_a_gibibyte_is_refused(phys2d, write):
     with write("huge.yaml", "").open("wb") as file:
         file.truncate((1 << 30) + 1)
     assert "huge.yaml" in phys2d.scene("validate", "huge.yaml", status=2).stderr
+
+
+def test_a_huge_count_of_tries_ends_at_the_limit(phys2d):
+    scene = f"""bodies:
+      - {{fixtures: {DOT}}}
+      - {{fixtures: {DOT}, position: [0, "uniform(0, 1)"], avoid_overlap: {{tries: 2e9}}}}
+    """
+    errors = phys2d.scene("validate", "--limit-scale", 0.001, "-", stdin=scene, status=2).stderr
+    assert "no clear spot was found within the limit of 1000 tries" in errors
+
+
+@pytest.mark.parametrize(
+    "once, copies, message",
+    [
+        ("true", 1, "deeper than the limit of 16"),
+        ("false", 10, "limit of 20 spawned events, as its prefab spawns itself"),
+    ],
+)
+def test_a_prefab_that_spawns_itself_ends_at_a_limit(phys2d, once, copies, message):
+    spawn = f"{{spawn: {{include: {{repeat: {{i: {copies}}}, prefab: p}}}}}}"
+    scene = f"prefabs: {{p: {{events: {{once: {once}, do: {spawn}}}}}}}\ninclude: {{prefab: p}}"
+    errors = phys2d.run("-", "--no-log", "--limit-scale", 0.01, stdin=scene, status=2).stderr
+    assert message in errors
+
+
+def test_a_prefab_that_does_not_spawn_itself_may_have_more_events(phys2d):
+    scene = """
+        prefabs: {p: {events: {at: 2, do: {stop: {}}}}}
+        events: {at: 0, do: {spawn: {include: {repeat: {i: 60}, prefab: p}}}}
+    """
+    result = phys2d.run("-", "--no-log", "--json", "--limit-scale", 0.01, stdin=scene)
+    assert result.json()["frames"] == 2

@@ -250,6 +250,9 @@ CASES = [["speed", "tilt"], ["1.5", "-0.25"], ["1200.5", "0.125"]]
         "Speed\tTILT\r\n1,5\t\u22120,25\r\n1\u202f200,5\t1,25E-01\r\n".encode("utf-16"),
         b'sep=,\n"tilt" , "speed",,\n-25%,+1.50,,\n12.5 %,"1,200.50",,\n',
         b"speed|# why|tilt\r3/2|slow, 1.234|-1/4\r1'200.5||speed/speed/8\r",
+        b"# Exported: 1 May, by Ann\n\n#\n# Rows, 2\nspeed;tilt\n1,5;-0,25\n1200,5;0,125\n",
+        b"# Columns: speed, tilt\n# why,speed,tilt\n#1,1.5,-0.25\n,1200.5,0.125\n",
+        b"sep=;\n# Exported\n#a,b;speed;tilt\n;1,5;-0,25\n;1200,5;0,125\n",
     ],
 )
 def test_cases_as_spreadsheets_save_them(sweep, write, table):
@@ -291,11 +294,41 @@ def test_a_table_saved_again_is_the_same_sweep(sweep, write):
         ("speed\n1\n#DIV/0!\n", "cases.csv:3: in the column 'speed', '#DIV/0!' is neither"),
         ("speed\nm/s\n1\n", "cases.csv:2: in the column 'speed', 'm/s' is neither"),
         ("speed\n(1,5)\n", "could be negative"),
-        ("# only remarks\n1\n", "holds no cases"),
+        ("# only\n# comments\n", "holds no cases"),
+        ("# a comment\n1\n", "cases.csv:2: the first row must name params"),
+        ("speed\nt_rue\n", "'t_rue' is neither"),
         ('speed\n"1\n', "quote"),
     ],
 )
 def test_a_bad_table_is_refused_before_any_run(sweep, write, table, message):
     write("cases.csv", table)
     assert message in sweep("--cases", "cases.csv", status=2).stderr
+    assert not pathlib.Path("out").exists()
+
+
+@pytest.mark.parametrize("seed, seeds", [("7", "77"), ("n", "33"), ("speed", ["", "2"])])
+def test_an_invalid_run_has_its_seed_unless_that_is_invalid_too(phys2d, write, seed, seeds):
+    write("s.yaml", f"params: {{speed: 1, n: 3}}\nworld: {{frames: 1, seed: {seed}}}")
+    phys2d.sweep("s.yaml", "-o", "out", "--vary", "speed=1/0,2", status=1)
+    assert column("status") == ["invalid", "ok"] and column("seed") == list(seeds)
+
+
+def test_the_profile_sums_the_runs_of_this_command(sweep):
+    phases = sweep("--seeds", 4, "-j", 2, "--profile", "--json").json()["profile"]
+    names = [(phase["phase"], phase["parallel"]) for phase in phases]
+    assert len(set(names)) == len(names) and ("probes", False) in names
+    assert sum(phase["seconds"] for phase in phases) > 0
+    assert sweep("--seeds", 4, "--profile", "--json").json()["profile"] == []
+    pathlib.Path("out", column("file")[0]).unlink()
+    assert "\nprobes " in sweep("--seeds", 4, "--profile").stderr
+
+
+@pytest.mark.parametrize(
+    "option, advice",
+    [("--golden", "phys2d-check")]
+    + [(name, "started again") for name in ("--checkpoint", "--checkpoint-every", "--resume")],
+)
+def test_an_option_for_one_run_is_refused_with_advice(sweep, option, advice):
+    errors = sweep(option, "5", status=2).stderr
+    assert "of one run" in errors and advice in errors
     assert not pathlib.Path("out").exists()

@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     }
     p2_text report = {0};
-    p2_diagnostics_format(&diagnostics, false, &report);
+    p2_diagnostics_format(&diagnostics, NULL, false, &report);
     p2_text_free(&report);
     p2_instance_free(instance);
     p2_scene_free(scene);

@@ -22,7 +22,7 @@ const p2_instance *read_scene(const char *text, const p2_overrides *overrides) {
     instance = scene ? p2_instance_create(scene, overrides, &diagnostics) : NULL;
     if (!instance) {
         p2_text report = {0};
-        p2_diagnostics_format(&diagnostics, false, &report);
+        p2_diagnostics_format(&diagnostics, NULL, false, &report);
         fail_msg("%s", p2_text_string(&report));
     }
     p2_diagnostics_free(&diagnostics);

@@ -3,14 +3,14 @@
 void assert_no_errors(const p2_diagnostics *diagnostics) {
     if (p2_diagnostics_failed(diagnostics)) {
         p2_text text = {0};
-        p2_diagnostics_format(diagnostics, false, &text);
+        p2_diagnostics_format(diagnostics, NULL, false, &text);
         fail_msg("%s", p2_text_string(&text));
     }
 }
 
 void assert_says(const p2_diagnostics *diagnostics, const char *part) {
     p2_text text = {0};
-    p2_diagnostics_format(diagnostics, false, &text);
+    p2_diagnostics_format(diagnostics, NULL, false, &text);
     assert_contains(p2_text_string(&text), part);
     p2_text_free(&text);
 }

@@ -1,5 +1,8 @@
 #include "scene/import/scene_writer.h"
 
+#include "base/number_text.h"
+#include "scene/degrees.h"
+
 #include <string.h>
 
 enum {
@@ -58,6 +61,7 @@ void p2_write_next(p2_scene_writer *writer) {
 
 void p2_write_key(p2_scene_writer *writer, const char *key) {
     p2_write_next(writer);
+    writer->in_angle = strcmp(key, "angle") == 0 || strcmp(key, "limit") == 0;
     p2_text_add(&writer->text, key);
     p2_text_add(&writer->text, ": ");
 }
@@ -77,6 +81,7 @@ static void add_text(p2_text *text, const char *string) {
 
 void p2_write_text_key(p2_scene_writer *writer, const char *key) {
     p2_write_next(writer);
+    writer->in_angle = false;
     add_text(&writer->text, key);
     p2_text_add(&writer->text, ": ");
 }
@@ -94,8 +99,23 @@ void p2_write_close(p2_scene_writer *writer, char bracket) {
     writer->first_key = false;
 }
 
+void p2_write_numeral(p2_scene_writer *writer, const char *numeral) {
+    p2_text_add(&writer->text, numeral);
+    if (writer->in_angle && p2_looks_like_degrees(numeral)) {
+        p2_text_add(&writer->text, ".0");
+    }
+}
+
+void p2_write_double_value(p2_scene_writer *writer, double value) {
+    char numeral[P2_NUMBER_CAPACITY];
+    p2_format_double(numeral, value);
+    p2_write_numeral(writer, numeral);
+}
+
 void p2_write_number_value(p2_scene_writer *writer, float value) {
-    p2_text_add_float(&writer->text, value == 0 ? 0 : value);
+    char numeral[P2_NUMBER_CAPACITY];
+    p2_format_float(numeral, value == 0 ? 0 : value);
+    p2_write_numeral(writer, numeral);
 }
 
 void p2_write_vector_value(p2_scene_writer *writer, p2_vec2 value) {

@@ -12,6 +12,7 @@ typedef struct p2_scene_writer {
     size_t brace_depth; /* 0 in block style */
     size_t line_start, last_space;
     bool first_key; /* of an entry or of braces */
+    bool in_angle;  /* the last key may hold one */
 } p2_scene_writer;
 
 /* A whole line of its own, such as "bodies:". */
@@ -26,6 +27,9 @@ void p2_write_open(p2_scene_writer *writer, char bracket);
 void p2_write_next(p2_scene_writer *writer);
 void p2_write_close(p2_scene_writer *writer, char bracket);
 
+/* An angle that would read as degrees gets a decimal point, which says that it is meant. */
+void p2_write_numeral(p2_scene_writer *writer, const char *numeral);
+void p2_write_double_value(p2_scene_writer *writer, double value);
 void p2_write_number_value(p2_scene_writer *writer, float value);
 void p2_write_vector_value(p2_scene_writer *writer, p2_vec2 value);
 
