@@ -55,7 +55,7 @@ static bool find_contacts(p2_world *world) {
     return true;
 }
 
-static void commit_bundle(void *context, size_t index, int worker) {
+static void review_bundle(void *context, size_t index, int worker) {
     (void)worker;
     const p2_world *world = context;
     p2_bundle *bundle = &world->bundles.items[index];
@@ -66,8 +66,29 @@ static void commit_bundle(void *context, size_t index, int worker) {
     if (world->reports_contacts) {
         p2_find_meetings(world, bundle);
     }
+}
+
+static void commit_bundle(void *context, size_t index, int worker) {
+    (void)worker;
+    const p2_world *world = context;
+    p2_bundle *bundle = &world->bundles.items[index];
     p2_slot_run run = p2_slots_of_bundle(world, bundle);
     bundle->summary = world->body_kernels->commit(&run);
+}
+
+static void review_and_commit_bundle(void *context, size_t index, int worker) {
+    review_bundle(context, index, worker);
+    commit_bundle(context, index, worker);
+}
+
+/* A meeting reads the loads on bodies of other bundles, which committing clears. */
+static void commit(p2_world *world) {
+    if (world->reports_contacts) {
+        p2_each_bundle(world, review_bundle);
+        p2_each_bundle(world, commit_bundle);
+    } else {
+        p2_each_bundle(world, review_and_commit_bundle);
+    }
 }
 
 static int32_t earliest_with(const p2_world *world, int32_t status) {
@@ -121,7 +142,7 @@ static void move_bodies(p2_world *world, p2_step_report *report) {
         p2_sweep_bullets(world);
         p2_profile_mark(world->profile, "sweep bullets", false);
     }
-    p2_each_bundle(world, commit_bundle);
+    commit(world);
     p2_profile_mark(world->profile, "sweep and commit", true);
     report->speed_limited_body = earliest_with(world, P2_STATUS_SPEED_LIMITED);
     report->nonfinite_body = earliest_with(world, P2_STATUS_NONFINITE);

@@ -33,6 +33,31 @@ static void threads_lanes_and_reports_change_no_bit(void **state) {
     }
 }
 
+/* Gravity adds nothing to the speed at which two falling discs meet, in one bundle or across two.
+ */
+static void meetings_across_bundles_have_their_true_speed(void **state) {
+    (void)state;
+    const int pair_count = 1100;
+    for (int upward = -1; upward <= 1; upward += 2) {
+        p2_world *world = make_world(P2_SOLVER_SOFT, (p2_vec2){0, -10});
+        p2_world_report_contacts(world, true);
+        for (int i = 0; i <= 2 * pair_count; i++) {
+            int place = upward > 0 ? i : 2 * pair_count - i;
+            int pair = (place + 1) / 2;
+            float height = 0.5F * (float)pair + (place % 2 == 0 ? 0.21F : 0);
+            p2_body_def def = body_at(P2_BODY_DYNAMIC, 0, height);
+            def.linear_velocity.y = place % 2 == 0 ? -1 : 0;
+            add_disc(world, def, 0.1F, p2_default_material());
+        }
+        p2_step_report report = step_world(world, 1);
+        assert_int_equal(report.contact_count, pair_count);
+        for (size_t i = 0; i < report.contact_count; i++) {
+            assert_float_equal(report.contacts[i].speed, 1, 1e-3);
+        }
+        p2_world_destroy(world);
+    }
+}
+
 static p2_world *load(p2_archive archive, const p2_settings *settings) {
     p2_world *world = p2_world_create(settings, p2_simd_best(), NULL, NULL);
     p2_world_report_contacts(world, true);
@@ -135,9 +160,11 @@ static void every_failed_allocation_is_reported(void **state) {
 }
 
 int run_state_tests(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_lanes_and_reports_change_no_bit),
-                                       cmocka_unit_test(a_world_resumes_exactly_from_every_frame),
-                                       cmocka_unit_test(a_cut_archive_is_refused),
-                                       cmocka_unit_test(every_failed_allocation_is_reported)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_lanes_and_reports_change_no_bit),
+        cmocka_unit_test(meetings_across_bundles_have_their_true_speed),
+        cmocka_unit_test(a_world_resumes_exactly_from_every_frame),
+        cmocka_unit_test(a_cut_archive_is_refused),
+        cmocka_unit_test(every_failed_allocation_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
