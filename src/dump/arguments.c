@@ -161,7 +161,7 @@ bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv
     if (!parsed) {
         return false;
     }
-    arguments->input = operands.items[0];
+    arguments->input = given.arguments.input = operands.items[0];
     arguments->output.body_patterns = arguments->patterns.items;
     arguments->output.body_pattern_count = arguments->patterns.count;
     p2_error error;

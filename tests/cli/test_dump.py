@@ -193,3 +193,7 @@ def test_a_closed_pipe_ends_it_quietly(phys2d, write):
 def test_mistakes_are_named(phys2d, scene, arguments, message):
     result = phys2d.dump(*arguments.split(), status=2)
     assert message in result.stderr and result.stdout == ""
+
+
+def test_a_folder_has_no_info(phys2d, tmp_path):
+    assert "take one log, not a folder" in phys2d.dump(str(tmp_path), "--info", status=2).stderr
