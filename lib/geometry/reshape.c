@@ -58,6 +58,20 @@ bool p2_shape_normalize(p2_shape *shape, p2_error *error) {
     }
 }
 
+bool p2_shape_is_normal(const p2_shape *shape) {
+    p2_shape copy;
+    if (shape->radius < 0 || !p2_shape_copy(&copy, shape)) {
+        return false;
+    }
+    p2_error error;
+    bool normal = p2_shape_normalize(&copy, &error) && copy.vertex_count == shape->vertex_count;
+    for (size_t i = 0; normal && i < copy.vertex_count; i++) {
+        normal = p2_same_point(copy.vertices[i], shape->vertices[i]);
+    }
+    p2_shape_free(&copy);
+    return normal;
+}
+
 static p2_offset map_offset(const p2_affine *map, p2_offset v) {
     return (p2_offset){map->xx * v.x + map->xy * v.y, map->yx * v.x + map->yy * v.y};
 }

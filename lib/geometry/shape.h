@@ -54,6 +54,8 @@ typedef struct p2_affine {
  * points of a polygon and winds it counter-clockwise, and drops a chain's repeated points. Fails,
  * naming the cause, on too few vertices, no area or an outline that crosses itself. */
 bool p2_shape_normalize(p2_shape *shape, p2_error *error);
+/* For a shape read from a file: whether normalising would leave it as it is. */
+bool p2_shape_is_normal(const p2_shape *shape);
 
 /* Maps a shape in place, and leaves it normalised. A sheared box becomes a polygon, and a mirrored
  * one-sided chain keeps its solid side. Fails on a singular map or if a round shape would become an

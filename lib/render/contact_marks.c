@@ -79,12 +79,13 @@ static bool advance(p2_contact_marks *marks, int64_t frame, p2_error *error) {
     return true;
 }
 
-/* Leaves no parts for a fixture that is gone or not logged. */
+/* Leaves no parts for a fixture that is gone, not logged or malformed. */
 static bool place_parts(const p2_log_state *state, int64_t serial, p2_convex_array *parts) {
     const p2_log_fixture *fixture = p2_log_find(state, P2_TABLE_FIXTURES, serial);
     p2_fixture_look look;
     parts->count = 0;
-    if (!fixture || !p2_look_at_fixture(state, fixture, &look)) {
+    if (!fixture || !p2_look_at_fixture(state, fixture, &look) ||
+        !p2_shape_is_normal(&fixture->shape)) {
         return true;
     }
     if (!p2_shape_split(&fixture->shape, parts)) {

@@ -141,8 +141,23 @@ static void a_refused_transform_changes_nothing(void **state) {
     assert_near(circle.vertices[0].y, 3, 0);
 }
 
+static void only_a_normalised_shape_is_normal(void **state) {
+    (void)state;
+    p2_vec2 clockwise[] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    p2_shape shape = {.kind = P2_SHAPE_POLYGON, .vertices = clockwise, .vertex_count = 4};
+    assert_false(p2_shape_is_normal(&shape));
+    p2_error error;
+    assert_true(p2_shape_normalize(&shape, &error));
+    assert_true(p2_shape_is_normal(&shape));
+
+    p2_vec2 spike[] = {{-0.5F, -0.5F}, {0.5F, 2.4e24F}, {0.9F, 0.5F}, {-0.5F, 0.5F}};
+    shape.vertices = spike;
+    assert_false(p2_shape_is_normal(&shape));
+}
+
 int run_shape_tests(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_normalised_shape_is_normal),
         cmocka_unit_test(turns_are_exact),
         cmocka_unit_test(repeated_and_collinear_points_go_and_the_winding_is_mended),
         cmocka_unit_test(points_that_only_rounding_bends_go_at_any_angle),

@@ -47,24 +47,6 @@ void p2_archive_body_def(p2_archive *archive, p2_body_def *def) {
     ARCHIVE_ENUM(archive, def->align_to_velocity, P2_UNTIL_TOUCH);
 }
 
-static bool is_normalized(const p2_shape *shape) {
-    static const size_t fixed_counts[] = {[P2_SHAPE_CIRCLE] = 1,
-                                          [P2_SHAPE_BOX] = 4,
-                                          [P2_SHAPE_CAPSULE] = 2,
-                                          [P2_SHAPE_SEGMENT] = 2,
-                                          [P2_SHAPE_CHAIN] = 0};
-    size_t fixed_count = fixed_counts[shape->kind];
-    p2_shape copy;
-    if (shape->radius < 0 || shape->vertex_count == 0 ||
-        (fixed_count > 0 && shape->vertex_count != fixed_count) || !p2_shape_copy(&copy, shape)) {
-        return false;
-    }
-    p2_error error;
-    bool valid = p2_shape_normalize(&copy, &error);
-    p2_shape_free(&copy);
-    return valid;
-}
-
 static void archive_shape(p2_archive *archive, p2_shape *shape) {
     ARCHIVE_ENUM(archive, shape->kind, P2_SHAPE_CHAIN);
     P2_ARCHIVE_FINITE(archive, shape->radius);
@@ -77,7 +59,7 @@ static void archive_shape(p2_archive *archive, p2_shape *shape) {
     }
     p2_archive_finite(archive, shape->vertices, shape->vertex_count * sizeof(p2_vec2));
     if (archive->loading && !archive->failed) {
-        p2_archive_require(archive, is_normalized(shape));
+        p2_archive_require(archive, p2_shape_is_normal(shape));
     }
 }
 
