@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from conftest import PROGRAMS
+from conftest import PROGRAMS, needs_library
 from scene_runs import SHOT, Run
 
 
@@ -64,12 +64,18 @@ def test_no_result_depends_on_the_locale(phys2d, write, turkish):
             ("run", "shot.yaml", "--dt", 0.01, "--set", "speed=2.5"),
             ("dump", "shot.p2log", "--fps", 7.5),
             ("scene", "expand", "shot.yaml"),
-            ("render", "shot.p2log", "--format", "svg", "-o", "-"),
         ]
         return [phys2d.call(*command, env=environment).raw for command in commands]
 
     write("shot.yaml", SHOT.replace("dynamic", "DYNAMIC").replace("radius", "RADIUS"))
     assert results(turkish) == results({"LC_ALL": "C"})
+
+
+@needs_library("cairo")
+@pytest.mark.usefixtures("known_leaks")
+def test_no_picture_depends_on_the_locale(phys2d, write, turkish):
+    command = "render", write("shot.yaml", SHOT), "--format", "svg", "-o", "-"
+    assert phys2d.call(*command, env=turkish).raw == phys2d.call(*command, env={"LC_ALL": "C"}).raw
 
 
 NAMES = ['a,"b"', "two\nlines\r\t", "<b>&amp;</b>", " it's ", "\\", "#: - [x]", "é\u2028\x85", "=1"]
