@@ -145,6 +145,18 @@ static double straightening_tolerance(measures size) {
     return fmin((double)FLT_EPSILON * size.reach, STRAIGHTENING_SHARE * thickness);
 }
 
+/* Exact, where the sign of a sliver's area is not: the leftmost vertex is a convex corner. */
+static bool winds_left(const p2_shape *polygon) {
+    const p2_vec2 *vertices = polygon->vertices;
+    size_t count = polygon->vertex_count;
+    size_t least = 0;
+    for (size_t i = 1; i < count; i++) {
+        least = p2_point_precedes(vertices[i], vertices[least]) ? i : least;
+    }
+    return p2_turn(vertices[(least + count - 1) % count], vertices[least],
+                   vertices[(least + 1) % count]) > 0;
+}
+
 bool p2_outline_normalize(p2_shape *polygon, p2_error *error) {
     p2_outline_drop_repeats(polygon, true);
     if (polygon->vertex_count < 3) {
@@ -161,5 +173,6 @@ bool p2_outline_normalize(p2_shape *polygon, p2_error *error) {
             size = measure(polygon);
         }
     } while (polygon->kind != P2_SHAPE_BOX && straighten(polygon, straightening_tolerance(size)));
-    return is_plainly_simple(polygon) || check_simple(polygon, error);
+    return (is_plainly_simple(polygon) || check_simple(polygon, error)) &&
+           (winds_left(polygon) || p2_fail(error, "the outline is too thin for its length"));
 }

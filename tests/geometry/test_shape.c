@@ -153,6 +153,12 @@ static void only_a_normalised_shape_is_normal(void **state) {
     p2_vec2 spike[] = {{-0.5F, -0.5F}, {0.5F, 2.4e24F}, {0.9F, 0.5F}, {-0.5F, 0.5F}};
     shape.vertices = spike;
     assert_false(p2_shape_is_normal(&shape));
+
+    /* Clockwise, though its area comes out positive. */
+    p2_vec2 sliver[] = {
+        {-0.5F, 178.31459F}, {2.8548469e-23F, 0}, {0, -1.0449931e35F}, {-2.0708999e-19F, 0}};
+    shape.vertices = sliver;
+    assert_false(p2_shape_is_normal(&shape));
 }
 
 int run_shape_tests(void) {
