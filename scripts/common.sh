@@ -82,10 +82,21 @@ build_programs() {
     make_in "$build" >&2
 }
 
+# A folder that was configured before the test packages came would leave their tests out.
+find_test_tools() {
+    local absent='^S\["HAVE_(CMOCKA|PYTEST)_TRUE"\]="#"'
+    if grep -qE "$absent" "$1/config.status"; then
+        say "configuring $1 again, for the tests"
+        (cd "$1" && quietly ./config.status --recheck && quietly ./config.status)
+    fi
+    ! grep -qE "$absent" "$1/config.status" || fail "the tests need cmocka and pytest"
+}
+
 # run_tests FOLDER [MAKE-ARGUMENT]... ends with the line "N passed, N failed".
 run_tests() {
     local folder=$1 status=0 parallel=
     shift
+    find_test_tools "$folder"
     if ((jobs > 1)) && pytest-3 --help 2>/dev/null | grep -- --numprocesses >/dev/null; then
         parallel="--numprocesses=$jobs"
     fi
