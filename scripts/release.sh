@@ -104,7 +104,9 @@ check_debootstrap() {
     git clone --quiet "file://$root" "$system/phys2d"
     unshare --pid --fork --mount-proc="$system/proc" chroot "$system" \
         env -i HOME=/root PATH=/usr/sbin:/usr/bin ${http_proxy:+"http_proxy=$http_proxy"} \
-        sh -c 'cd /phys2d && ./dev run scenes/bounce.yaml && ./dev test'
+        sh -c 'mount -t devpts devpts /dev/pts && cd /phys2d && ./dev run scenes/bounce.yaml &&
+            ./dev test'
+    [[ -s $system/phys2d/build/cli-tests.xml ]] || fail "./dev test left out the programs' tests"
 }
 
 need "${build_packages[@]}"
