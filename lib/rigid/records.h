@@ -40,9 +40,9 @@ typedef struct p2_fixture {
 
 typedef struct p2_part {
     const p2_convex *convex; /* in the body's frame; shared */
-    float thickness; /* from its middle to the nearest edge */
-    float size;      /* from its middle to the furthest point */
-    uint32_t serial; /* orders parts, and is new whenever a shape is */
+    float thickness;         /* from its middle to the nearest edge */
+    float size;              /* from its middle to the furthest point */
+    uint32_t serial;         /* orders parts, and is new whenever a shape is */
     int32_t fixture, body, number, next;
     p2_bounds bounds; /* while it rests in a tree */
     int32_t leaf;

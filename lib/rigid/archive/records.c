@@ -78,7 +78,7 @@ static void archive_warm_starts(p2_archive *archive, p2_part *part) {
 }
 
 static void archive_shared_def(p2_archive *archive, p2_world *world, p2_fixture *fixture) {
-    p2_fixture_def def = archive->loading ? (p2_fixture_def){0} : *fixture->def;
+    p2_fixture_def def = fixture->def ? *fixture->def : (p2_fixture_def){0};
     p2_archive_fixture_def(archive, &def);
     if (archive->loading) {
         fixture->def = archive->failed ? NULL : p2_share_fixture_def(&world->sharing, &def);
