@@ -1,6 +1,7 @@
 #include "particles/emitters.h"
 
 #include "base/hash.h"
+#include "base/search.h"
 #include "geometry/convex.h"
 #include "particles/fill.h"
 #include "particles/groups.h"
@@ -110,20 +111,16 @@ void p2_emitters_remove(p2_particles *particles, int32_t group) {
 
 /* ---- Drawing ---- */
 
+static bool is_at_most(const void *size, const void *wanted) {
+    return *(const double *)size <= *(const double *)wanted;
+}
+
+/* Each patch is as likely as it is large. */
 static const p2_patch *pick_patch(const p2_emitter *emitter, double unit) {
     const double *sizes = emitter->running_sizes.items;
-    size_t low = 0;
-    size_t high = emitter->patches.count - 1;
-    double wanted = unit * sizes[high];
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (sizes[middle] <= wanted) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return &emitter->patches.items[low];
+    size_t last = emitter->patches.count - 1;
+    double wanted = unit * sizes[last];
+    return &emitter->patches.items[p2_lower_bound(sizes, last, sizeof *sizes, &wanted, is_at_most)];
 }
 
 static double next_unit(uint64_t *key) {

@@ -1,6 +1,7 @@
 #include "particles/mesh.h"
 
 #include "base/hash.h"
+#include "base/search.h"
 
 enum {
     UNITS_PER_DIAMETER = 1024,
@@ -50,18 +51,14 @@ void p2_mesh_free(p2_mesh *mesh) {
     p2_array_free(&mesh->corners);
 }
 
-static size_t first_from(const p2_mesh *mesh, p2_mesh_point wanted) {
-    size_t low = 0;
-    size_t high = mesh->points.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_points(&mesh->points.items[middle], &wanted) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+static bool comes_before(const void *point, const void *wanted) {
+    return compare_points(point, wanted) < 0;
+}
+
+/* The first point at or after x, in the row of cells that holds y. */
+static size_t first_from(const p2_mesh *mesh, int64_t x, int64_t y) {
+    p2_mesh_point wanted = {x, y, P2_NONE};
+    return p2_array_lower_bound(&mesh->points, &wanted, comes_before);
 }
 
 static int64_t square(p2_mesh_point point) {
@@ -77,9 +74,8 @@ bool p2_mesh_focus(p2_mesh *mesh, size_t number) {
     mesh->focus = own.index;
     mesh->near.count = 0;
     for (int64_t y = own.y - REACH; y <= own.y + REACH; y += REACH) {
-        size_t end = first_from(mesh, (p2_mesh_point){own.x + REACH + 1, y, P2_NONE});
-        for (size_t i = first_from(mesh, (p2_mesh_point){own.x - REACH, y, P2_NONE}); i < end;
-             i++) {
+        size_t end = first_from(mesh, own.x + REACH + 1, y);
+        for (size_t i = first_from(mesh, own.x - REACH, y); i < end; i++) {
             p2_mesh_point other = seen_from(own, mesh->points.items[i]);
             if (i != number && square(other) <= (int64_t)REACH * REACH &&
                 !p2_array_push(&mesh->near, other)) {

@@ -1,5 +1,6 @@
 #include "particles/store.h"
 
+#include "base/search.h"
 #include "particles/cells.h"
 
 #include <string.h>
@@ -246,18 +247,12 @@ void p2_system_find_places(p2_particles *particles, p2_system *system) {
     }
 }
 
+static bool is_older(const void *record, const void *id) {
+    return ((const p2_particle_record *)record)->id < *(const int64_t *)id;
+}
+
 static int32_t first_slot_from(const p2_system *system, int64_t id) {
-    int32_t low = 0;
-    int32_t high = system->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (system->records.items[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return (int32_t)p2_array_lower_bound(&system->records, &id, is_older);
 }
 
 p2_member_walk p2_walk_members(p2_particles *particles, int32_t group) {

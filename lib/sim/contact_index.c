@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/search.h"
 #include "sim/distinct.h"
 
 typedef struct p2_index_entry {
@@ -47,20 +48,12 @@ bool p2_contact_index_build(p2_contact_index *index, const p2_registry *registry
     return true;
 }
 
-/* The number of entries whose hash is below this one, or with `inclusive` not above it. */
-static size_t count_before(const p2_contact_index *index, uint64_t hash, bool inclusive) {
-    size_t low = 0;
-    size_t high = index->entries.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        uint64_t there = index->entries.items[middle].name_hash;
-        if (there < hash || (inclusive && there == hash)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+static bool hash_is_below(const void *entry, const void *hash) {
+    return ((const p2_index_entry *)entry)->name_hash < *(const uint64_t *)hash;
+}
+
+static bool hash_is_at_most(const void *entry, const void *hash) {
+    return ((const p2_index_entry *)entry)->name_hash <= *(const uint64_t *)hash;
 }
 
 /* Counts the entries of a name, which is a body's, or has its body's before one of its dots. It
@@ -75,8 +68,8 @@ static size_t collect(const p2_contact_index *index, const p2_reference *name,
     do {
         length += strcspn(name->text + length, ".");
         uint64_t hash = p2_hash_bytes(0, name->text, length);
-        size_t first = count_before(index, hash, false);
-        size_t end = count_before(index, hash, true);
+        size_t first = p2_array_lower_bound(&index->entries, &hash, hash_is_below);
+        size_t end = p2_array_lower_bound(&index->entries, &hash, hash_is_at_most);
         count += end - first;
         for (size_t i = first; starts && i < end; i++) {
             if (!p2_array_push(starts, index->entries.items[i].start)) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/search.h"
 #include "scene/color.h"
 #include "sim/archive_text.h"
 
@@ -25,23 +26,17 @@ void p2_roster_prune(const p2_roster *roster, p2_handle_array *handles) {
     handles->count = kept;
 }
 
+static bool is_older(const void *handle, const void *serial) {
+    return ((const p2_handle *)handle)->serial < *(const int64_t *)serial;
+}
+
 size_t p2_roster_seek(const p2_roster *roster, int64_t serial) {
     const p2_handle_array *order = &roster->order;
     /* Until something is destroyed, a serial number is its own place. */
     if ((uint64_t)serial < order->count && order->items[serial].serial == serial) {
         return (size_t)serial;
     }
-    size_t low = 0;
-    size_t high = order->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (order->items[middle].serial < serial) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return p2_array_lower_bound(order, &serial, is_older);
 }
 
 int32_t p2_roster_find(const p2_roster *roster, int64_t serial) {

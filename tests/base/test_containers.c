@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/name_table.h"
+#include "base/search.h"
 #include "base/text.h"
 #include "tests/base/suites.h"
 #include "tests/support/failing_allocator.h"
@@ -67,6 +68,24 @@ static void a_name_table_agrees_with_a_plain_list(void **state) {
     p2_name_table_free(&table);
 }
 
+static bool is_less(const void *item, const void *key) {
+    return *(const int *)item < *(const int *)key;
+}
+
+static void a_lower_bound_counts_the_lesser_items(void **state) {
+    (void)state;
+    const int items[] = {1, 3, 3, 3, 4, 7, 7};
+    for (size_t count = 0; count <= sizeof items / sizeof *items; count++) {
+        for (int key = 0; key <= 8; key++) {
+            size_t lesser = 0;
+            for (size_t i = 0; i < count; i++) {
+                lesser += items[i] < key;
+            }
+            assert_int_equal(p2_lower_bound(items, count, sizeof *items, &key, is_less), lesser);
+        }
+    }
+}
+
 static void a_failed_allocation_is_reported(void **state) {
     (void)state;
     p2_arena arena = {0};
@@ -92,6 +111,7 @@ int p2_test_containers(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_memory_is_zeroed_aligned_and_separate),
         cmocka_unit_test(a_name_table_agrees_with_a_plain_list),
+        cmocka_unit_test(a_lower_bound_counts_the_lesser_items),
         cmocka_unit_test(a_failed_allocation_is_reported),
     };
     return cmocka_run_group_tests_name("containers", tests, NULL, NULL);
