@@ -120,6 +120,18 @@ static void manifolds_agree_with_the_exact_gap(void **state) {
     p2_world_destroy(world);
 }
 
+/* A triangle beside an octagon is read as eight corners, even if it is the last in the table. */
+static void the_table_of_corners_has_room_for_the_longest_read(void **state) {
+    (void)state;
+    for (int count = 1; count <= 20; count++) {
+        p2_world *world = scattered_world((uint64_t)count, count, 1, false);
+        find_pairs(world);
+        assert_true(world->proxies.corners.capacity >=
+                    world->proxies.corners.count + P2_MAX_CONVEX_VERTICES);
+        p2_world_destroy(world);
+    }
+}
+
 /* Enough questions that both the scan and the tree answer some. */
 static void queries_find_what_a_plain_search_does(void **state) {
     (void)state;
@@ -145,8 +157,10 @@ static void queries_find_what_a_plain_search_does(void **state) {
 }
 
 int run_collision_tests(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(broad_phase_lists_every_near_pair_once),
-                                       cmocka_unit_test(manifolds_agree_with_the_exact_gap),
-                                       cmocka_unit_test(queries_find_what_a_plain_search_does)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(broad_phase_lists_every_near_pair_once),
+        cmocka_unit_test(manifolds_agree_with_the_exact_gap),
+        cmocka_unit_test(the_table_of_corners_has_room_for_the_longest_read),
+        cmocka_unit_test(queries_find_what_a_plain_search_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

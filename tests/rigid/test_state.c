@@ -159,12 +159,34 @@ static void every_failed_allocation_is_reported(void **state) {
     assert_true(successes > 50);
 }
 
+/* A row of discs on a tray makes two bundles, a seam between them, and a hub. */
+static void every_failed_allocation_in_a_crowded_step_is_reported(void **state) {
+    (void)state;
+    long successes = 0;
+    for (bool failed = true; failed; successes++) {
+        p2_world *world = make_world(P2_SOLVER_SOFT, (p2_vec2){0, -10});
+        add_box(world, body_at(P2_BODY_DYNAMIC, 0, 0), (p2_vec2){200, 1}, p2_default_material());
+        for (int i = 0; i < 400; i++) {
+            add_disc(world, body_at(P2_BODY_DYNAMIC, 0.4F * (float)(i - 200), 0.7F), 0.21F,
+                     p2_default_material());
+        }
+        p2_step_report report;
+        p2_test_fail_allocation(successes);
+        bool fine = p2_world_step(world, &report);
+        failed = p2_test_allocation_failed();
+        assert_int_equal(fine, !failed);
+        p2_world_destroy(world);
+    }
+    assert_true(successes > 50);
+}
+
 int run_state_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_lanes_and_reports_change_no_bit),
         cmocka_unit_test(meetings_across_bundles_have_their_true_speed),
         cmocka_unit_test(a_world_resumes_exactly_from_every_frame),
         cmocka_unit_test(a_cut_archive_is_refused),
-        cmocka_unit_test(every_failed_allocation_is_reported)};
+        cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(every_failed_allocation_in_a_crowded_step_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,19 @@ static bool plan_tree(p2_proxies *proxies) {
     return true;
 }
 
+static bool resize_tables(p2_proxies *proxies, size_t leaves, size_t corners) {
+    const size_t most_corners = (size_t)INT32_MAX >> (P2_CORNER_BITS + 1);
+    size_t count = leaves * P2_FAN_OUT;
+    /* Resting parts come after these, and growing for them would copy everything. */
+    size_t resting = leaves / 2;
+    return corners < most_corners && p2_array_reserve(&proxies->all, count + resting) &&
+           p2_array_reserve(&proxies->placements, count + resting) &&
+           p2_array_reserve(&proxies->corners, corners + 4 * resting) &&
+           p2_array_resize(&proxies->leaves, leaves) && p2_array_resize(&proxies->all, count) &&
+           p2_array_resize(&proxies->placements, count) &&
+           p2_array_resize(&proxies->local_corners, corners) && resize_corners(proxies, corners);
+}
+
 bool p2_proxies_build(p2_world *world) {
     p2_proxies *proxies = &world->proxies;
     size_t leaves = 0;
@@ -162,20 +175,8 @@ bool p2_proxies_build(p2_world *world) {
         leaves = i + 1 < world->bundle_count ? p2_round_up(leaves, P2_FAN_OUT) : leaves;
         bundle->end_leaf = leaves;
     }
-    /* Resting parts come after these, and growing for them would copy everything. */
-    size_t resting = leaves / 2;
-    if (corners >= (size_t)INT32_MAX >> (P2_CORNER_BITS + 1) ||
-        !p2_array_reserve(&proxies->all, leaves * P2_FAN_OUT + resting) ||
-        !p2_array_reserve(&proxies->placements, leaves * P2_FAN_OUT + resting) ||
-        !p2_array_reserve(&proxies->corners, corners + 4 * resting) ||
-        !p2_array_resize(&proxies->leaves, leaves) ||
-        !p2_array_resize(&proxies->all, leaves * P2_FAN_OUT) ||
-        !p2_array_resize(&proxies->placements, leaves * P2_FAN_OUT) ||
-        !p2_array_resize(&proxies->local_corners, corners) ||
-        !p2_array_resize(&proxies->corners, corners) || !plan_tree(proxies)) {
-        return false;
-    }
-    return p2_each_bundle_to_lay_out(world, fill_bundle);
+    return resize_tables(proxies, leaves, corners) && plan_tree(proxies) &&
+           p2_each_bundle_to_lay_out(world, fill_bundle);
 }
 
 static void release_bundle(void *context, size_t index, int worker) {
