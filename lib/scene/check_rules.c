@@ -276,11 +276,11 @@ static void mark_late_lets(p2_checker *checker, const p2_value *mapping, p2_valu
         return;
     }
     p2_value *lets = p2_arena_copy(&checker->scene->arena, let->items, let->count, sizeof *lets);
-    if (!lets) {
-        p2_check_fail_memory(checker);
+    let->items = lets;
+    if (!lets || !p2_scene_index_bindings(checker->scene, let)) {
+        *let = p2_check_fail_memory(checker);
         return;
     }
-    let->items = lets;
     for (size_t i = 0; i < mapping->count; i++) {
         p2_key key = mapping->items[i].key;
         if (is_early(key) || key == P2_KEY_WHEN) {

@@ -52,7 +52,7 @@ struct p2_scene {
     p2_memo fixture_outlines, read_outlines;
 };
 
-/* Makes p2_binding_index quick for a long list. False without memory. */
+/* Must come before p2_binding_index, for each copy of the items. False without memory. */
 bool p2_scene_index_bindings(p2_scene *scene, const p2_value *bindings);
 /* SIZE_MAX if there is no such name. `bindings` may be NULL. */
 size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_t name_hash);

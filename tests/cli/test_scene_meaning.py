@@ -9,6 +9,7 @@ HEADER = """\
 world: {gravity: [0, 0], frames: 12}
 defaults: {body: {type: dynamic}, fixture: {shape: circle, radius: 0.5}, joint: {type: weld}}
 """
+LONG_LET = "{" + ", ".join(f"a{i}: {i}" for i in range(20)) + "}"
 
 SCENES = {
     "loops nest and depend on outer ones": """
@@ -91,6 +92,12 @@ SCENES = {
         expect:
           - {that: abs(round.mass - pi) < 1e-5 and square.mass == 16 == late.square.mass}
           - {that: abs(round.omega - 1) + abs(late.round.omega - 1) < 1e-3 and square.speed == 0}
+    """,
+    "a long let is read like a short one": f"""
+        bodies: [{{}}]
+        probes: [{{name: p, let: {LONG_LET}, value: a3}}]
+        events: [{{let: {LONG_LET}, at: a2, do: [{{set_body: {{body: body0, angle: a1}}}}]}}]
+        expect: [{{let: {LONG_LET}, that: p == a3 == 3 and body0.angle == 1}}]
     """,
     "a gear may come before its joints": """
         bodies: [{name: a, angular_velocity: 2, fixtures: [{}]},
