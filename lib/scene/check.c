@@ -261,12 +261,13 @@ static p2_value check_bindings(p2_checker *checker, const p2_node *node, const p
             checker, node->place, "'%s' needs a mapping from names%s, and this is %s", field->name,
             field->key == P2_KEY_REPEAT ? " to counts, as in {i: 10}" : "", p2_describe_node(node));
     }
-    if (field->key == P2_KEY_REPEAT && node->count > P2_MAX_NESTING) {
+    size_t first = checker->pairs.count;
+    p2_check_push_named_pairs(checker, node);
+    if (field->key == P2_KEY_REPEAT && checker->pairs.count - first > P2_MAX_NESTING) {
+        checker->pairs.count = first;
         return p2_check_fail(checker, node->place, "loops nest deeper than the limit of %d levels",
                              P2_MAX_NESTING);
     }
-    size_t first = checker->pairs.count;
-    p2_check_push_named_pairs(checker, node);
     p2_value *items = NULL;
     p2_value bindings = p2_check_collection(checker, P2_VALUE_BINDINGS, node,
                                             2 * (checker->pairs.count - first), &items);

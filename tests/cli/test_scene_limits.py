@@ -21,6 +21,10 @@ def prefabs(levels, copies):
 EXCESSES = {
     "nesting": ("defs: " + "[" * 100000, "64 levels"),
     "parentheses": ("params: {a: " + "(" * 100 + "1" + ")" * 100 + "}", "64 levels"),
+    "merged loops": (
+        "bodies: {repeat: {<<: {" + "".join(f"i{n}: 1, " for n in range(65)) + "}}}",
+        "64 levels",
+    ),
     "expression": ("params: {a: " + "1+" * 2048 + "1}", "4096 characters"),
     "aliases": (aliases(12), "50000000 nodes"),
     "user data": (
