@@ -45,12 +45,22 @@ p2_source p2_scene_source(const p2_scene *scene, size_t file) {
                        p2_text_string(&document->text), document->text.length};
 }
 
+/* Stands for the folder of a file that is included by its absolute path. */
+#define ABSOLUTE_FOLDER "absolute-"
+
+/* What lies above the folder of an absolute path is not the scene's own folder. */
+static bool can_step_out_of(const char *last, bool is_only_step) {
+    bool is_absolute = is_only_step && strncmp(last, ABSOLUTE_FOLDER, strlen(ABSOLUTE_FOLDER)) == 0;
+    return *last && strcmp(last, "..") != 0 && !is_absolute;
+}
+
 /* Appends a path step by step, so that `.` and `..` are gone wherever they can be. */
 static void append_steps(p2_text *name, const char *path) {
     while (*path && !name->failed) {
         size_t length = strcspn(path, "/");
         const char *last = p2_path_name(p2_text_string(name));
-        if (length == 2 && strncmp(path, "..", 2) == 0 && *last && strcmp(last, "..") != 0) {
+        if (length == 2 && strncmp(path, "..", 2) == 0 &&
+            can_step_out_of(last, last == name->data)) {
             size_t kept = (size_t)(last - name->data);
             p2_text_truncate(name, kept > 0 ? kept - 1 : 0);
         } else if (length > 1 || (length == 1 && *path != '.')) {
@@ -64,7 +74,8 @@ static void append_steps(p2_text *name, const char *path) {
 static const char *stored_name(p2_arena *arena, const char *includer, const char *path) {
     p2_text name = {0};
     if (path[0] == '/') {
-        p2_text_format(&name, "absolute-%016" PRIx64 "/%s", p2_name_hash(path), p2_path_name(path));
+        p2_text_format(&name, ABSOLUTE_FOLDER "%016" PRIx64 "/%s", p2_name_hash(path),
+                       p2_path_name(path));
     } else {
         p2_text_add_span(&name, includer, (size_t)(p2_path_name(includer) - includer));
         p2_text_truncate(&name, name.length > 0 ? name.length - 1 : 0);

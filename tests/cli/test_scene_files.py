@@ -117,3 +117,11 @@ def test_a_noncharacter_in_a_name_survives_expansion(phys2d, escape):
     expanded = phys2d.scene("expand", "-", stdin=scene).stdout
     assert escape in expanded
     phys2d.scene("validate", "-", stdin=expanded)
+
+
+def test_a_file_above_an_absolute_include_is_not_the_scenes_own(phys2d, write):
+    write("common.yaml", "bodies: {name: ours}")
+    write("library/common.yaml", "bodies: {name: theirs}")
+    car = write("library/parts/car.yaml", "include: {file: ../common.yaml}")
+    write("a.yaml", f"include: [{{file: common.yaml}}, {{file: '{car}', name: car}}]")
+    assert "car.theirs" in phys2d.scene("expand", "a.yaml").stdout
