@@ -51,21 +51,20 @@ typedef struct rewrite {
     size_t copied; /* bytes of the source */
 } rewrite;
 
-static void substitute(rewrite *job, const p2_term *term, p2_term_kind outer) {
+static void substitute(rewrite *job, const p2_term *term) {
     bool is_hole = term->kind == P2_TERM_HOLE;
     double value = is_hole || term->kind == P2_TERM_NAME
                        ? p2_evaluate_term(job->evaluator, job->expression, term)
                        : NAN;
     if (isnan(value)) {
         for (const p2_term *operand = term->operands; operand; operand = operand->next) {
-            substitute(job, operand, term->kind);
+            substitute(job, operand);
         }
         return;
     }
-    /* A minus sign can be part of a text, but would end a name. */
-    bool is_text = is_hole && outer == P2_TERM_TEXT;
+    /* A bare minus sign would end a name, or bind less tightly than a power. */
     const char *brackets = is_hole ? "{}" : "()";
-    size_t bracket_size = signbit(value) && !is_text;
+    size_t bracket_size = signbit(value) ? 1 : 0;
     p2_text_add_span(&job->text, job->expression->text + job->copied, term->start - job->copied);
     p2_text_add_span(&job->text, brackets, bracket_size);
     if (is_hole) {
@@ -101,7 +100,7 @@ static void write_expression(p2_expander *self, const p2_value *value) {
         return;
     }
     rewrite job = {.evaluator = self->evaluator, .expression = expression};
-    substitute(&job, expression->root, P2_TERM_NUMBER);
+    substitute(&job, expression->root);
     p2_text_add(&job.text, expression->text + job.copied);
     add_quoted(&self->writer.text, p2_text_string(&job.text));
     self->writer.text.failed |= job.text.failed;
@@ -164,9 +163,10 @@ static void write_definition(p2_expander *self, const p2_value *definition, cons
     /* A cycle that is written where no run comes. */
     bool is_endless =
         !home && (is_placed(outside.part, definition) || part.depth > 2 * P2_MAX_INCLUDE_DEPTH);
+    /* Files that each include the next several times multiply without bound. */
+    self->writer.text.failed |= self->writer.text.length >= INT32_MAX;
     p2_write_open(&self->writer, '{');
-    if (p2_allocated(evaluator, part.params.values) && !is_endless &&
-        self->writer.text.length < INT32_MAX) {
+    if (p2_allocated(evaluator, part.params.values) && !is_endless && !self->writer.text.failed) {
         forget(&part.params);
         p2_enter_part(evaluator, &part);
         for (const p2_value *value = definition->items;

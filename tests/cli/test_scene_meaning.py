@@ -29,6 +29,7 @@ SCENES = {
         probes: [{name: picked, value: "size_{frame % 2}"}]
         expect:
           - {repeat: {k: 2}, that: "b_{k - 1}.x == 10*(k + 1) and plain.x == 7"}
+          - {repeat: {k: 2}, that: "exists(b_{k - 1})"}
           - {at: 3, that: picked == 20}
     """,
     "what resembles a boolean is an expression": """
