@@ -332,7 +332,10 @@ static p2_meaning resolve_object(p2_evaluator *self, const p2_mention *mention) 
     uint32_t kinds = mention->use & P2_USE_ANY_OBJECT;
     const char *fixture = NULL;
     int role = role_of(mention->text, &fixture);
-    if (role != P2_NONE) {
+    /* Where no fixture can be meant, `first.arm` may be the whole name of something else. */
+    bool is_whole_name = role != P2_NONE && fixture && !(kinds & P2_USE_FIXTURE) &&
+                         find_name(self, mention->text, kinds, mention->vague).kind != P2_NONE;
+    if (role != P2_NONE && !is_whole_name) {
         return resolve_role(self, mention, role, fixture);
     }
     if ((mention->use & P2_USE_PATTERN) && p2_pattern_has_wildcard(mention->text)) {

@@ -100,6 +100,12 @@ SCENES = {
         events: [{{let: {LONG_LET}, at: a2, do: [{{set_body: {{body: body0, angle: a1}}}}]}}]
         expect: [{{let: {LONG_LET}, that: p == a3 == 3 and body0.angle == 1}}]
     """,
+    "a name may start like a role": """
+        bodies: [{name: first.arm}]
+        joints: [{type: rope, body_b: first.arm}]
+        events: [{at: 0, do: [{set_body: {body: first.arm, angle: 1}}]}]
+        expect: [{that: first.arm.angle == 1}]
+    """,
     "a gear may come before its joints": """
         bodies: [{name: a, angular_velocity: 2, fixtures: [{}]},
             {name: b, position: [3, 0], fixtures: [{}]}]
