@@ -1,6 +1,7 @@
 #include "scene/joints.h"
 
 #include "base/maths.h"
+#include "base/pattern.h"
 #include "scene/evaluate.h"
 #include "scene/fields.h"
 
@@ -320,7 +321,6 @@ static void finish_gear(p2_evaluator *self, p2_waiting_gear *gear) {
     int32_t *bodies[] = {&def->body_a, &def->body_b};
     for (int i = 0; i < 2; i++) {
         meanings[i] = p2_resolve(self, &gear->geared[i]);
-        meanings[i].reference.text = gear->geared[i].vague ? NULL : meanings[i].reference.text;
         *joints[i] = find_end(self, &meanings[i], gear->geared[i].place);
         p2_joint_def geared = *joints[i] == P2_NONE
                                   ? p2_default_joint(P2_JOINT_REVOLUTE)
@@ -341,12 +341,14 @@ static void finish_gear(p2_evaluator *self, p2_waiting_gear *gear) {
 }
 
 static bool exists_inside(p2_evaluator *self, const p2_mention *mention) {
-    p2_reference name = {
-        .text = p2_arena_format(&self->scratch, "%s%s", self->scope.part->prefix, mention->text),
-        .symbol = P2_NONE,
-        .body = P2_NONE};
-    return p2_allocated(self, name.text) &&
-           self->host->find(self->world, P2_OBJECT_JOINT, &name) != P2_NONE;
+    const char *prefix = self->scope.part->prefix;
+    char *whole = p2_arena_format(&self->scratch, "%s%s", prefix, mention->text);
+    if (!p2_allocated(self, whole)) {
+        return false;
+    }
+    p2_pattern_unescape(whole + strlen(prefix));
+    p2_reference name = {.text = whole, .symbol = P2_NONE, .body = P2_NONE};
+    return self->host->find(self->world, P2_OBJECT_JOINT, &name) != P2_NONE;
 }
 
 static void start_gear(p2_evaluator *self, const reading *joint, const p2_scene_joint *made,
@@ -360,8 +362,10 @@ static void start_gear(p2_evaluator *self, const reading *joint, const p2_scene_
             p2_reject(self, joint->entry.mapping->place, "a gear needs 'joint_a' and 'joint_b'");
             return;
         }
-        gear.geared[i] = (p2_mention){p2_evaluate_pattern(self, name, &self->work), name->place,
-                                      P2_USE_JOINT, true, false};
+        gear.geared[i] = (p2_mention){.text = p2_evaluate_pattern(self, name, &self->work),
+                                      .place = name->place,
+                                      .use = P2_USE_JOINT,
+                                      .has_holes = true};
         if (!gear.geared[i].text) {
             return;
         }

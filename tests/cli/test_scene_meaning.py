@@ -106,6 +106,15 @@ SCENES = {
         events: [{at: 0, do: [{set_body: {body: first.arm, angle: 1}}]}]
         expect: [{that: first.arm.angle == 1}]
     """,
+    "a gear that follows its joints keeps its place": r"""
+        bodies: [{name: a}, {name: b}]
+        joints:
+          - {name: 'p\*', type: revolute, body_b: a}
+          - {name: q, type: revolute, body_b: b}
+          - {name: gear, type: gear, joint_a: 'p\*', joint_b: q}
+          - {body_b: a}
+        expect: [{that: exists("joint3")}]
+    """,
     "a gear may come before its joints": """
         bodies: [{name: a, angular_velocity: 2, fixtures: [{}]},
             {name: b, position: [3, 0], fixtures: [{}]}]
