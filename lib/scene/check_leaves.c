@@ -155,8 +155,9 @@ static p2_value fail_count(p2_checker *checker, const p2_node *list, const p2_fi
     for (size_t i = 1; i < list->count; i++) {
         const p2_node *left = list->items[i - 1];
         const p2_node *right = list->items[i];
-        if (p2_node_is_cut(left)) {
-            return p2_check_number(checker, left, field, 0);
+        if (p2_node_is_cut(left) &&
+            p2_check_number(checker, left, field, 0).kind == P2_VALUE_INVALID) {
+            return (p2_value){.place = left->place};
         }
         if (too_many && list->flow && left->kind == P2_NODE_SCALAR &&
             right->kind == P2_NODE_SCALAR && p2_is_digit(right->text[0]) &&

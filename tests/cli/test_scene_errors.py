@@ -41,6 +41,7 @@ MISTAKES = [
     ("world:\n  dt: 0@,01", "decimal comma"),
     ("view:\n  @background: #f00", "a # starts a comment"),
     (body("position: [@min(1, 2), 0]"), "put an expression that has a comma in quotes"),
+    (action("set_world: {gravity: @[exists('('), 1, 2]}"), "has 3 items"),
     ("world: {}\n@---\nworld: {}", "second YAML document"),
     ("defs: &a [@*a]", "cycle"),
     ("name: @!shout x", "unknown tag"),
