@@ -14,6 +14,7 @@ enum {
 };
 
 static void replace_text(p2_text *text, p2_text *replacement) {
+    replacement->failed |= text->failed;
     p2_text_free(text);
     *text = *replacement;
 }

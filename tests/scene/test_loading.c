@@ -1,9 +1,11 @@
 /* A scene is read once, stored as texts, shared between threads, and read without enough memory. */
 #include "scene/expand.h"
+#include "scene/yaml_tree.h"
 #include "tests/scene/helpers.h"
 #include "tests/support/failing_allocator.h"
 
 #include <pthread.h>
+#include <string.h>
 
 enum {
     THREAD_COUNT = 4
@@ -95,10 +97,32 @@ static void any_failed_allocation_fails_the_whole_or_changes_nothing(void **stat
     }
 }
 
+static void decoding_without_memory_never_gives_half_a_text(void **state) {
+    (void)state;
+    enum {
+        LINE_COUNT = 1000
+    };
+    bool failed = true;
+    for (long successes = 0; failed; successes++) {
+        p2_text text = {0};
+        for (int i = 0; i < LINE_COUNT; i++) {
+            p2_text_add_span(&text, "#\0\r\0\n\0", 6); /* UTF-16 and CRLF each take a pass */
+        }
+        p2_diagnostics diagnostics = {0};
+        p2_test_fail_allocation(successes);
+        bool decoded = p2_yaml_decode(&text, "test.yaml", 0, &diagnostics);
+        failed = p2_test_allocation_failed();
+        assert_true(decoded ? text.length == LINE_COUNT * strlen("#\n") : failed);
+        p2_text_free(&text);
+        p2_diagnostics_free(&diagnostics);
+    }
+}
+
 int run_loading_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stored_texts_give_the_same_scene),
         cmocka_unit_test(threads_share_one_scene),
+        cmocka_unit_test(decoding_without_memory_never_gives_half_a_text),
         cmocka_unit_test(any_failed_allocation_fails_the_whole_or_changes_nothing)};
     return cmocka_run_group_tests_name("loading", tests, NULL, NULL);
 }
