@@ -157,10 +157,22 @@ static void spawn_groups(p2_evaluator *self, const p2_value *action, double *mem
                             &system);
 }
 
-static void adopt_newborn(p2_evaluator *self, p2_closure *closure) {
-    closure->bodies = p2_arena_copy(&closure->glossary->arena, self->newborn.items,
-                                    self->newborn.count, sizeof *closure->bodies);
-    closure->body_count = p2_allocated(self, closure->bodies) ? self->newborn.count : 0;
+/* An event with no end of its own lasts as long as the bodies of its spawn. */
+static void adopt_newborn(p2_evaluator *self, size_t first_event) {
+    size_t count = self->newborn.count;
+    p2_brood *brood = NULL;
+    for (size_t i = first_event; count > 0 && i < self->instance->events.count; i++) {
+        const p2_event *event = self->instance->events.items[i];
+        if (event->schedule.until == INT64_MAX) {
+            brood = p2_join_brood(event->closure, brood, count);
+            if (!p2_allocated(self, brood)) {
+                return;
+            }
+        }
+    }
+    if (brood) {
+        memcpy(brood->bodies, self->newborn.items, count * sizeof brood->bodies[0]);
+    }
 }
 
 static void spawn_events(p2_evaluator *self, size_t first_part) {
@@ -174,15 +186,15 @@ static void spawn_events(p2_evaluator *self, size_t first_part) {
     }
     self->scope = outside;
     self->parts.count = first_part;
-    for (size_t i = first; i < instance->events.count; i++) {
-        if (self->phase == P2_REHEARSING) {
-            p2_rehearse(self, instance->events.items[i]->closure, p2_fire);
-            p2_free_event(instance->events.items[i]);
-        } else {
-            adopt_newborn(self, instance->events.items[i]->closure);
-        }
+    if (self->phase != P2_REHEARSING) {
+        adopt_newborn(self, first);
+        return;
     }
-    instance->events.count = self->phase == P2_REHEARSING ? first : instance->events.count;
+    for (size_t i = first; i < instance->events.count; i++) {
+        p2_rehearse(self, instance->events.items[i]->closure, p2_fire);
+        p2_free_event(instance->events.items[i]);
+    }
+    instance->events.count = first;
 }
 
 static void spawn(p2_evaluator *self, const p2_turn *turn, const p2_value *action) {

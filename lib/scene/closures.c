@@ -95,7 +95,21 @@ p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part 
     return event;
 }
 
+p2_brood *p2_join_brood(p2_closure *closure, p2_brood *brood, size_t body_count) {
+    brood = brood ? brood : calloc(1, sizeof *brood + body_count * sizeof brood->bodies[0]);
+    if (brood) {
+        brood->user_count++;
+        closure->brood = brood;
+        closure->body_count = body_count;
+    }
+    return brood;
+}
+
 void p2_free_event(p2_event *event) {
+    p2_brood *brood = event->closure->brood;
+    if (brood && --brood->user_count == 0) {
+        free(brood);
+    }
     if (event->closure->glossary) {
         p2_glossary_free(event->closure->glossary);
     }

@@ -73,6 +73,12 @@ typedef struct p2_glossary {
     P2_ARRAY(p2_meaning) meanings;
 } p2_glossary;
 
+/* The bodies of one spawn, which its events share. */
+typedef struct p2_brood {
+    size_t user_count;
+    p2_matched_body bodies[];
+} p2_brood;
+
 struct p2_closure {
     const p2_value *entry;
     const p2_part *part;
@@ -82,10 +88,10 @@ struct p2_closure {
     uint64_t key;
     uint32_t roles; /* a bit for each p2_role that its trigger gives */
     bool is_event;
-    /* Only of a spawned event, all of which lies in this glossary's arena. */
+    /* Only of a spawned event, which lies in this glossary's arena. */
     p2_glossary *glossary;
-    p2_matched_body *bodies; /* that were spawned with it */
-    size_t body_count;
+    p2_brood *brood;   /* NULL if it waits for no bodies */
+    size_t body_count; /* so many of the brood's first may still live */
     bool orphaned;
 };
 

@@ -77,7 +77,7 @@ bool p2_event_try(p2_instance *instance, p2_event *event, const p2_moment *momen
 /* Forgets those that are gone, so that a steady step asks about one. */
 static bool has_outlived_bodies(const p2_evaluator *self, p2_closure *closure) {
     for (; closure->body_count > 0; closure->body_count--) {
-        p2_matched_body body = closure->bodies[closure->body_count - 1];
+        p2_matched_body body = closure->brood->bodies[closure->body_count - 1];
         if (self->host->serial(self->world, P2_OBJECT_BODY, body.id) == body.serial) {
             return false;
         }

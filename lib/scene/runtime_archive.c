@@ -102,14 +102,14 @@ static void archive_reference(p2_archive *archive, p2_reference *reference, p2_a
 static void archive_bodies(p2_archive *archive, p2_closure *closure) {
     size_t count =
         p2_archive_count(archive, closure->body_count, sizeof(int32_t) + sizeof(int64_t));
-    if (archive->loading) {
-        closure->bodies = p2_arena_new(&closure->glossary->arena, p2_matched_body, count);
-        closure->body_count = p2_archive_require(archive, closure->bodies) ? count : 0;
+    if (archive->loading && count > 0) {
+        p2_archive_require(archive, p2_join_brood(closure, NULL, count));
     }
     for (size_t i = 0; i < closure->body_count; i++) {
-        P2_ARCHIVE_WORDS(archive, closure->bodies[i].id);
-        P2_ARCHIVE_LONGS(archive, closure->bodies[i].serial);
-        p2_archive_require(archive, closure->bodies[i].id >= 0 && closure->bodies[i].serial >= 0);
+        p2_matched_body *body = &closure->brood->bodies[i];
+        P2_ARCHIVE_WORDS(archive, body->id);
+        P2_ARCHIVE_LONGS(archive, body->serial);
+        p2_archive_require(archive, body->id >= 0 && body->serial >= 0);
     }
     p2_archive_bool(archive, &closure->orphaned);
 }

@@ -161,3 +161,12 @@ def test_a_prefab_that_does_not_spawn_itself_may_have_more_events(phys2d):
     """
     result = phys2d.run("-", "--no-log", "--json", "--limit-scale", 0.01, stdin=scene)
     assert result.json()["frames"] == 2
+
+
+def test_the_events_of_one_spawn_share_the_list_of_its_bodies(phys2d, little_memory):
+    scene = """
+        prefabs: {p: {bodies: {}, events: {when: frame == 2, do: {stop: {}}}}}
+        events: {at: 0, do: {spawn: {include: {repeat: {i: 6000}, prefab: p}}}}
+    """
+    result = phys2d.run("-", "--no-log", "--json", "-j", 1, stdin=scene, **little_memory)
+    assert result.json()["frames"] == 2
