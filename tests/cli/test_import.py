@@ -13,8 +13,10 @@ from conftest import SOURCE_DIR
 
 yaml = pytest.importorskip("yaml")
 
-# A folder of exports, with reference.csv: file, index of a body, and its x and y after 60 steps.
-EXPORTS = pathlib.Path(os.environ.get("PHYS2D_RUBE_DIR", SOURCE_DIR.parent / "shared/rube"))
+# To test real exports too, set PHYS2D_RUBE_DIR to a folder of them. It also needs reference.csv,
+# whose columns are the file, the index of a body, and its x and y after 60 steps in Box2D.
+EXPORTS_DIR = os.environ.get("PHYS2D_RUBE_DIR")
+EXPORTS = sorted(pathlib.Path(EXPORTS_DIR).resolve().glob("*.json")) if EXPORTS_DIR else []
 DISC = {"circle": {"center": 0, "radius": 0.5}, "density": 1}
 
 
@@ -216,9 +218,10 @@ def test_a_bad_file_is_refused_and_harms_no_earlier_scene(phys2d, write, text, m
     assert message in result.stderr and old.read_text() == "old"
 
 
-@pytest.mark.parametrize("export", sorted(EXPORTS.glob("*.json")), ids=lambda path: path.name)
+@pytest.mark.skipif(not EXPORTS_DIR, reason="PHYS2D_RUBE_DIR names no folder of exports")
+@pytest.mark.parametrize("export", EXPORTS, ids=[path.name for path in EXPORTS])
 def test_real_exports_move_as_in_box2d(phys2d, write, export):
-    reference = csv.DictReader((EXPORTS / "reference.csv").read_text().splitlines())
+    reference = csv.DictReader(export.with_name("reference.csv").read_text().splitlines())
     scene = phys2d.scene("import", export).stdout
     if export.name == "alljoints.json":
         # Its reference was made with Box2D's default for the motor joint, not the file's value.
