@@ -179,9 +179,6 @@ static void read_definition(p2_evaluator *self, const p2_entry *entry, p2_body_d
     }
 }
 
-/* For one body, before the limit scale: about a second of searching. */
-#define MOST_TRIES 1e6
-
 /* The search of `avoid_overlap` for a clear spot. */
 typedef struct search {
     const p2_value *option; /* NULL if any spot will do */
@@ -222,7 +219,7 @@ static bool try_again(p2_evaluator *self, search *state, p2_turn *turn) {
                   (long long)state->tries);
         return false;
     }
-    double limit = p2_scaled_limit(self, MOST_TRIES);
+    double limit = p2_scaled_limit(self, P2_MAX_TRIES);
     if ((double)state->tried >= limit) {
         p2_reject(self, state->option->key_place,
                   "no clear spot was found within the limit of %.0f tries; widen the draws, or "

@@ -3,10 +3,6 @@
 #include "scene/name_outline.h"
 #include "scene/word_matching.h"
 
-enum {
-    MOST_LATE_LETS = 1024 /* finding which of them feed which takes quadratic time */
-};
-
 /* Of the keys, at most one may be given, and with `one_needed` exactly one. */
 typedef struct alternatives {
     const char *title; /* of the section */
@@ -270,9 +266,9 @@ static bool is_early(p2_key key) {
 
 /* A name of an event's `let` gets its value at each firing, unless an early key needs it. */
 static void mark_late_lets(p2_checker *checker, const p2_value *mapping, p2_value *let) {
-    if (p2_binding_count(let) > MOST_LATE_LETS) {
+    if (p2_binding_count(let) > P2_MAX_LATE_LETS) {
         *let = p2_check_fail(checker, let->key_place,
-                             "this 'let' has more names than the limit of %d", MOST_LATE_LETS);
+                             "this 'let' has more names than the limit of %d", P2_MAX_LATE_LETS);
         return;
     }
     p2_value *lets = p2_arena_copy(&checker->scene->arena, let->items, let->count, sizeof *lets);

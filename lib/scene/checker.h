@@ -5,9 +5,6 @@
 #include "scene/document.h"
 #include "scene/yaml_tree.h"
 
-/* Of `user_data`. Aliases could otherwise make a small file ask for any amount of memory. */
-#define P2_MAX_ALIASED_BYTES 1e8
-
 typedef struct p2_pair {
     const p2_node *key, *value;
     size_t mapping; /* 0 for a mapping's own pairs; the ones merged in count up from 1 */

@@ -160,10 +160,6 @@ static bool has_room(p2_evaluator *self, size_t count, const p2_turn *turn) {
     return !self->halted;
 }
 
-/* A prefab that spawns itself can double at every frame, and its copies often lie in one heap,
- * whose contacts would use up memory long before any other limit is reached. */
-#define MOST_EVENTS_IN_RECURSION 2000
-
 static bool is_inside_itself(const p2_part *part) {
     const p2_part *outer = part->parent;
     while (outer && outer->definition != part->definition) {
@@ -174,7 +170,7 @@ static bool is_inside_itself(const p2_part *part) {
 
 static bool has_room_for_event(p2_evaluator *self, const p2_turn *turn) {
     size_t count = self->instance->events.count;
-    double limit = p2_scaled_limit(self, MOST_EVENTS_IN_RECURSION);
+    double limit = p2_scaled_limit(self, P2_MAX_EVENTS_IN_RECURSION);
     if (self->phase == P2_RUNNING && (double)(count - self->initial_event_count) >= limit &&
         is_inside_itself(self->scope.part)) {
         p2_reject_excess(self, turn->entry->place, "spawned events, as its prefab spawns itself",

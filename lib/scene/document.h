@@ -10,10 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    P2_MAX_INCLUDE_DEPTH = 16
-};
-
 typedef struct p2_document {
     const char *name; /* as stored in a log */
     const char *path; /* as opened */

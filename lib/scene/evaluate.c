@@ -469,6 +469,7 @@ static double choose(evaluation job, const p2_term *term) {
 }
 
 static double value_of(evaluation job, const p2_term *term) {
+    job.evaluator->terms++;
     switch (term->kind) {
     case P2_TERM_NUMBER:
         return term->number;

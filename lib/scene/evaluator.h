@@ -124,7 +124,8 @@ typedef struct p2_evaluator {
     bool guessing; /* draws and the world's values count as unknown */
     bool failed, halted, stopped;
     bool lost_names; /* an error hides a name, so that an unknown one is no news */
-    double turns;    /* of loops, towards the limit */
+    double turns;    /* of loops, in this phase or frame */
+    uint64_t terms;  /* evaluated, likewise; an entry and each name of its `let` count as one */
     p2_text *trace;  /* gets each value that is read, or NULL */
 
     p2_arena arena;   /* as long as the instance */
@@ -186,6 +187,17 @@ static inline bool p2_takes_effect(const p2_evaluator *self) {
 
 static inline double p2_scaled_limit(const p2_evaluator *self, double limit) {
     return floor(limit * self->scene->limit_scale);
+}
+
+/* Starts the counts of turns and terms anew. */
+static inline void p2_reset_effort(p2_evaluator *self) {
+    self->turns = 0;
+    self->terms = 0;
+}
+
+/* Forecasts and rehearsals only look for mistakes ahead of time, so they give up when they drag. */
+static inline bool p2_can_afford_to_look_ahead(const p2_evaluator *self) {
+    return self->terms < P2_MAX_TERMS / 20;
 }
 
 /* The value of a local name or a param, or NULL. */

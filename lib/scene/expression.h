@@ -4,10 +4,7 @@
 #define P2_SCENE_EXPRESSION_H
 
 #include "scene/diagnostics.h"
-
-enum {
-    P2_MAX_EXPRESSION_LENGTH = 4096
-};
+#include "scene/limits.h"
 
 typedef enum p2_term_kind {
     P2_TERM_NUMBER,

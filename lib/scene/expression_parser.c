@@ -8,9 +8,9 @@
 #include "scene/expression_words.h"
 #include "scene/functions.h"
 #include "scene/word_matching.h"
-#include "scene/yaml_tree.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct parser {
     const p2_expression_source *source;

@@ -7,7 +7,6 @@
 #include "scene/fields.h"
 #include "scene/particles.h"
 #include "scene/parts.h"
-#include "scene/yaml_tree.h"
 
 enum {
     MOST_STEPS = 2000000, /* after which no loop is unrolled */
@@ -43,11 +42,16 @@ typedef struct forecaster {
 
 static double limit_of(const forecaster *self, tally_kind kind) {
     double most = kind == POINTS ? P2_MAX_PARTICLES : P2_MAX_OBJECTS;
-    return p2_scaled_limit(self->evaluator, kind == TURNS ? P2_MAX_EXPANSION : most);
+    return p2_scaled_limit(self->evaluator, kind == TURNS ? P2_MAX_TURNS : most);
 }
 
 static bool goes_on(const forecaster *self) {
     return self->excess == TALLY_KIND_COUNT && !self->evaluator->halted;
+}
+
+static bool may_unroll(const forecaster *self) {
+    return goes_on(self) && self->steps < MOST_STEPS &&
+           p2_can_afford_to_look_ahead(self->evaluator);
 }
 
 static void add(forecaster *self, tally *sum, double times, tally more, p2_place place) {
@@ -70,8 +74,8 @@ static uint64_t hash_values(uint64_t hash, const p2_locals *locals) {
 
 static tally count_include(forecaster *self, const p2_value *entry) {
     p2_evaluator *evaluator = self->evaluator;
-    const p2_part *part =
-        self->opened_parts++ < MOST_PARTS ? p2_open_part(evaluator, entry, &self->arena) : NULL;
+    bool opens = self->opened_parts++ < MOST_PARTS && p2_can_afford_to_look_ahead(evaluator);
+    const p2_part *part = opens ? p2_open_part(evaluator, entry, &self->arena) : NULL;
     if (!part) {
         return (tally){0};
     }
@@ -135,7 +139,7 @@ static tally count_loop(forecaster *self, p2_turn *turn, size_t level) {
     tally any_turn = count_loop(self, turn, level + 1);
     bool unrolls = self->unknown_counts > unknown_before;
     int64_t done = 0;
-    for (; unrolls && (double)done < count && goes_on(self) && self->steps < MOST_STEPS; done++) {
+    for (; unrolls && (double)done < count && may_unroll(self); done++) {
         turn->loops.values[level] = (double)done;
         add(self, &sum, 1, count_loop(self, turn, level + 1), loops->key_place);
     }

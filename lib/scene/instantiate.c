@@ -27,7 +27,7 @@ static bool rehearse_probe(p2_evaluator *self, const p2_closure *closure) {
 static void rehearse_all(p2_evaluator *self) {
     const p2_instance *instance = self->instance;
     self->phase = P2_REHEARSING;
-    self->turns = 0;
+    p2_reset_effort(self);
     for (size_t i = 0; i < self->initial_event_count; i++) {
         p2_arena_reset(&self->work);
         p2_rehearse(self, instance->events.items[i]->closure, p2_fire);
@@ -90,6 +90,7 @@ static void read_contents(p2_evaluator *self, const p2_part *root, const p2_over
     if (self->halted || (multiplies && !p2_forecast(self, root->definition))) {
         return;
     }
+    p2_reset_effort(self);
     p2_place_objects(self, root->definition, NULL);
     for_each_in_parts(self, P2_KEY_PARTICLES, p2_make_system);
     for (size_t i = 0; i < instance->systems.count && overrides->particle_iterations > 0; i++) {

@@ -17,8 +17,8 @@ static bool fetch(const loader *self, size_t index, p2_error *error) {
     if (document->depth > P2_MAX_INCLUDE_DEPTH) {
         return p2_fail(error, "includes nest deeper than the limit of %d", P2_MAX_INCLUDE_DEPTH);
     }
-    if (index >= UINT16_MAX) {
-        return p2_fail(error, "more files are included than the limit of %d", UINT16_MAX);
+    if (index >= P2_MAX_FILES) {
+        return p2_fail(error, "more files are included than the limit of %d", P2_MAX_FILES);
     }
     if (!self->stored) {
         /* Such a file may never end, or never open. */

@@ -54,6 +54,7 @@ libphys2d_a_SOURCES += \
 	lib/scene/keys.h \
 	lib/scene/keys_scene.c \
 	lib/scene/keys_world.c \
+	lib/scene/limits.h \
 	lib/scene/load.c \
 	lib/scene/measures.c \
 	lib/scene/measures.h \

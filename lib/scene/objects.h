@@ -6,6 +6,7 @@
 #include "model/joint.h"
 #include "model/particles.h"
 #include "scene/diagnostics.h"
+#include "scene/limits.h"
 
 typedef struct p2_scene_color {
     bool given;
@@ -77,15 +78,5 @@ typedef struct p2_reference {
      * It is then that body if `text` is NULL, or else its fixtures of that name or pattern. */
     int32_t body;
 } p2_reference;
-
-/* Alive at one time, of bodies, fixtures and joints each, before the limit scale. */
-enum {
-    P2_MAX_OBJECTS = 5000000
-};
-
-/* Of substeps and of iterations: beyond it, one step would seem to hang. */
-enum {
-    P2_MAX_ITERATIONS = 100000
-};
 
 #endif

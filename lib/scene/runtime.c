@@ -13,13 +13,16 @@ void p2_instance_attach(p2_instance *instance, const p2_host *host, void *self,
     evaluator->world = self;
     evaluator->diagnostics = diagnostics;
     evaluator->phase = P2_RUNNING;
+    p2_reset_effort(evaluator);
 }
 
 static void begin(p2_evaluator *self, const p2_closure *closure, const p2_moment *moment) {
     p2_enter_closure(self, closure);
     p2_arena_reset(&self->scratch);
+    if (moment->frame != self->moment.frame) {
+        p2_reset_effort(self);
+    }
     self->moment = *moment;
-    self->turns = 0;
     self->failed = self->halted = self->stopped = false;
     if (!self->scene->traits.draws) {
         return;

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "scene/evaluate.h"
 #include "scene/word_matching.h"
-#include "scene/yaml_tree.h"
 
 /* A rehearsal is only a search for mistakes, so it gives up after so many turns. */
 #define MOST_REHEARSED_TURNS 1e6
@@ -81,6 +80,7 @@ static void update_key(p2_evaluator *self, const p2_turn *turn) {
 
 static void evaluate_lets(p2_evaluator *self, p2_turn *turn) {
     const p2_value *lets = turn->lets.bindings;
+    self->terms += 1 + turn->lets.visible;
     for (size_t i = 0; i < turn->lets.visible; i++) {
         const p2_value *value = p2_binding_value(lets, i);
         if (p2_binding_marks(lets, i) & P2_IS_LATE) {
@@ -109,6 +109,7 @@ void p2_turn_retry(p2_evaluator *self, p2_turn *turn) {
 double p2_loop_count(p2_evaluator *self, p2_turn *turn, size_t level) {
     const p2_value *value = p2_binding_value(turn->loops.bindings, level);
     const p2_locals *inside = self->scope.locals;
+    self->terms++;
     turn->loops.visible = level;
     self->scope.locals = &turn->loops;
     if (value->marks & P2_HAS_DRAWS) {
@@ -125,16 +126,31 @@ double p2_loop_count(p2_evaluator *self, p2_turn *turn, size_t level) {
     return whole;
 }
 
+static bool has_terms_left(p2_evaluator *self, p2_place place) {
+    if ((double)self->terms <= P2_MAX_TERMS * self->scene->limit_scale) {
+        return true;
+    }
+    p2_reject(self, place,
+              "this evaluates more than the limit of %.0f terms of expressions%s; --limit-scale "
+              "raises it",
+              p2_scaled_limit(self, P2_MAX_TERMS),
+              self->phase == P2_RUNNING ? " in one frame" : "");
+    self->halted = true;
+    return false;
+}
+
 bool p2_count_turns(p2_evaluator *self, p2_place place, double count) {
     self->turns += count;
     if (self->phase == P2_REHEARSING) {
-        return self->turns <= MOST_REHEARSED_TURNS;
+        return self->turns <= MOST_REHEARSED_TURNS && p2_can_afford_to_look_ahead(self);
     }
-    double limit = p2_scaled_limit(self, P2_MAX_EXPANSION);
+    double limit = p2_scaled_limit(self, P2_MAX_TURNS);
     if (self->turns > limit) {
-        p2_reject_excess(self, place, "loop turns", limit);
+        p2_reject_excess(self, place,
+                         self->phase == P2_RUNNING ? "loop turns in one frame" : "loop turns",
+                         limit);
     }
-    return !self->halted;
+    return !self->halted && has_terms_left(self, place);
 }
 
 typedef struct walk {
@@ -164,15 +180,17 @@ static void run_loop(p2_evaluator *self, walk *state, size_t level) {
         count = 0;
     }
     self->dropped_entries |= count == 0;
-    /* A loop that never turns still took a turn of the one around it. */
+    /* Turns are counted before they are taken, except in a rehearsal, which takes what it can
+     * afford. A loop that never turns still took a turn of the one around it. */
+    bool rehearses = self->phase == P2_REHEARSING;
+    double innermost_turns = is_innermost ? count : 0;
     p2_place place = loops->bindings->key_place;
-    if (self->phase != P2_REHEARSING &&
-        !p2_count_turns(self, place, count == 0 ? level > 0 : count * is_innermost)) {
+    if (!rehearses && !p2_count_turns(self, place, count == 0 ? level > 0 : innermost_turns)) {
         return;
     }
     for (int64_t i = 0; isnan(count) ? i == 0 : (double)i < count; i++) {
         if (p2_should_stop(self) ||
-            (self->phase == P2_REHEARSING && !p2_count_turns(self, place, 1))) {
+            !(rehearses ? p2_count_turns(self, place, 1) : has_terms_left(self, place))) {
             return;
         }
         loops->values[level] = is_known ? (double)i : NAN;

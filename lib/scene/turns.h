@@ -36,7 +36,7 @@ double p2_loop_count(p2_evaluator *self, p2_turn *turn, size_t level);
 /* Evaluates the `let` and returns the `if`, which may not be known. */
 double p2_turn_begin(p2_evaluator *self, p2_turn *turn);
 
-/* Counts towards the limit on loop turns. Returns whether to go on. */
+/* Counts towards the limit on loop turns, and checks the one on terms. Returns whether to go on. */
 bool p2_count_turns(p2_evaluator *self, p2_place place, double count);
 
 #endif

@@ -6,10 +6,6 @@
 #include <string.h>
 #include <yaml.h>
 
-enum {
-    MOST_TAG_DIRECTIVES = 16 /* libyaml takes quadratic time over them */
-};
-
 /* A node with what it amounts to when its aliases are followed. */
 typedef struct subtree {
     const p2_node *node; /* of an anchor: NULL until it is closed */
@@ -252,9 +248,9 @@ static bool fail_syntax(builder *self, const yaml_parser_t *parser) {
 static bool check_directives(builder *self) {
     const char *next = self->source->text;
     for (int count = 0; (next = strstr(next, "\n%TAG")) != NULL; next++) {
-        if (++count > MOST_TAG_DIRECTIVES) {
+        if (++count > P2_MAX_TAG_DIRECTIVES) {
             return FAIL(self, (p2_place){.file = self->file},
-                        "more %%TAG lines than the limit of %d", MOST_TAG_DIRECTIVES);
+                        "more %%TAG lines than the limit of %d", P2_MAX_TAG_DIRECTIVES);
         }
     }
     return true;
@@ -289,7 +285,7 @@ const p2_node *p2_yaml_parse(const p2_source *source, uint16_t file, double limi
                     .file = file,
                     .arena = arena,
                     .diagnostics = diagnostics,
-                    .alias_limit = P2_MAX_EXPANSION * (limit_scale > 0 ? limit_scale : 1),
+                    .alias_limit = P2_MAX_ALIASED_NODES * (limit_scale > 0 ? limit_scale : 1),
                     .has_bad_bytes = strstr(source->text, P2_NOT_TEXT) != NULL};
     const p2_node *root = NULL;
     if (check_directives(&self) && build(&self)) {

@@ -6,12 +6,7 @@
 #define P2_SCENE_YAML_TREE_H
 
 #include "scene/diagnostics.h"
-
-enum {
-    P2_MAX_NESTING = 64,
-    P2_MAX_EXPANSION = 50000000, /* before the limit scale */
-    P2_MAX_FILE_SIZE = 1 << 30
-};
+#include "scene/limits.h"
 
 typedef enum p2_node_kind {
     P2_NODE_SCALAR,

@@ -111,12 +111,42 @@ def test_what_just_fits_is_read(phys2d):
         "bodies: {repeat: {i: 501}, if: false}",
         "bodies: {fixtures: {repeat: {j: 'randint(600, 601)'}, if: false}}",
         "particles: {repeat: {i: 'randint(60, 61)'}, radius: 1}",
+        "bodies: {repeat: {i: 100}, if: " + "i + " * 150 + "i < 0}",
+        "bodies: {repeat: {i: 40}, angle: " + "i + " * 400 + "i}",
     ],
 )
 def test_the_limit_scale_multiplies_limits_also_where_counts_are_not_known(phys2d, scene):
     result = phys2d.scene("validate", "--limit-scale", 1e-5, "-", stdin=scene, status=2)
     assert "--limit-scale raises it" in result.stderr
     phys2d.scene("validate", "--limit-scale", 2e-5, "-", stdin=scene)
+
+
+def test_an_endless_outer_loop_is_refused(phys2d):
+    scene = "bodies: {repeat: {i: 'inf*randint(1, 1)', j: 1}, if: false}"
+    errors = phys2d.scene("validate", "--limit-scale", 1e-5, "-", stdin=scene, status=2).stderr
+    assert "limit of 500 loop turns" in errors
+
+
+@pytest.mark.parametrize(
+    "loop, message",
+    [
+        ("repeat: {i: 200}, if: false", "500 loop turns in one frame"),
+        ("repeat: {i: 10}, if: " + "i + " * 400 + "i < 0", "10000 terms of expressions in one"),
+    ],
+    ids=["turns", "terms"],
+)
+def test_the_events_of_a_frame_share_its_limits(phys2d, loop, message):
+    def run(timing, status):
+        scene = f"events: {{repeat: {{k: 3}}, at: {timing}, do: {{{loop}, stop: {{}}}}}}"
+        return phys2d.run("-", "--no-log", "--limit-scale", 1e-5, stdin=scene, status=status)
+
+    run("k", 0)
+    assert message in run(1, 2).stderr
+
+
+def test_reading_gives_up_looking_ahead_through_many_heavy_events(phys2d):
+    scene = "events: {repeat: {k: 1e5}, do: {repeat: {i: 1e6, j: i % 2}, if: false, stop: {}}}"
+    assert "100000 events" in phys2d.scene("validate", "-", stdin=scene).stderr
 
 
 def test_files_cannot_include_each_other(phys2d, write):
