@@ -1,19 +1,19 @@
 #include "geometry/predicates.h"
 
+#include "base/wide.h"
 #include "geometry/offset.h"
 
 enum {
     TERM_COUNT = 6
 };
 
-/* Adds with Knuth's error-free sum, which leaves parts that do not overlap, in growing order. */
+/* Exact sums leave terms that do not overlap, in growing order, so the last decides the sign. */
 static int sign_of_exact_sum(double terms[TERM_COUNT]) {
     for (int next = 1; next < TERM_COUNT; next++) {
         for (int i = 0; i < next; i++) {
-            double sum = terms[next] + terms[i];
-            double taken = sum - terms[next];
-            terms[i] = (terms[next] - (sum - taken)) + (terms[i] - taken);
-            terms[next] = sum;
+            p2_wide sum = p2_exact_sum(terms[next], terms[i]);
+            terms[i] = sum.low;
+            terms[next] = sum.high;
         }
     }
     for (int i = TERM_COUNT - 1; i >= 0; i--) {

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+bool p2_shape_same_outline(const p2_shape *a, const p2_shape *b) {
+    return a->kind == b->kind && a->radius == b->radius && a->loop == b->loop &&
+           a->vertex_count == b->vertex_count &&
+           memcmp(a->vertices, b->vertices, a->vertex_count * sizeof *a->vertices) == 0;
+}
+
 bool p2_shape_copy(p2_shape *copy, const p2_shape *shape) {
     size_t count = shape->vertex_count;
     p2_vec2 *vertices = calloc(count > 0 ? count : 1, sizeof *vertices);

@@ -71,6 +71,9 @@ p2_mass p2_shape_mass(const p2_shape *shape, double density);
 p2_mass p2_mass_combine(p2_mass a, p2_mass b);
 p2_bounds p2_shape_bounds(const p2_shape *shape, p2_transform frame);
 
+/* Whether they split into the same parts. Vertices must match to the bit. */
+bool p2_shape_same_outline(const p2_shape *a, const p2_shape *b);
+
 /* The copy owns its vertices, until p2_shape_free. False without memory. */
 bool p2_shape_copy(p2_shape *copy, const p2_shape *shape);
 void p2_shape_free(p2_shape *shape);

@@ -91,12 +91,6 @@ void p2_fixture_destroy(p2_world *world, int32_t fixture) {
     finish_edit(world, body);
 }
 
-static bool same_outline(const p2_shape *a, const p2_shape *b) {
-    return a->kind == b->kind && a->radius == b->radius && a->loop == b->loop &&
-           a->vertex_count == b->vertex_count &&
-           memcmp(a->vertices, b->vertices, a->vertex_count * sizeof *a->vertices) == 0;
-}
-
 void p2_fixture_set_def(p2_world *world, int32_t fixture, int32_t body, const p2_fixture_def *def) {
     p2_fixture *record = p2_fixture_at(world, fixture);
     const p2_fixture_def *copy = p2_share_fixture_def(&world->sharing, def);
@@ -104,7 +98,7 @@ void p2_fixture_set_def(p2_world *world, int32_t fixture, int32_t body, const p2
         return;
     }
     int32_t earlier_body = record->body;
-    bool reshaped = !same_outline(&record->def->shape, &copy->shape);
+    bool reshaped = !p2_shape_same_outline(&record->def->shape, &copy->shape);
     begin_edit(world, earlier_body);
     begin_edit(world, body);
     p2_wake_around_fixture(world, fixture);

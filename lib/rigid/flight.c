@@ -7,7 +7,7 @@ static void apply_drag(p2_world *world, int32_t id) {
     const p2_body *body = p2_body_at(world, id);
     const p2_drag *drag = &body->def.drag;
     p2_motion motion = p2_motion_of(world, body);
-    p2_rotation rotation = {motion.travel.cosine, motion.travel.sine};
+    p2_rotation rotation = p2_travel_rotation(motion.travel);
     p2_vec2 velocity = p2_velocity_of(&motion);
     float broadside = 1 - fabsf(p2_dot(p2_normalize(velocity), p2_rotate(rotation, drag->axis)));
     /* At most it stops the body. */

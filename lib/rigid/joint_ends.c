@@ -25,7 +25,7 @@ static p2_joint_end end_on(const p2_world *world, int32_t body) {
     return (p2_joint_end){.slot = record->slot,
                           .local_center = record->local_center,
                           .pose = motion.pose,
-                          .rotation = {motion.travel.cosine, motion.travel.sine},
+                          .rotation = p2_travel_rotation(motion.travel),
                           .velocity = motion.velocity,
                           .heft = p2_heft_of(record)};
 }

@@ -29,6 +29,14 @@ P2_INLINE p2_vectors p2_second_vectors(p2_quads quads) {
     return (p2_vectors){quads.z, quads.w};
 }
 
+P2_INLINE p2_vectors p2_vectors_negate(p2_vectors v) {
+    return (p2_vectors){-v.x, -v.y};
+}
+
+P2_INLINE p2_floats p2_lengths(p2_vectors v) {
+    return p2_lanes_sqrt(p2_vectors_dot(v, v));
+}
+
 P2_INLINE p2_vectors p2_vectors_left(p2_vectors v) {
     return (p2_vectors){-v.y, v.x};
 }

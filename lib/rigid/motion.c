@@ -10,7 +10,7 @@ void p2_motion_set_angle(p2_motion *motion, double angle) {
 }
 
 void p2_motion_set_origin(p2_motion *motion, p2_vec2 origin, p2_vec2 local_center) {
-    p2_rotation rotation = {motion->travel.cosine, motion->travel.sine};
+    p2_rotation rotation = p2_travel_rotation(motion->travel);
     p2_vec2 offset = p2_rotate(rotation, local_center);
     motion->pose.x = origin.x + offset.x;
     motion->pose.y = origin.y + offset.y;

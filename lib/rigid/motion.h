@@ -3,7 +3,6 @@
 #define P2_RIGID_MOTION_H
 
 #include "base/hash.h"
-#include "base/maths.h"
 #include "rigid/state.h"
 
 static inline p2_motion p2_motion_in_slot(const p2_slots *slots, size_t slot) {
@@ -25,11 +24,11 @@ static inline p2_vec2 p2_velocity_of(const p2_motion *motion) {
 }
 
 static inline double p2_angle_of(const p2_motion *motion) {
-    return (double)motion->pose.angle + 2 * P2_PI * (double)motion->pose.turns;
+    return p2_whole_angle(motion->pose.angle, motion->pose.turns);
 }
 
 static inline p2_transform p2_frame_of(const p2_motion *motion, p2_vec2 local_center) {
-    p2_rotation rotation = {motion->travel.cosine, motion->travel.sine};
+    p2_rotation rotation = p2_travel_rotation(motion->travel);
     p2_vec2 offset = p2_rotate(rotation, local_center);
     return (p2_transform){{(float)((double)motion->pose.x - offset.x + motion->travel.x),
                            (float)((double)motion->pose.y - offset.y + motion->travel.y)},

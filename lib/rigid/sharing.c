@@ -41,20 +41,15 @@ static bool same(float a, float b) {
     return p2_float_bits(a) == p2_float_bits(b);
 }
 
-static bool same_vectors(const p2_vec2 *a, const p2_vec2 *b, size_t count) {
-    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
-}
-
 static bool same_convex(const p2_convex *a, const p2_convex *b) {
+    size_t size = (size_t)a->count * sizeof(p2_vec2);
     return a->count == b->count && same(a->radius, b->radius) &&
-           same_vectors(a->vertices, b->vertices, (size_t)a->count) &&
-           same_vectors(a->normals, b->normals, (size_t)a->count);
+           memcmp(a->vertices, b->vertices, size) == 0 && memcmp(a->normals, b->normals, size) == 0;
 }
 
 static bool same_shape(const p2_shape *a, const p2_shape *b) {
-    return a->kind == b->kind && same(a->radius, b->radius) && a->loop == b->loop &&
-           a->one_sided == b->one_sided && a->vertex_count == b->vertex_count &&
-           same_vectors(a->vertices, b->vertices, a->vertex_count);
+    return p2_shape_same_outline(a, b) && same(a->radius, b->radius) &&
+           a->one_sided == b->one_sided;
 }
 
 static bool same_material(const p2_material *a, const p2_material *b) {

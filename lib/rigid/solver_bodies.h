@@ -2,6 +2,7 @@
 #ifndef P2_RIGID_SOLVER_BODIES_H
 #define P2_RIGID_SOLVER_BODIES_H
 
+#include "base/maths.h"
 #include "base/vec2.h"
 
 #include <stdint.h>
@@ -11,6 +12,10 @@
 typedef struct p2_pose {
     float x, y, angle, turns;
 } p2_pose;
+
+static inline double p2_whole_angle(float angle, float turns) {
+    return (double)angle + 2 * P2_PI * (double)turns;
+}
 
 /* `turned` is the angle gained since the step began. It is here because it fills the record. */
 typedef struct p2_velocity {
@@ -22,6 +27,10 @@ typedef struct p2_velocity {
 typedef struct p2_travel {
     float x, y, cosine, sine;
 } p2_travel;
+
+static inline p2_rotation p2_travel_rotation(p2_travel travel) {
+    return (p2_rotation){travel.cosine, travel.sine};
+}
 
 typedef struct p2_heft {
     float inverse_mass, inverse_inertia, gravity_scale, unused;

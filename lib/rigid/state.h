@@ -167,6 +167,11 @@ static inline bool p2_bundle_check(p2_bundle *bundle, bool succeeded) {
     return succeeded;
 }
 
+/* The slot after a bundle's last body. Padding may follow. */
+static inline size_t p2_end_of_bodies(const p2_world *world, const p2_bundle *bundle) {
+    return bundle->end_slot < world->slots.count ? bundle->end_slot : world->slots.count;
+}
+
 /* Runs a task for each bundle; its context is the world. False if memory has run out. */
 static inline bool p2_each_bundle(p2_world *world, p2_task *task) {
     if (world->bundle_count == 1) {

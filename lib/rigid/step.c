@@ -96,9 +96,10 @@ static int32_t earliest_with(const p2_world *world, int32_t status) {
     int32_t earliest = P2_NONE;
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
-        for (size_t slot = bundle->first_slot;
-             (bundle->summary.status & status) && slot < bundle->end_slot && slot < slots->count;
-             slot++) {
+        if (!(bundle->summary.status & status)) {
+            continue;
+        }
+        for (size_t slot = bundle->first_slot; slot < p2_end_of_bodies(world, bundle); slot++) {
             if ((slots->status[slot] & status) &&
                 (earliest == P2_NONE ||
                  slots->identity[slot].serial < p2_body_at(world, earliest)->serial)) {

@@ -146,8 +146,8 @@ static void archive_layout(p2_archive *archive, p2_world *world) {
     if (archive->loading && fits && !archive->failed) {
         p2_broad_phase_find_pairs(world);
     }
-    P2_ARCHIVE_LONGS(archive, world->sorting.best_overlaps);
-    P2_ARCHIVE_LONGS(archive, world->sorting.arrivals);
+    p2_archive_counter(archive, &world->sorting.best_overlaps);
+    p2_archive_counter(archive, &world->sorting.arrivals);
     p2_archive_bool(archive, &world->sorting.due);
 }
 
@@ -184,10 +184,6 @@ static void archive_keeping(p2_archive *archive, p2_world *world) {
     }
 }
 
-static bool is_count(int64_t value) {
-    return value >= 0 && value < INT64_MAX / 4;
-}
-
 void p2_world_archive(p2_world *world, p2_archive *archive) {
     if (world->laid_out) {
         p2_proxies_release(world);
@@ -204,9 +200,7 @@ void p2_world_archive(p2_world *world, p2_archive *archive) {
     archive_keeping(archive, world);
     /* With the rounding errors of its history. */
     P2_ARCHIVE_LONGS(archive, world->resting_sums);
-    P2_ARCHIVE_LONGS(archive, world->step_count);
+    p2_archive_counter(archive, &world->step_count);
     P2_ARCHIVE_WORDS(archive, world->steps_to_sleep_check);
-    p2_archive_require(archive, !world->failed && is_count(world->step_count) &&
-                                    is_count(world->sorting.arrivals) &&
-                                    is_count(world->sorting.best_overlaps));
+    p2_archive_require(archive, !world->failed);
 }

@@ -26,6 +26,11 @@ int32_t p2_archive_index(p2_archive *archive, int32_t index, int32_t low, size_t
     return valid || !archive->loading ? index : low;
 }
 
+void p2_archive_counter(p2_archive *archive, int64_t *counter) {
+    P2_ARCHIVE_LONGS(archive, *counter);
+    p2_archive_require(archive, *counter >= 0 && *counter < INT64_MAX / 4);
+}
+
 void p2_archive_body_def(p2_archive *archive, p2_body_def *def) {
     ARCHIVE_ENUM(archive, def->type, P2_BODY_DYNAMIC);
     ARCHIVE_RANGE(archive, def, linear_damping, gravity_scale);

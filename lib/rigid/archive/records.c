@@ -30,8 +30,7 @@ static int64_t *serial_at(id_table table, size_t id) {
 
 static void archive_ids(p2_archive *archive, id_table table) {
     const int64_t listed = -2;
-    P2_ARCHIVE_LONGS(archive, *table.created);
-    p2_archive_require(archive, *table.created >= 0 && *table.created < INT64_MAX / 4);
+    p2_archive_counter(archive, table.created);
     size_t count = p2_archive_count(archive, *table.count, sizeof(int64_t));
     if (archive->loading && count > 0 &&
         p2_archive_require(
@@ -143,8 +142,7 @@ void p2_archive_bodies(p2_archive *archive, p2_world *world) {
         }
     }
     p2_archive_require(archive, fixture_count == p2_records_alive(&world->fixtures));
-    P2_ARCHIVE_LONGS(archive, world->parts.created);
-    p2_archive_require(archive, world->parts.created >= 0 && world->parts.created < INT64_MAX / 4);
+    p2_archive_counter(archive, &world->parts.created);
 }
 
 static bool can_be_geared(const p2_world *world, int32_t joint, int32_t body) {

@@ -95,7 +95,8 @@ static bool is_buried(const p2_world *world, const p2_pair *pair, const p2_manif
     float line = cover->lever_a + (gap > 0 ? gap : gap / 2);
     placed_part part = placed(world, pair->proxy_b);
     p2_vec2 origin = world->proxies.placements.items[pair->proxy_a].center;
-    return support(&part, p2_negate(cover->normal), origin) <= world->terms.slop / 5 - line;
+    return support(&part, p2_negate(cover->normal), origin) <=
+           p2_level_tolerance(world->terms.slop) - line;
 }
 
 /* The corner that a contact is with, if it is not with a face, nor nearly so. */
@@ -116,7 +117,7 @@ static bool find_corner(const p2_world *world, const p2_pair *pair, const p2_man
 /* A corner is no corner of the surface if a piece that shares it reaches further toward a. */
 static bool hides_corner(const p2_world *world, const p2_pair *pair, const p2_manifold *manifold,
                          p2_vec2 corner, const p2_pair *neighbour_pair) {
-    float tolerance = world->terms.slop / 5;
+    float tolerance = p2_level_tolerance(world->terms.slop);
     p2_vec2 center = world->proxies.placements.items[pair->proxy_b].center;
     placed_part neighbour = placed(world, neighbour_pair->proxy_b);
     p2_vec2 toward_a = p2_negate(manifold->normal);
@@ -212,7 +213,7 @@ static bool lift_onto_face(const p2_world *world, const p2_pair *pair, p2_manifo
     placed_part body = placed(world, pair->proxy_a);
     placed_part part = placed(world, pair->proxy_b);
     placed_part neighbour = placed(world, neighbour_pair->proxy_b);
-    int32_t best = clearest_face(&body, &part, &neighbour, slop / 5);
+    int32_t best = clearest_face(&body, &part, &neighbour, p2_level_tolerance(slop));
     if (best == P2_NONE || p2_dot(part.corners[best].normal, manifold->normal) >= 0) {
         return false;
     }

@@ -76,6 +76,6 @@ void p2_join_landings(const p2_world *world, p2_bundle *bundle) {
             end++;
         }
         join_level_ones(bundle->manifolds.items, keys->items + first, end - first,
-                        world->terms.slop / 5);
+                        p2_level_tolerance(world->terms.slop));
     }
 }

@@ -266,9 +266,9 @@ P2_INLINE p2_ints meet_at_corners(contact *found, const pairing *pair, p2_edges 
         return overhangs;
     }
     p2_vectors corner = p2_vectors_select(at_start, face.start, face.end);
-    nearest near = nearest_on_edge(incident.start, incident.end, corner,
-                                   (p2_vectors){-face.normal.x, -face.normal.y});
-    p2_vectors normal = {-near.normal.x, -near.normal.y};
+    nearest near =
+        nearest_on_edge(incident.start, incident.end, corner, p2_vectors_negate(face.normal));
+    p2_vectors normal = p2_vectors_negate(near.normal);
     p2_floats outward = p2_negate_where(at_start, p2_vectors_cross(face.normal, normal));
     p2_ints chosen = overhangs & (before | after | (near.at_corner & (outward > least_slope)));
     contact single = point_contact(pair, normal, corner, near.point);
@@ -285,7 +285,7 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     p2_load_outline(&other, job->corners, pair.other.first, pair.other.last, count);
     p2_best_edge of_a = p2_separating_edge(&reference, &other, count, pair.offset);
     p2_best_edge of_b =
-        p2_separating_edge(&other, &reference, count, (p2_vectors){-pair.offset.x, -pair.offset.y});
+        p2_separating_edge(&other, &reference, count, p2_vectors_negate(pair.offset));
     /* The lead that b needs keeps the choice from flickering. */
     swap_sides(&pair, of_b.score > of_a.score + 0.02F * job->slop);
     p2_floats core_gap = p2_select(pair.swapped, of_b.score, of_a.score);
@@ -311,7 +311,7 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     p2_ints flat = p2_lanes_abs(seen.height[1] - seen.height[0]) <
                    flat_slope * (seen.along[1] - seen.along[0]);
     p2_floats graze = p2_select(flat, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F),
-                                p2_splat(-job->slop / 5));
+                                p2_splat(-p2_level_tolerance(job->slop)));
     graze = p2_keep(~rounded, graze);
     p2_ints meet = (seen.along[1] > graze) & (seen.along[0] < seen.length - graze);
     meet |= meet_at_corners(&found, &pair, face, incident, &seen,

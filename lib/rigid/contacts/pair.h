@@ -8,11 +8,19 @@
 /* The gap of a point that is not there. Finite, so that it can go through the solver. */
 #define P2_FAR 1e12F
 
-/* Parts within this many slops of each other, beyond their drift, are given to the solver. */
-#define P2_CONTACT_MARGIN 4.0F
-
 /* Normals with a greater dot product than this, half a degree, count as one. */
 #define P2_SAME_DIRECTION 0.99996F
+
+/* Parts go to the solver once they are within the sum of their margins, beyond their drift. A thin
+ * part has a smaller margin than this. */
+static inline float p2_contact_margin(float slop) {
+    return 2 * slop;
+}
+
+/* Points whose gaps or heights differ by less than this count as level. */
+static inline float p2_level_tolerance(float slop) {
+    return slop / 5;
+}
 
 /* Of one substep. */
 typedef struct p2_impulses {

@@ -92,7 +92,7 @@ static const int32_t *pair_with_awake(const p2_world *world, p2_bundle *bundle, 
 }
 
 static p2_bounds with_resting_margin(const p2_world *world, p2_bounds box) {
-    return p2_bounds_widen(box, P2_CONTACT_MARGIN / 2 * world->terms.slop);
+    return p2_bounds_widen(box, p2_contact_margin(world->terms.slop));
 }
 
 static void pair_with_resting(const p2_world *world, p2_bundle *bundle, size_t leaf, size_t lane) {
@@ -217,8 +217,7 @@ static bool count_by_body(const p2_world *world, p2_bundle *bundle) {
     int32_t *foreign = bundle->foreign_slots.items;
     const uint32_t first = (uint32_t)bundle->first_slot;
     const uint32_t size = (uint32_t)bundle->end_slot - first;
-    size_t end_body = bundle->end_slot < world->slots.count ? bundle->end_slot : world->slots.count;
-    memset(counts + first, 0, (end_body - first) * sizeof *counts);
+    memset(counts + first, 0, (p2_end_of_bodies(world, bundle) - first) * sizeof *counts);
     const p2_pair *end = bundle->pairs.items + bundle->pairs.count;
     for (const p2_pair *pair = bundle->pairs.items; pair < end; pair++) {
         bool within = (uint32_t)pair->slot_b - first < size;

@@ -67,7 +67,7 @@ P2_INLINE p2_ints place_lanes(p2_proxies *proxies, size_t leaf_index, size_t lan
 
     p2_vectors drift = {velocity.x * terms->dt, velocity.y * terms->dt};
     p2_floats swing = reach * p2_lanes_min(p2_lanes_abs(velocity.z) * terms->dt, p2_splat(2));
-    p2_floats margin = p2_lanes_min(p2_splat(P2_CONTACT_MARGIN / 2 * terms->slop), thickness);
+    p2_floats margin = p2_lanes_min(p2_splat(p2_contact_margin(terms->slop)), thickness);
     p2_placement *placements = proxies->placements.items + leaf_index * P2_FAN_OUT + lane;
     p2_store_quads(P2_FIELD_OF(placements, center), sizeof *placements,
                    (p2_quads){center.x, center.y, radius, (p2_floats)corners});

@@ -94,10 +94,6 @@ static uint64_t joined_bits(const p2_world *world, int32_t body) {
     return bits;
 }
 
-static size_t end_of_bodies(const p2_world *world, const p2_bundle *bundle) {
-    return bundle->end_slot < world->slots.count ? bundle->end_slot : world->slots.count;
-}
-
 /* A body's first part has the place of its slot, so that leaves are as compact as the sort made
  * them. Further parts follow the last slot's. */
 static void fill_bundle(void *context, size_t index, int worker) {
@@ -111,7 +107,7 @@ static void fill_bundle(void *context, size_t index, int worker) {
     for (size_t i = first; i < bundle->end_leaf * P2_FAN_OUT; i++) {
         set_padding(world, bundle, i);
     }
-    for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
+    for (size_t slot = bundle->first_slot; slot < p2_end_of_bodies(world, bundle); slot++) {
         bool is_first = true;
         uint64_t joined = joined_bits(world, world->slots.body[slot]);
         P2_EACH_PART (world, p2_body_at(world, world->slots.body[slot]), part) {
@@ -165,7 +161,7 @@ bool p2_proxies_build(p2_world *world) {
         size_t count = bundle->end_slot - bundle->first_slot;
         bundle->first_leaf = leaves;
         bundle->first_corner = corners++; /* for padding */
-        for (size_t slot = bundle->first_slot; slot < end_of_bodies(world, bundle); slot++) {
+        for (size_t slot = bundle->first_slot; slot < p2_end_of_bodies(world, bundle); slot++) {
             p2_substance body = world->slots.substance[slot];
             count += body.part_count > 1 ? (size_t)body.part_count - 1 : 0;
             corners += (size_t)body.corner_count;
@@ -215,13 +211,13 @@ int32_t p2_proxies_add_resting(p2_world *world, int32_t part) {
     p2_placement placement = {.center = p2_center_of(&body->rest),
                               .radius = convex->radius,
                               .corners = pack_corners(first, convex->count),
-                              .margin = P2_CONTACT_MARGIN / 2 * world->terms.slop};
+                              .margin = p2_contact_margin(world->terms.slop)};
     if (!resize_corners(proxies, first + (size_t)convex->count) ||
         !p2_array_push(&proxies->placements, placement) ||
         !p2_array_push(&proxies->all, p2_proxy_of(world, part))) {
         return P2_NONE;
     }
-    p2_rotation rotation = {body->rest.travel.cosine, body->rest.travel.sine};
+    p2_rotation rotation = p2_travel_rotation(body->rest.travel);
     for (int32_t i = 0; i < convex->count; i++) {
         p2_corner local = local_corner(convex, i, body->local_center);
         proxies->corners.items[first + (size_t)i] =

@@ -43,7 +43,7 @@ typedef struct obstacle {
 static p2_path path_of(const p2_world *world, const p2_body *body, p2_vec2 origin) {
     p2_motion motion = p2_motion_of(world, body);
     p2_path path = {.center = p2_sub(p2_center_of(&motion), origin),
-                    .rotation = {motion.travel.cosine, motion.travel.sine},
+                    .rotation = p2_travel_rotation(motion.travel),
                     .local_center = body->local_center,
                     .reach = body->reach};
     if (body->slot != P2_NONE) {

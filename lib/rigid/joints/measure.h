@@ -2,7 +2,6 @@
 #ifndef P2_RIGID_JOINTS_MEASURE_H
 #define P2_RIGID_JOINTS_MEASURE_H
 
-#include "base/maths.h"
 #include "rigid/joints/view.h"
 
 typedef struct p2_joint_measure {
@@ -11,10 +10,6 @@ typedef struct p2_joint_measure {
     /* The torque on each body of a unit force along a coordinate that is a length. */
     float lever_a, lever_b;
 } p2_joint_measure;
-
-static inline double p2_whole_angle(float angle, float turns) {
-    return (double)angle + 2 * P2_PI * (double)turns;
-}
 
 p2_joint_measure p2_measure_angle(const p2_joint_view *joint);
 p2_joint_measure p2_measure_slide(const p2_joint_view *joint);

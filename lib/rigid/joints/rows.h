@@ -81,10 +81,6 @@ P2_INLINE p2_vectors p2_direction_of(p2_vectors gap, p2_floats length) {
                         p2_select(has_length, gap.y / length, p2_splat(-1))};
 }
 
-P2_INLINE p2_floats p2_lengths(p2_vectors v) {
-    return p2_lanes_sqrt(p2_vectors_dot(v, v));
-}
-
 /* A row is a tangent, and anchors move on arcs. The drift is half a substep of the acceleration
  * between the two, and aiming off by it keeps fast joints closed. It is taken from the velocities
  * at the end of a substep, and only up to a radian a substep, as far as the series is good. */

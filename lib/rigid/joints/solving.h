@@ -55,10 +55,6 @@ typedef struct p2_solving {
     p2_ints unsettled;
 } p2_solving;
 
-P2_INLINE p2_vectors p2_vectors_negate(p2_vectors v) {
-    return (p2_vectors){-v.x, -v.y};
-}
-
 /* Zero where there is nothing to divide by: a row that can move nothing gets no impulse. */
 P2_INLINE p2_floats p2_quotient(p2_floats dividend, p2_floats divisor) {
     return p2_keep(divisor >= FLT_MIN, dividend / divisor);

@@ -17,17 +17,13 @@
 typedef float record __attribute__((vector_size(16), may_alias));
 typedef int32_t record_mask __attribute__((vector_size(16)));
 
-P2_INLINE p2_floats length_of(p2_floats x, p2_floats y) {
-    return p2_lanes_sqrt(x * x + y * y);
-}
-
 /* Returns where it had to. */
 P2_INLINE p2_ints limit_speed(p2_floats *x, p2_floats *y, float most) {
     p2_ints too_fast = *x * *x + *y * *y > most * most;
     if (p2_any(too_fast)) {
         p2_floats larger = p2_lanes_max(p2_lanes_abs(*x), p2_lanes_abs(*y));
         p2_vectors direction = {*x / larger, *y / larger};
-        p2_floats scale = most / length_of(direction.x, direction.y);
+        p2_floats scale = most / p2_lengths(direction);
         *x = p2_select(too_fast, direction.x * scale + 0.0F, *x);
         *y = p2_select(too_fast, direction.y * scale + 0.0F, *y);
     }
@@ -131,7 +127,7 @@ static size_t find_fast(const p2_slot_run *run, int32_t *fast) {
     for (size_t i = run->first; i < run->end; i += P2_LANES) {
         p2_quads travel = P2_LOAD_QUADS(slots.solver.travel, i);
         p2_quads bulk = P2_LOAD_QUADS(slots.bulk, i);
-        p2_floats moved = length_of(travel.x, travel.y) +
+        p2_floats moved = p2_lengths(p2_first_vectors(travel)) +
                           bulk.y * p2_lanes_abs(P2_LOAD_QUADS(slots.solver.velocity, i).w);
         unsigned bits = p2_mask_bits((moved > P2_SAFE_TRAVEL * bulk.x) & (moved < P2_FAR));
         for (; bits != 0; bits &= bits - 1) {
@@ -154,7 +150,7 @@ P2_INLINE void wrap_angle(p2_quads *pose) {
 
 /* How far, or how fast, any point of a body goes at most. */
 P2_INLINE p2_floats outline_measure(p2_floats x, p2_floats y, p2_floats angle, p2_floats extent) {
-    return length_of(x, y) + p2_lanes_abs(angle) * extent;
+    return p2_lengths((p2_vectors){x, y}) + p2_lanes_abs(angle) * extent;
 }
 
 /* Returns which bodies may sleep. One that nothing can push is calm only if it stands. */
@@ -197,8 +193,8 @@ static p2_commit_summary commit(const p2_slot_run *run) {
         p2_quads velocity = P2_LOAD_QUADS(slots.solver.velocity, i);
         p2_quads pose = {before.x + travel.x, before.y + travel.y, before.z + velocity.w, before.w};
         p2_quads bulk = P2_LOAD_QUADS(slots.bulk, i);
-        p2_floats margin = p2_lanes_clamp(bulk.x, p2_splat(terms.slop),
-                                          p2_splat(P2_CONTACT_MARGIN / 2 * terms.slop));
+        p2_floats margin =
+            p2_lanes_clamp(bulk.x, p2_splat(terms.slop), p2_splat(p2_contact_margin(terms.slop)));
         most_move = p2_lanes_max(outline_measure(travel.x, travel.y, velocity.w, bulk.y) / margin,
                                  most_move);
         most_turn = p2_lanes_max(p2_keep(bulk.y > 0, p2_lanes_abs(velocity.w)), most_turn);

@@ -26,7 +26,7 @@ P2_INLINE impact find_impact(const p2_extras *extras, const p2_contact_terms *te
     P2_EACH_POINT (i) {
         found.speed.at[i] = parting.at[i] + gained.at[i] * (0.5F + found.time * terms->inverse_h);
         /* Points that arrive all but together bounce together, or a flat landing would spin. */
-        found.hit[i] = bounces & (gap_then[i] < terms->slop / 5) &
+        found.hit[i] = bounces & (gap_then[i] < p2_level_tolerance(terms->slop)) &
                        (found.speed.at[i] < -terms->restitution_threshold) & (mean[i] < 0);
     }
     return found;
