@@ -3,6 +3,7 @@
 #include "rigid/layout.h"
 #include "rigid/mass.h"
 #include "rigid/motion.h"
+#include "rigid/part_trees.h"
 #include "rigid/parts.h"
 #include "rigid/presence.h"
 #include "rigid/touches.h"

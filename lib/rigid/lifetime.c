@@ -2,7 +2,7 @@
 #include "rigid/contacts/manifold_kernels.h"
 #include "rigid/contacts/proxy_kernels.h"
 #include "rigid/contacts/proxy_table.h"
-#include "rigid/parts.h"
+#include "rigid/part_trees.h"
 #include "rigid/solver/body_kernels.h"
 #include "rigid/solver/bounce_kernels.h"
 #include "rigid/solver/terms.h"

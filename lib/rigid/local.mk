@@ -54,6 +54,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/meetings.h \
 	lib/rigid/motion.c \
 	lib/rigid/motion.h \
+	lib/rigid/part_trees.c \
+	lib/rigid/part_trees.h \
 	lib/rigid/parts.c \
 	lib/rigid/parts.h \
 	lib/rigid/presence.c \

@@ -72,52 +72,6 @@ p2_bounds p2_part_bounds(const p2_world *world, const p2_part *part) {
     return p2_convex_bounds(part->convex, p2_body_frame(world, p2_body_at(world, part->body)));
 }
 
-static p2_tree *resting_tree(p2_world *world, const p2_body *body) {
-    return body->def.type == P2_BODY_STATIC ? &world->static_parts : &world->sleeping_parts;
-}
-
-void p2_parts_file(p2_world *world, int32_t fixture) {
-    const p2_fixture *owner = p2_fixture_at(world, fixture);
-    const p2_body *body = p2_body_at(world, owner->body);
-    bool awake = body->slot != P2_NONE;
-    if (!body->def.active || (awake && !world->has_lookup)) {
-        return;
-    }
-    P2_EACH_PART_OF_FIXTURE (world, owner, id) {
-        p2_part *part = p2_part_at(world, id);
-        part->bounds = p2_part_bounds(world, part);
-        int32_t leaf =
-            p2_tree_insert(awake ? &world->lookup : resting_tree(world, body), part->bounds, id);
-        part->leaf = awake ? P2_NONE : leaf;
-        p2_world_check(world, leaf != P2_NONE);
-    }
-}
-
-void p2_parts_unfile(p2_world *world, int32_t fixture) {
-    const p2_fixture *owner = p2_fixture_at(world, fixture);
-    const p2_body *body = p2_body_at(world, owner->body);
-    if (body->slot != P2_NONE) {
-        p2_parts_forget_lookup(world);
-        return;
-    }
-    P2_EACH_PART_OF_FIXTURE (world, owner, id) {
-        p2_part *part = p2_part_at(world, id);
-        if (part->leaf != P2_NONE) {
-            p2_tree_remove(resting_tree(world, body), part->leaf);
-            part->leaf = P2_NONE;
-        }
-    }
-}
-
-void p2_parts_forget_lookup(p2_world *world) {
-    if (world->has_lookup) {
-        p2_tree_free(&world->lookup);
-        world->lookup = (p2_tree){0};
-    }
-    world->has_lookup = false;
-    world->lookup_count = 0;
-}
-
 void p2_part_keep_pairs(p2_world *world, p2_part *part) {
     if (part->pairs == part->kept) {
         return;
@@ -134,27 +88,6 @@ void p2_part_keep_pairs(p2_world *world, p2_part *part) {
         }
     }
     part->pairs = part->kept;
-}
-
-bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_found_parts *found) {
-    bool sleeping = (kinds & P2_FIND_SLEEPING) && world->sleeping_count > 0;
-    found->ids.count = found->keys.count = 0;
-    if (((kinds & P2_FIND_STATIC) && !p2_tree_query(&world->static_parts, box, &found->ids)) ||
-        (sleeping && !p2_tree_query(&world->sleeping_parts, box, &found->ids)) ||
-        !p2_array_resize(&found->keys, found->ids.count)) {
-        return false;
-    }
-    for (size_t i = 0; i < found->ids.count; i++) {
-        int32_t id = found->ids.items[i];
-        found->keys.items[i] = (uint64_t)p2_part_at(world, id)->serial << 32 | (uint32_t)id;
-    }
-    p2_sort_keys(&found->keys);
-    return true;
-}
-
-void p2_found_parts_free(p2_found_parts *found) {
-    p2_array_free(&found->ids);
-    p2_array_free(&found->keys);
 }
 
 bool p2_joints_let_collide(const p2_world *world, int32_t body_a, int32_t body_b) {

@@ -1,4 +1,4 @@
-/* The convex parts of fixtures, and the trees in which they can be found while they rest. */
+/* The convex parts of fixtures, whether two of them may meet, and how far apart they are. */
 #ifndef P2_RIGID_PARTS_H
 #define P2_RIGID_PARTS_H
 
@@ -9,27 +9,8 @@
 bool p2_parts_create(p2_world *world, int32_t fixture);
 void p2_parts_destroy(p2_world *world, int32_t fixture);
 
-/* Puts the fixture's parts in the tree that its body calls for, if any, or takes them out. */
-void p2_parts_file(p2_world *world, int32_t fixture);
-void p2_parts_unfile(p2_world *world, int32_t fixture);
-/* An awake body has moved, or lost a part. */
-void p2_parts_forget_lookup(p2_world *world);
-
 /* Gives a part its own copy of its pairs, which outlives the bundles. */
 void p2_part_keep_pairs(p2_world *world, p2_part *part);
-
-enum {
-    P2_FIND_STATIC = 1,
-    P2_FIND_SLEEPING = 2
-};
-
-/* Replaces `found` with the resting parts whose bounds overlap the box, in order of creation. */
-bool p2_find_resting_parts(const p2_world *world, int kinds, p2_bounds box, p2_found_parts *found);
-void p2_found_parts_free(p2_found_parts *found);
-
-static inline int32_t p2_found_part(const p2_found_parts *found, size_t index) {
-    return (int32_t)(found->keys.items[index] & UINT32_MAX);
-}
 
 /* Whether no joint between two bodies forbids them to collide. */
 bool p2_joints_let_collide(const p2_world *world, int32_t body_a, int32_t body_b);

@@ -2,6 +2,7 @@
 
 #include "rigid/layout.h"
 #include "rigid/motion.h"
+#include "rigid/part_trees.h"
 #include "rigid/parts.h"
 #include "rigid/touches.h"
 

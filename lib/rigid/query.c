@@ -1,5 +1,6 @@
 #include "rigid/query.h"
 
+#include "rigid/part_trees.h"
 #include "rigid/parts.h"
 #include "rigid/touches.h"
 

@@ -7,7 +7,7 @@
 #include "rigid/islands.h"
 #include "rigid/layout.h"
 #include "rigid/meetings.h"
-#include "rigid/parts.h"
+#include "rigid/part_trees.h"
 #include "rigid/presence.h"
 #include "rigid/solver/seam.h"
 #include "rigid/solver/solver.h"

@@ -2,6 +2,7 @@
 
 #include "rigid/contacts/proxy_kernels.h"
 #include "rigid/contacts/proxy_table.h"
+#include "rigid/part_trees.h"
 #include "rigid/parts.h"
 
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "rigid/continuous/impact.h"
 #include "rigid/continuous/sweep.h"
 #include "rigid/motion.h"
+#include "rigid/part_trees.h"
 #include "rigid/parts.h"
 #include "rigid/solver/stages.h"
 
