@@ -9,12 +9,12 @@ libphys2d_a_SOURCES += \
 	lib/geometry/outline.h \
 	lib/geometry/predicates.c \
 	lib/geometry/predicates.h \
+	lib/geometry/reshape.c \
 	lib/geometry/scan.c \
 	lib/geometry/scan.h \
-	lib/geometry/reshape.c \
 	lib/geometry/shape.c \
-	lib/geometry/split.c \
 	lib/geometry/shape.h \
+	lib/geometry/split.c \
 	lib/geometry/tree.c \
 	lib/geometry/tree.h \
 	lib/geometry/triangulate.c \

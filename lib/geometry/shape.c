@@ -1,3 +1,4 @@
+/* Comparing and copying shapes. The rest of shape.h is in reshape.c, split.c and mass.c. */
 #include "geometry/shape.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Creating, reading, editing and destroying bodies. */
+#include "geometry/predicates.h"
 #include "rigid/fixture.h"
 #include "rigid/layout.h"
 #include "rigid/mass.h"
@@ -103,12 +104,8 @@ p2_body_def p2_body_get_def(const p2_world *world, int32_t body) {
     return def;
 }
 
-static bool differ(p2_vec2 a, p2_vec2 b) {
-    return a.x != b.x || a.y != b.y;
-}
-
 static bool is_moved(const p2_body_def *before, const p2_body_def *after) {
-    return differ(before->position, after->position) || before->angle != after->angle;
+    return !p2_same_point(before->position, after->position) || before->angle != after->angle;
 }
 
 static bool is_reweighed(const p2_body_def *before, const p2_body_def *after) {
@@ -116,7 +113,7 @@ static bool is_reweighed(const p2_body_def *before, const p2_body_def *after) {
     const p2_mass_data *b = &after->mass_data;
     return before->type != after->type || a->has_mass != b->has_mass ||
            a->has_center != b->has_center || a->has_inertia != b->has_inertia ||
-           a->mass != b->mass || differ(a->center, b->center) || a->inertia != b->inertia;
+           a->mass != b->mass || !p2_same_point(a->center, b->center) || a->inertia != b->inertia;
 }
 
 /* Whether the layout holds something that this edit changes. */
@@ -144,7 +141,7 @@ static void apply_def(p2_world *world, p2_body *record, const p2_body_def *befor
         p2_motion_set_origin(motion, def->position, record->local_center);
         p2_parts_forget_lookup(world);
     }
-    if (differ(def->linear_velocity, before->linear_velocity)) {
+    if (!p2_same_point(def->linear_velocity, before->linear_velocity)) {
         p2_motion_set_velocity(motion, def->linear_velocity, motion->velocity.omega);
     }
     if (def->type == P2_BODY_STATIC || (before->awake && !def->awake && def->active)) {
@@ -155,15 +152,17 @@ static void apply_def(p2_world *world, p2_body *record, const p2_body_def *befor
 void p2_body_set_def(p2_world *world, int32_t body, const p2_body_def *def) {
     p2_body *record = p2_body_at(world, body);
     p2_body_def before = p2_body_get_def(world, body);
-    bool recast = def->type != before.type || def->active != before.active;
+    bool changes_role = def->type != before.type || def->active != before.active;
     /* A body that could not be awake before has not been asked to sleep. */
     bool awake = def->awake || !world->settings.allow_sleep ||
-                 (recast && !p2_is_asleep(record) && !before.awake);
-    bool disturbs = (recast || is_moved(&before, def)) && (awake || !p2_is_dynamic(record));
+                 (changes_role && !p2_is_asleep(record) && !before.awake);
+    bool disturbs = (changes_role || is_moved(&before, def)) && (awake || !p2_is_dynamic(record));
     if (disturbs) {
         p2_wake_around_body(world, body);
     }
-    if (!recast && awake && record->slot != P2_NONE) {
+    /* A body that stays in its slot is edited in place, since a controller may do so every frame.
+     */
+    if (!changes_role && awake && record->slot != P2_NONE) {
         if (upsets_layout(&before, def)) {
             p2_layout_discard(world);
         }

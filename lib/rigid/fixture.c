@@ -1,3 +1,4 @@
+/* Creating, reading, editing and destroying fixtures. */
 #include "rigid/fixture.h"
 
 #include "rigid/layout.h"

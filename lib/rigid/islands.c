@@ -41,7 +41,7 @@ static void join(const forest *sets, int32_t a, int32_t b) {
     }
 }
 
-/* By a conveyor, however slow. */
+/* A conveyor keeps awake what it carries, however slow it is. */
 static void join_if_carried(const forest *sets, int32_t slot, float belt_speed) {
     if (slot != P2_NONE) {
         p2_velocity velocity = sets->slots->solver.velocity[slot];
@@ -67,18 +67,20 @@ static void join_by_contacts(const forest *sets, const p2_bundle *bundle, float 
     }
 }
 
-/* However slowly it is told to run. */
-static bool has_running_motor(const p2_world *world, int32_t joint) {
-    p2_motor motor = p2_joint_at(world, joint)->def.motor;
-    if (!motor.enabled || motor.speed == 0) {
-        return false;
-    }
+/* A wheel's motor turns its hub, which is not the joint's own coordinate. */
+static float driven_speed(const p2_world *world, int32_t joint) {
     const p2_joint_def *def = &p2_joint_at(world, joint)->def;
     if (def->type != P2_JOINT_WHEEL) {
-        return p2_joint_get_state(world, joint).speed / motor.speed > 0.5F;
+        return p2_joint_get_state(world, joint).speed;
     }
     float spin_a = def->body_a == P2_NONE ? 0 : p2_body_get_state(world, def->body_a).omega;
-    return (p2_body_get_state(world, def->body_b).omega - spin_a) / motor.speed > 0.5F;
+    return p2_body_get_state(world, def->body_b).omega - spin_a;
+}
+
+/* A motor keeps its bodies awake, however slowly it is told to run, unless it has stalled. */
+static bool has_running_motor(const p2_world *world, int32_t joint) {
+    p2_motor motor = p2_joint_at(world, joint)->def.motor;
+    return motor.enabled && motor.speed != 0 && driven_speed(world, joint) / motor.speed > 0.5F;
 }
 
 static void join_by_joints(const forest *sets, const p2_world *world, const p2_joint_set *set) {

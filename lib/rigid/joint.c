@@ -1,3 +1,4 @@
+/* Creating, reading, editing and destroying joints. The folder `joints` solves them. */
 #include "rigid/joint.h"
 
 #include "rigid/joint_ends.h"

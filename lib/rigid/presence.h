@@ -18,8 +18,9 @@ void p2_body_put_to_sleep(p2_world *world, int32_t body);
  * created asleep have never borne on each other, so, as in Box2D, a contact wakes them
  * layer by layer: each summons the next, which wakes in a later step. */
 void p2_wake_island(p2_world *world, int32_t body, bool by_contact);
-
+/* As a step begins: wakes the next layers of those. */
 void p2_wake_summoned(p2_world *world);
+
 /* Wakes the sleeping bodies that touch a fixture, or that touch or are jointed to a body. */
 void p2_wake_around_fixture(p2_world *world, int32_t fixture);
 void p2_wake_around_body(p2_world *world, int32_t body);

@@ -1,5 +1,5 @@
 /* What a world keeps about each body, fixture, convex part and joint, by id. A step reads little of
- * it: what moves is copied to slots (slots.h) and proxies (proxies.h). */
+ * it: what moves is copied to slots (slots.h) and proxies (contacts/proxies.h). */
 #ifndef P2_RIGID_RECORDS_H
 #define P2_RIGID_RECORDS_H
 
@@ -58,12 +58,14 @@ typedef struct p2_joint {
     int64_t serial;
     p2_joint_def def;
     p2_joint_memory memory; /* while it is in no block */
+    /* Where the layout has packed it. The other two mean nothing while `block` is NULL. */
     void *block;
     const struct p2_scheduled_joint *entry;
     int32_t lane;
     int32_t previous[2], next[2]; /* in the lists of its bodies a and b */
 } p2_joint;
 
+/* An array indexed by id, with the ids that are free and the count of records ever created. */
 #define P2_RECORDS(type)                                                                           \
     struct {                                                                                       \
         type *items;                                                                               \

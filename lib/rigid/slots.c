@@ -97,6 +97,7 @@ void p2_slots_permute(p2_slots *slots, const int32_t *order) {
         }
         char *items = items_of(slots, field);
         memcpy(earlier, items, slots->count * field->size);
+        /* A lasting column has one of these two widths. */
         if (field->size == sizeof(int32_t)) {
             gather_items(items, earlier, sizeof(int32_t), order, slots->count);
         } else {

@@ -68,12 +68,12 @@ typedef struct p2_slots {
     p2_calm *calm;
     p2_identity *identity;
     int32_t *body;
-    /* These mean nothing between steps. */
+    /* These need not follow a body to another slot. */
     p2_velocity *earlier_velocity;
     p2_delay *delay;
     int32_t *status;
     uint64_t *colours;
-    int32_t *hub; /* P2_NONE, or its place among the hubs */
+    int32_t *hub; /* P2_NONE, or its place among the hubs; while pairing, its count of pairs */
 } p2_slots;
 
 bool p2_slots_reserve(p2_slots *slots, size_t wanted);

@@ -14,6 +14,7 @@
 #include "rigid/solver/stages.h"
 #include "rigid/touches.h"
 
+/* Loose bodies wake only in the first round, or the rounds would wake every layer at once. */
 static void wake_touched(p2_world *world, const p2_int_array *bodies, bool loose_ones_too) {
     for (size_t i = 0; i < bodies->count; i++) {
         const p2_body *body = p2_body_at(world, bodies->items[i]);
@@ -23,6 +24,7 @@ static void wake_touched(p2_world *world, const p2_int_array *bodies, bool loose
     }
 }
 
+/* Waking a jointed sleeper discards the layout, so this may take several tries. */
 static void lay_out(p2_world *world) {
     if (world->sorting.due) {
         p2_layout_discard(world);
@@ -152,7 +154,7 @@ static void move_bodies(p2_world *world, p2_step_report *report) {
     }
 }
 
-static void draw_conclusions(p2_world *world) {
+static void follow_up_moves(p2_world *world) {
     p2_judge_keeping(world);
     p2_flight_align(world);
     find_broken_joints(world);
@@ -184,7 +186,7 @@ bool p2_world_step(p2_world *world, p2_step_report *report) {
         p2_parts_forget_lookup(world);
         move_bodies(world, report);
         if (!world->failed && report->nonfinite_body == P2_NONE) {
-            draw_conclusions(world);
+            follow_up_moves(world);
         }
     }
     if (world->failed) {

@@ -115,7 +115,7 @@ int32_t p2_body_create(p2_world *world, const p2_body_def *def, const p2_fixture
                        size_t fixture_count, int32_t *fixture_ids);
 /* Its fixtures and joints go with it, and what it touched or held wakes. */
 void p2_body_destroy(p2_world *world, int32_t body);
-/* Like the same for fixtures and joints, it takes any number. */
+/* Any number is a valid argument, here and for fixtures and joints. */
 bool p2_body_exists(const p2_world *world, int32_t body);
 p2_body_state p2_body_get_state(const p2_world *world, int32_t body);
 /* The body as it is now. Change the result and pass it to p2_body_set_def, which applies what

@@ -33,8 +33,7 @@ static void threads_lanes_and_reports_change_no_bit(void **state) {
     }
 }
 
-/* Gravity adds nothing to the speed at which two falling discs meet, in one bundle or across two.
- */
+/* Gravity adds nothing to the speed at which falling discs meet, in one bundle or across two. */
 static void meetings_across_bundles_have_their_true_speed(void **state) {
     (void)state;
     const int pair_count = 1100;

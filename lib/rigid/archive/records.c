@@ -28,8 +28,23 @@ static int64_t *serial_at(id_table table, size_t id) {
     return (void *)(items + id * table.item_size);
 }
 
-static void archive_ids(p2_archive *archive, id_table table) {
+static void archive_free_ids(p2_archive *archive, id_table table) {
+    /* Marks an id for the time being, so that one that comes twice is refused. */
     const int64_t listed = -2;
+    size_t done = 0;
+    for (int32_t *ids = table.free_ids->items; done < table.free_ids->count && !archive->failed;
+         done++) {
+        ids[done] = p2_archive_index(archive, archive->loading ? 0 : ids[done], 0, *table.count);
+        int64_t *serial = serial_at(table, (size_t)ids[done]);
+        p2_archive_require(archive, *serial == P2_NONE);
+        *serial = listed;
+    }
+    for (size_t i = 0; i < done; i++) {
+        *serial_at(table, (size_t)table.free_ids->items[i]) = P2_NONE;
+    }
+}
+
+static void archive_ids(p2_archive *archive, id_table table) {
     p2_archive_counter(archive, table.created);
     size_t count = p2_archive_count(archive, *table.count, sizeof(int64_t));
     if (archive->loading && count > 0 &&
@@ -47,16 +62,7 @@ static void archive_ids(p2_archive *archive, id_table table) {
         free_count += *serial == P2_NONE;
     }
     table.free_ids->count = free_count;
-    size_t done = 0;
-    for (int32_t *ids = table.free_ids->items; done < free_count && !archive->failed; done++) {
-        ids[done] = p2_archive_index(archive, archive->loading ? 0 : ids[done], 0, *table.count);
-        int64_t *serial = serial_at(table, (size_t)ids[done]);
-        p2_archive_require(archive, *serial == P2_NONE);
-        *serial = listed;
-    }
-    for (size_t i = 0; i < done; i++) {
-        *serial_at(table, (size_t)table.free_ids->items[i]) = P2_NONE;
-    }
+    archive_free_ids(archive, table);
 }
 
 /* Pairs are found again, and take their warm starts from these. */

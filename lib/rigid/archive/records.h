@@ -1,5 +1,5 @@
-/* Archives bodies, fixtures, parts and joints under their ids. Loaded bodies are not yet entered.
- */
+/* Archives bodies, fixtures, parts and joints under their ids. A loaded body is in no slot or tree
+ * until p2_body_enter puts it there. */
 #ifndef P2_RIGID_ARCHIVE_RECORDS_H
 #define P2_RIGID_ARCHIVE_RECORDS_H
 

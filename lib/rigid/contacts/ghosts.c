@@ -32,6 +32,7 @@ static p2_vec2 furthest_vertex(const placed_part *part, p2_vec2 direction) {
     return furthest;
 }
 
+/* A one-sided segment stops only a part whose middle is in front of it, and only forwards. */
 static bool is_stopped_by(const p2_world *world, int32_t segment_proxy, int32_t other_proxy,
                           p2_vec2 toward_other) {
     if (!(world->proxies.all.items[segment_proxy].flags & P2_PAIR_ONE_SIDED)) {
@@ -183,8 +184,7 @@ static p2_vec2 end_of_face(const placed_part *part, int32_t face) {
     return part->corners[(face + 1) % part->count].vertex;
 }
 
-/* The one that `body` is furthest beyond, of those that the neighbour does not cover; or P2_NONE.
- */
+/* Of the faces that the neighbour leaves bare, the one `body` is furthest beyond; or P2_NONE. */
 static int32_t clearest_face(const placed_part *body, const placed_part *part,
                              const placed_part *neighbour, float tolerance) {
     int32_t best = P2_NONE;
@@ -238,7 +238,7 @@ typedef struct pieces {
     size_t count;
 } pieces;
 
-/* Returns whether it was one. */
+/* Returns whether the contact was with a hidden corner, and has been replaced or dropped. */
 static bool mend_hidden_corner(const p2_world *world, pieces near, int32_t index) {
     const p2_pair *pair = &near.pairs[index];
     p2_manifold *manifold = &near.manifolds[index];

@@ -24,7 +24,8 @@ static bool disturbs(const p2_world *world, const p2_pair *pair, const p2_manifo
     return false;
 }
 
-static void link_slowly(const p2_world *world, p2_bundle *bundle, p2_link link) {
+/* One that reaches a sleeper, a hub or another bundle. */
+static void link_unusual_pair(const p2_world *world, p2_bundle *bundle, p2_link link) {
     const p2_pair *pair = &bundle->pairs.items[link.pair];
     const int32_t *hub = world->slots.hub;
     bool fits = true;
@@ -43,7 +44,7 @@ static void link_slowly(const p2_world *world, p2_bundle *bundle, p2_link link) 
     p2_bundle_check(bundle, fits);
 }
 
-static void sort_pairs(const p2_world *world, p2_bundle *bundle) {
+static void link_live_pairs(const p2_world *world, p2_bundle *bundle) {
     p2_contact_set *set = &bundle->constraints.contacts;
     p2_pair *pairs = bundle->pairs.items;
     p2_link *links = set->links.items;
@@ -65,6 +66,7 @@ static void sort_pairs(const p2_world *world, p2_bundle *bundle) {
         if (has_hubs) {
             unusual |= (hub[link.slot_a] & hub[link.slot_b]) != P2_NONE;
         }
+        /* A pair that is not live loses its warm start. */
         uint64_t impulses[2];
         memcpy(impulses, &pair->impulses, sizeof impulses);
         impulses[0] &= -(uint64_t)live;
@@ -74,7 +76,7 @@ static void sort_pairs(const p2_world *world, p2_bundle *bundle) {
         links[count] = link;
         count += live & ~unusual;
         if (live & unusual) {
-            link_slowly(world, bundle, link);
+            link_unusual_pair(world, bundle, link);
         }
     }
     set->links.count = count;
@@ -100,7 +102,7 @@ static void collide_bundle(void *context, size_t index, int worker) {
     set->manifolds = bundle->manifolds.items;
     set->blank_pair = (int32_t)bundle->pairs.count;
     if (p2_bundle_check(bundle, p2_array_reserve(&set->links, bundle->pairs.count + 1))) {
-        sort_pairs(world, bundle);
+        link_live_pairs(world, bundle);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Makes the manifolds of all pairs, and sorts the live ones: into their bundle's contacts, or the
+/* Makes the manifolds of all pairs, and deals the live ones out: to their bundle's contacts, or the
  * links that cross to another bundle or reach a hub, or the sleeping bodies to wake. */
 #ifndef P2_RIGID_CONTACTS_NARROW_PHASE_H
 #define P2_RIGID_CONTACTS_NARROW_PHASE_H

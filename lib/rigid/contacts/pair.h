@@ -39,8 +39,8 @@ enum {
     P2_PAIR_ASLEEP = 4, /* b is a sleeping dynamic body */
     P2_PAIR_BOUNCY = 8,
     P2_PAIR_ROLLING = 16,
-    P2_PAIR_LIVELY = 64, /* a bounce keeps half its speed or more */
-    P2_PAIR_ROUND = 32   /* one part is a circle */
+    P2_PAIR_ROUND = 32, /* one part is a circle */
+    P2_PAIR_LIVELY = 64 /* a bounce keeps half its speed or more */
 };
 
 /* Part a owns the pair: it is the smaller one, or the one that is awake. */
@@ -52,7 +52,7 @@ typedef struct p2_pair {
     int32_t part_b;
     uint32_t serial_b;
     uint32_t flags;
-    int32_t touch; /* its fixtures', if it touched in the last step; see `touch_hints_hold` */
+    int32_t touch; /* of its fixtures, if it touched last step; see `touch_hints_hold` */
 } p2_pair;
 
 /* Two points, in order along the tangent, which is the normal turned counter-clockwise. */

@@ -158,6 +158,7 @@ static bool pair_leaf(const p2_world *world, p2_bundle *bundle, size_t leaf) {
     return true;
 }
 
+/* Sets the count, and repeats the last item up to a whole multiple. */
 static void close_list(p2_int_array *list, const int32_t *end, size_t multiple) {
     for (list->count = (size_t)(end - list->items); list->count % multiple != 0; list->count++) {
         list->items[list->count] = end[-1];
@@ -190,6 +191,7 @@ static bool list_by_kind(p2_bundle *bundle) {
     return true;
 }
 
+/* Tells each proxy where its pairs are, for the next search's warm starts. */
 static void hand_to_owners(const p2_world *world, const p2_bundle *bundle) {
     p2_proxy *proxies = world->proxies.all.items;
     for (size_t i = bundle->first_leaf * P2_FAN_OUT; i < bundle->end_leaf * P2_FAN_OUT; i++) {

@@ -20,7 +20,7 @@ typedef enum scope {
 } scope;
 
 /* A body being swept. Positions are measured from its pose, for precision far from the origin. */
-typedef struct flight {
+typedef struct swept_body {
     const p2_world *world;
     p2_bundle *bundle;
     const p2_body *body;
@@ -30,8 +30,8 @@ typedef struct flight {
     float turned; /* before the path begins */
     float left;   /* the share of the step that the path covers */
     p2_vec2 acceleration;
-    bool knocked;
-} flight;
+    bool knocked; /* it has changed another body's path */
+} swept_body;
 
 typedef struct obstacle {
     p2_sweep_hit hit;
@@ -50,14 +50,13 @@ static p2_path path_of(const p2_world *world, const p2_body *body, p2_vec2 origi
     if (body->slot != P2_NONE) {
         path.travel = (p2_vec2){motion.travel.x, motion.travel.y};
         path.turn = motion.velocity.turned;
-        path.rotation = p2_rotation_at(motion.pose.angle);
+        path.rotation = p2_quick_rotation(motion.pose.angle);
     }
     return path;
 }
 
 /* Hits that come together on one line are one, or a flat landing across a seam would spin. */
 static void consider(obstacle *first, obstacle found, float together) {
-
     p2_span touching = found.hit.touching;
     bool merged = first->own && fabsf(found.hit.time - first->hit.time) < together &&
                   p2_dot(found.hit.normal, first->hit.normal) > P2_SAME_DIRECTION &&
@@ -73,7 +72,7 @@ static void consider(obstacle *first, obstacle found, float together) {
     }
 }
 
-static void try_part(const flight *mover, const p2_part *other, obstacle *first) {
+static void try_part(const swept_body *mover, const p2_part *other, obstacle *first) {
     const p2_world *world = mover->world;
     const p2_body *body = p2_body_at(world, other->body);
     if (p2_part_material(world, other)->sensor || body == mover->body ||
@@ -109,7 +108,7 @@ static p2_bounds swept_bounds(p2_vec2 start, p2_vec2 travel, float extent) {
                            extent);
 }
 
-static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first) {
+static void try_awake_parts(const swept_body *mover, p2_bounds box, obstacle *first) {
     const p2_proxies *proxies = &mover->world->proxies;
     p2_int_array *leaves = &mover->bundle->search.leaves;
     p2_bundle_check(mover->bundle,
@@ -125,7 +124,7 @@ static void try_awake_parts(const flight *mover, p2_bounds box, obstacle *first)
     }
 }
 
-static bool find_obstacle(const flight *mover, obstacle *first) {
+static bool find_obstacle(const swept_body *mover, obstacle *first) {
     p2_found_parts *found = &mover->bundle->found;
     p2_bounds box = swept_bounds(p2_add(mover->origin, mover->path.center), mover->path.travel,
                                  mover->body->extent);
@@ -154,6 +153,7 @@ static void set_velocity(p2_velocity *velocity, p2_vec2 linear, float omega) {
     *velocity = (p2_velocity){linear.x + 0.0F, linear.y + 0.0F, omega + 0.0F, velocity->turned};
 }
 
+/* The struck body goes on at its new velocity for the `time` that is left of the step. */
 static void knock_on(const p2_slots *slots, int32_t slot, const p2_striker *struck, float time) {
     p2_velocity *velocity = &slots->solver.velocity[slot];
     slots->solver.travel[slot].x += time * (struck->velocity.x - velocity->x);
@@ -162,9 +162,20 @@ static void knock_on(const p2_slots *slots, int32_t slot, const p2_striker *stru
     set_velocity(velocity, struck->velocity, struck->omega);
 }
 
+/* As near under a's centre as they touch, so that a flat landing does not spin it; but the deepest
+ * point if that closes more than twice as fast. */
+static p2_vec2 point_of_impact(const p2_striker *a, const p2_striker *b, const p2_sweep_hit *hit) {
+    p2_vec2 tangent = p2_left(hit->normal);
+    float along = p2_clamp(p2_dot(a->center, tangent), hit->touching.low, hit->touching.high);
+    p2_vec2 point = p2_add_scaled(hit->deepest, along - p2_dot(hit->deepest, tangent), tangent);
+    bool lags = p2_closing_speed(a, b, point, hit->normal) <
+                p2_closing_speed(a, b, hit->deepest, hit->normal) / 2;
+    return lags ? hit->deepest : point;
+}
+
 /* The stored velocity is that of half a substep before the step ends. A free fall is wound back
  * from there to the impact, and forward again after it, which keeps the energy. */
-static void strike(flight *mover, const obstacle *first) {
+static void strike(swept_body *mover, const obstacle *first) {
     const p2_world *world = mover->world;
     const p2_sweep_hit *hit = &first->hit;
     int32_t other_slot = p2_body_at(world, first->other->body)->slot;
@@ -174,13 +185,7 @@ static void strike(flight *mover, const obstacle *first) {
     p2_striker b = striker_in(&world->slots, other_slot,
                               p2_add_scaled(first->path.center, hit->time, first->path.travel));
     a.velocity = p2_add_scaled(a.velocity, -lead, mover->acceleration);
-    p2_vec2 tangent = p2_left(hit->normal);
-    float along = p2_clamp(p2_dot(a.center, tangent), hit->touching.low, hit->touching.high);
-    p2_vec2 point = p2_add_scaled(hit->deepest, along - p2_dot(hit->deepest, tangent), tangent);
-    if (p2_closing_speed(&a, &b, point, hit->normal) <
-        p2_closing_speed(&a, &b, hit->deepest, hit->normal) / 2) {
-        point = hit->deepest;
-    }
+    p2_vec2 point = point_of_impact(&a, &b, hit);
     p2_surface surface = p2_mix_surfaces(
         p2_surface_of(p2_part_material(world, first->own)), first->own->convex->radius,
         p2_surface_of(p2_part_material(world, first->other)), first->other->convex->radius);
@@ -221,19 +226,19 @@ static p2_vec2 free_acceleration(const p2_world *world, int32_t slot) {
 static p2_path carried_by(const obstacle *first, p2_vec2 center) {
     p2_path rest = p2_path_from(&first->path, first->hit.time);
     p2_vec2 arm = p2_sub(center, rest.center);
-    p2_vec2 swing = p2_sub(p2_rotate(p2_rotation_at(rest.turn), arm), arm);
+    p2_vec2 swing = p2_sub(p2_rotate(p2_quick_rotation(rest.turn), arm), arm);
     return (p2_path){.center = center, .travel = p2_add(rest.travel, swing), .turn = rest.turn};
 }
 
 /* Returns whether it changed another body's path. */
 static bool sweep(const p2_world *world, p2_bundle *bundle, int32_t slot, scope obstacles) {
     const p2_slots *slots = &world->slots;
-    flight mover = {.world = world,
-                    .bundle = bundle,
-                    .body = p2_body_at(world, slots->body[slot]),
-                    .scope = obstacles,
-                    .origin = {slots->solver.pose[slot].x, slots->solver.pose[slot].y},
-                    .left = 1};
+    swept_body mover = {.world = world,
+                        .bundle = bundle,
+                        .body = p2_body_at(world, slots->body[slot]),
+                        .scope = obstacles,
+                        .origin = {slots->solver.pose[slot].x, slots->solver.pose[slot].y},
+                        .left = 1};
     mover.path = path_of(world, mover.body, mover.origin);
     obstacle first;
     int count = 0;

@@ -7,7 +7,7 @@ enum {
     MOST_REFINEMENTS = 3
 };
 
-p2_rotation p2_rotation_at(float angle) {
+p2_rotation p2_quick_rotation(float angle) {
     p2_vectors rotation = p2_lanes_rotation(p2_splat(angle));
     return (p2_rotation){rotation.x[0], rotation.y[0]};
 }
@@ -16,7 +16,7 @@ static p2_rotation rotation_at(const p2_path *path, float time) {
     if (path->turn == 0 || time == 0) {
         return path->rotation;
     }
-    return p2_compose_rotations(p2_rotation_at(time * path->turn), path->rotation);
+    return p2_compose_rotations(p2_quick_rotation(time * path->turn), path->rotation);
 }
 
 p2_path p2_path_from(const p2_path *path, float time) {
@@ -55,7 +55,7 @@ static void go_to(moment *now, const p2_swept_part *a, const p2_swept_part *b, f
     now->gap = p2_convex_gap(&now->a, &now->b);
 }
 
-/* How long before any corner of the part, moving against a plane with this outward normal, can
+/* How long before any corner of the part, moving `toward` a plane, can
  * have come `room` nearer to it than the nearest is now. Each follows a parabola at worst. */
 static float safe_time(const p2_convex *placed, const p2_path *path, float time, p2_vec2 toward,
                        float room, float other_speed) {

@@ -33,7 +33,7 @@ typedef struct p2_sweep_hit {
 } p2_sweep_hit;
 
 /* Quicker than p2_rotation_of, and what the solver would give. */
-p2_rotation p2_rotation_at(float angle);
+p2_rotation p2_quick_rotation(float angle);
 /* The path from `time` on. */
 p2_path p2_path_from(const p2_path *path, float time);
 

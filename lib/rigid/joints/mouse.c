@@ -42,8 +42,7 @@ P2_INLINE void solve(p2_solving *joints) {
     p2_apply(joints, held_impulse(joints));
 }
 
-/* The spring is implicit, with the mass of the body. Without one the pull is as stiff as a joint.
- */
+/* The spring is implicit, with the body's mass. Without one the pull is as stiff as a joint. */
 static void pack(const p2_packing *packing) {
     const p2_joint_def *def = packing->def;
     float h = packing->terms->h;

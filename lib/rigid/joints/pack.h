@@ -27,8 +27,7 @@ float p2_spring_phase(p2_spring spring, const p2_step_terms *terms);
 /* Each of these does nothing with a drive that is not enabled. */
 void p2_pack_limit(const p2_packing *packing, p2_limit limit);
 void p2_pack_motor(const p2_packing *packing, p2_motor motor);
-/* The spring has its frequency with `inverse_mass`, and must stay stable with `most_inverse_mass`.
- */
+/* It has its frequency with `inverse_mass`, and must stay stable with `most_inverse_mass`. */
 void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
                     float most_inverse_mass);
 

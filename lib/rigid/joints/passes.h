@@ -1,5 +1,5 @@
-/* The passes over a run of blocks, which a type's file makes its own by including this. It first
- * defines FIELD_COUNT, and then the three functions declared here. */
+/* The passes over a run of blocks, which a type's file makes its own by including this. It defines
+ * FIELD_COUNT before the include, and the three functions declared here after it. */
 #ifndef P2_RIGID_JOINTS_PASSES_H
 #define P2_RIGID_JOINTS_PASSES_H
 
@@ -184,7 +184,7 @@ P2_INLINE void prefetch(const p2_joint_block *later, bool has_drives) {
 }
 
 /* Returns whether any joint was further out than its tolerance. */
-P2_INLINE bool pass_over_run(p2_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
+P2_INLINE bool pass_over_run(p2_joint_stage stage, const p2_joint_run *run, p2_solver_bodies bodies,
                              p2_step_terms terms, bool first) {
     p2_solving joints = {.stage = stage,
                          .terms = &terms,

@@ -36,18 +36,18 @@ typedef struct p2_solving_end {
 
 /* Correcting positions is solving for velocities from rest, with no impulses behind it, over a step
  * of one second. So one function of a type serves the last three stages. */
-typedef enum p2_stage {
+typedef enum p2_joint_stage {
     P2_PREPARE,
     P2_LOOK, /* only looks ahead, after the classic solver has moved the bodies */
     P2_PUSH,
     P2_RELAX,
     P2_CORRECT
-} p2_stage;
+} p2_joint_stage;
 
 typedef struct p2_solving {
     p2_joint_block *block;
     int lane; /* the first of the vector */
-    p2_stage stage;
+    p2_joint_stage stage;
     const p2_step_terms *terms;
     float rate; /* the speed that a push asks for against each unit of error */
     p2_solving_end ends[P2_ENDS];

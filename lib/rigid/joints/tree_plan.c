@@ -1,5 +1,4 @@
-/* Picks the trees that are worth solving exactly, and the order in which to eliminate their joints.
- */
+/* Picks the trees that are worth solving exactly, and the order of eliminating their joints. */
 #include "rigid/joints/joints.h"
 #include "rigid/joints/trees.h"
 

@@ -1,5 +1,4 @@
-/* A wheel: its hub stays on a's axis, the spring and limit act along that, and the motor turns it.
- */
+/* A wheel: its hub stays on a's axis, along which the spring and limit act. The motor turns it. */
 #include "rigid/joints/drives.h"
 
 enum {

@@ -17,7 +17,7 @@
 typedef float record __attribute__((vector_size(16), may_alias));
 typedef int32_t record_mask __attribute__((vector_size(16)));
 
-/* Returns where it had to. */
+/* Shortens the velocities that are faster than `most`, and returns which those were. */
 P2_INLINE p2_ints limit_speed(p2_floats *x, p2_floats *y, float most) {
     p2_ints too_fast = *x * *x + *y * *y > most * most;
     if (p2_any(too_fast)) {
@@ -139,6 +139,8 @@ static size_t find_fast(const p2_slot_run *run, int32_t *fast) {
     return count;
 }
 
+/* A turn is taken off in two parts, the first of which multiplies exactly. The bound is a little
+ * over pi, so that a body lying at half a turn does not wrap back and forth. */
 P2_INLINE void wrap_angle(p2_quads *pose) {
     const float turn_high = 6.28125F;
     const float turn_low = 1.93530717959e-3F;
@@ -166,7 +168,7 @@ P2_INLINE p2_ints keep_calm(const p2_slots *slots, const p2_step_terms *terms, s
                                        velocity.z - earlier.z, bulk.z);
     p2_ints is_calm = (speed <= p2_keep(dynamic, p2_splat(CALM_SPEED * metre))) &
                       ((strayed < terms->slop) | (calm.w == 0));
-    /* At the top of a free flight it is slow, but nothing holds it. */
+    /* At the top of a free flight it is slow, but nothing holds up even a tenth of its fall. */
     p2_quads gain = P2_LOAD_QUADS(slots->load, i);
     p2_vectors fall = p2_vectors_scale(p2_splat((float)terms->substeps), p2_first_vectors(gain));
     p2_vectors held = {velocity.x - earlier.x - fall.x, velocity.y - earlier.y - fall.y};

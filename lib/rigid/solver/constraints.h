@@ -7,6 +7,7 @@
 #include "rigid/joints/joints.h"
 #include "rigid/joints/trees.h"
 
+/* A live pair, with the slots that it acts on. */
 typedef struct p2_link {
     int32_t pair;
     int32_t slot_a, slot_b;
@@ -24,7 +25,7 @@ typedef enum p2_contact_age {
 
 /* The constants of a step. See terms.c. */
 typedef struct p2_contact_terms {
-    float dt, h, inverse_h, slop;
+    float h, inverse_h, slop;
     float mending_rate, most_mending_speed, give, tilt_give, over_relaxation;
     float most_correction;
     float restitution_threshold;

@@ -25,8 +25,8 @@ P2_INLINE void find_masses(p2_rows *rows, const p2_contact_terms *terms) {
     rows->mass[1] = p2_reciprocal_or_zero(second);
     p2_floats share = coupling * rows->mass[1];
     p2_floats remainder = first - share * coupling;
-    rows->joint_mass[0] = p2_keep(remainder > least_independence * first, 1 / remainder);
-    rows->joint_mass[1] = -share * rows->joint_mass[0];
+    rows->coupled_mass[0] = p2_keep(remainder > least_independence * first, 1 / remainder);
+    rows->coupled_mass[1] = -share * rows->coupled_mass[0];
     rows->tangent_mass = p2_reciprocal_or_zero(
         response(rows, rows->lever_a * rows->lever_a, rows->lever_b * rows->lever_b));
 }

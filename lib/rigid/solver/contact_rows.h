@@ -15,9 +15,9 @@ typedef struct p2_rows {
     p2_vectors normal;
     p2_floats arm_a[2], arm_b[2];
     p2_floats inverse_mass_a, inverse_inertia_a, inverse_mass_b, inverse_inertia_b;
-    p2_floats mass[2];       /* of each point alone */
-    p2_floats coupling;      /* the speed that one point gains from an impulse at the other */
-    p2_floats joint_mass[2]; /* the first row of the inverse of the two points' matrix */
+    p2_floats mass[2];         /* of each point alone */
+    p2_floats coupling;        /* the speed that one point gains from an impulse at the other */
+    p2_floats coupled_mass[2]; /* the first row of the inverse of the two points' matrix */
     p2_floats impulse[2];
     p2_floats allowance[2]; /* how fast each point may close in the next push */
     p2_floats gap[2];
@@ -111,8 +111,8 @@ P2_INLINE p2_pointwise p2_gaps_after(const p2_rows *rows, p2_ends moves) {
 }
 
 /* The impulse acts on b, and its opposite on a. */
-P2_INLINE void p2_apply(const p2_rows *rows, p2_ends *ends, p2_vectors impulse, p2_floats turn_a,
-                        p2_floats turn_b) {
+P2_INLINE void p2_apply_to_ends(const p2_rows *rows, p2_ends *ends, p2_vectors impulse,
+                                p2_floats turn_a, p2_floats turn_b) {
     ends->a.x -= rows->inverse_mass_a * impulse.x;
     ends->a.y -= rows->inverse_mass_a * impulse.y;
     ends->a.z -= rows->inverse_inertia_a * turn_a;
@@ -122,14 +122,14 @@ P2_INLINE void p2_apply(const p2_rows *rows, p2_ends *ends, p2_vectors impulse, 
 }
 
 P2_INLINE void p2_apply_normal(const p2_rows *rows, p2_ends *ends, p2_pointwise impulse) {
-    p2_apply(rows, ends, p2_vectors_scale(impulse.at[0] + impulse.at[1], rows->normal),
-             rows->arm_a[0] * impulse.at[0] + rows->arm_a[1] * impulse.at[1],
-             rows->arm_b[0] * impulse.at[0] + rows->arm_b[1] * impulse.at[1]);
+    p2_apply_to_ends(rows, ends, p2_vectors_scale(impulse.at[0] + impulse.at[1], rows->normal),
+                     rows->arm_a[0] * impulse.at[0] + rows->arm_a[1] * impulse.at[1],
+                     rows->arm_b[0] * impulse.at[0] + rows->arm_b[1] * impulse.at[1]);
 }
 
 P2_INLINE void p2_apply_tangent(const p2_rows *rows, p2_ends *ends, p2_floats impulse) {
-    p2_apply(rows, ends, p2_vectors_scale(impulse, p2_vectors_left(rows->normal)),
-             rows->lever_a * impulse, rows->lever_b * impulse);
+    p2_apply_to_ends(rows, ends, p2_vectors_scale(impulse, p2_vectors_left(rows->normal)),
+                     rows->lever_a * impulse, rows->lever_b * impulse);
 }
 
 /* The tangent impulse that would stop the surfaces from slipping. */
@@ -145,7 +145,7 @@ P2_INLINE p2_floats p2_grip(const p2_rows *rows, p2_ends velocity) {
 P2_INLINE p2_pointwise p2_solve_points(const p2_rows *rows, p2_pointwise surplus,
                                        p2_pointwise held) {
     p2_floats guess = p2_lanes_min(
-        rows->joint_mass[0] * surplus.at[0] + rows->joint_mass[1] * surplus.at[1], held.at[0]);
+        rows->coupled_mass[0] * surplus.at[0] + rows->coupled_mass[1] * surplus.at[1], held.at[0]);
     p2_floats second =
         p2_lanes_min(rows->mass[1] * (surplus.at[1] - rows->coupling * guess), held.at[1]);
     p2_floats first =

@@ -3,7 +3,7 @@
 enum {
     MOST_CONTACTS_UNSPLIT = 96,
     CONTACTS_PER_COPY = 12,
-    MOST_CONTACTS_KEPT = 32
+    MOST_CONTACTS_KEPT = 32 /* on the hub itself: see `keeps` */
 };
 
 bool p2_hubs_nominate(p2_world *world) {

@@ -39,7 +39,6 @@ void p2_solver_set_terms(p2_world *world) {
                                    .warm_starting = settings->warm_starting,
                                    .allow_sleep = settings->allow_sleep};
     world->contact_terms = (p2_contact_terms){
-        .dt = world->terms.dt,
         .h = h,
         .inverse_h = inverse_h,
         .slop = world->terms.slop,
