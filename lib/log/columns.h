@@ -136,11 +136,15 @@ bool p2_rows_equal(const p2_table_spec *spec, const void *a, const void *b, unsi
 /* The place of the first row whose key is not below `key`. */
 size_t p2_rows_bisect(const p2_table_spec *spec, p2_rows rows, int64_t key);
 
-/* Likewise, and quick if that place is `guess`. */
+/* Likewise, and quick if that place is `guess` or the next. */
 static inline size_t p2_rows_search(const p2_table_spec *spec, p2_rows rows, int64_t key,
                                     size_t guess) {
-    return guess < rows.count && p2_row_key(p2_row_at(spec, rows, guess)) == key
-               ? guess
+    if (guess < rows.count && p2_row_key(p2_row_at(spec, rows, guess)) == key) {
+        return guess;
+    }
+    return guess < rows.count && guess + 1 < rows.count &&
+                   p2_row_key(p2_row_at(spec, rows, guess + 1)) == key
+               ? guess + 1
                : p2_rows_bisect(spec, rows, key);
 }
 

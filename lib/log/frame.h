@@ -152,14 +152,7 @@ typedef struct p2_log_contact {
 
 /* ---- Rows of samples: kept at every `log.every`-th frame, the first and the last ---- */
 
-typedef struct p2_log_motion {
-    int64_t body;
-    p2_vec2 position;
-    float angle;
-    p2_vec2 velocity;
-    float omega;
-    bool awake;
-} p2_log_motion;
+typedef p2_body_motion p2_log_motion;
 
 typedef struct p2_log_joint {
     int64_t joint;

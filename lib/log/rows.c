@@ -27,14 +27,14 @@ bool p2_rows_append(const p2_table_spec *spec, p2_row_array *array, p2_rows rows
 
 /* Both of these fill `order` with the rows' places plus one, by key; a 0 is a gap. */
 
-static bool order_densely(const p2_table_spec *spec, p2_rows rows, int64_t least, size_t span,
-                          p2_sort_scratch *order) {
+static inline bool order_densely(size_t row_size, p2_rows rows, int64_t least, size_t span,
+                                 p2_sort_scratch *order) {
     if (!p2_array_resize(order, span)) {
         return false;
     }
-    memset(order->items, 0, span * sizeof *order->items);
+    uint32_t *places = memset(order->items, 0, span * sizeof *order->items);
     for (size_t i = 0; i < rows.count; i++) {
-        order->items[p2_row_key(p2_row_at(spec, rows, i)) - least] = i + 1;
+        places[p2_row_key((const char *)rows.items + i * row_size) - least] = (uint32_t)i + 1;
     }
     return true;
 }
@@ -45,10 +45,10 @@ static bool order_sparsely(const p2_table_spec *spec, p2_rows rows, int64_t leas
     if (!p2_array_resize(order, 2 * rows.count)) {
         return false;
     }
-    size_t *places = order->items;
-    size_t *spare = places + rows.count;
+    uint32_t *places = order->items;
+    uint32_t *spare = places + rows.count;
     for (size_t i = 0; i < rows.count; i++) {
-        places[i] = i + 1;
+        places[i] = (uint32_t)i + 1;
     }
 #define KEY(place) ((uint64_t)p2_row_key(p2_row_at(spec, rows, (place)-1)) - (uint64_t)least)
     for (unsigned shift = 0; shift < 64 && range >> shift; shift += 8) {
@@ -74,13 +74,16 @@ static bool order_sparsely(const p2_table_spec *spec, p2_rows rows, int64_t leas
     return true;
 }
 
-bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_rows rows,
-                           p2_sort_scratch *scratch) {
+__attribute__((always_inline)) static inline bool append_sorted(const p2_table_spec *spec,
+                                                                size_t row_size,
+                                                                p2_row_array *array, p2_rows rows,
+                                                                p2_sort_scratch *scratch) {
+    const char *given = rows.items;
     int64_t least = INT64_MAX;
     int64_t most = INT64_MIN;
     bool sorted = true;
     for (size_t i = 0; i < rows.count; i++) {
-        int64_t key = p2_row_key(p2_row_at(spec, rows, i));
+        int64_t key = p2_row_key(given + i * row_size);
         sorted &= key > most;
         least = key < least ? key : least;
         most = key > most ? key : most;
@@ -89,21 +92,30 @@ bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_ro
         return p2_rows_append(spec, array, rows);
     }
     uint64_t range = (uint64_t)most - (uint64_t)least;
-    bool ordered = range / DENSE_SPAN < rows.count
-                       ? order_densely(spec, rows, least, (size_t)range + 1, scratch)
-                       : order_sparsely(spec, rows, least, range, scratch);
     size_t end = array->count;
-    if (!ordered || !p2_rows_resize(spec, array, end + rows.count)) {
+    if (rows.count >= UINT32_MAX || !p2_rows_resize(spec, array, end + rows.count) ||
+        !(range / DENSE_SPAN < rows.count
+              ? order_densely(row_size, rows, least, (size_t)range + 1, scratch)
+              : order_sparsely(spec, rows, least, range, scratch))) {
         return false;
     }
-    for (size_t i = 0; i < scratch->count; i++) {
-        size_t place = scratch->items[i];
-        if (place) {
-            p2_row_copy(spec, p2_row_in(spec, array, end++), p2_row_at(spec, rows, place - 1));
+    char *ordered = array->items;
+    const uint32_t *places = scratch->items;
+    for (size_t i = 0, count = scratch->count; i < count; i++) {
+        if (places[i]) {
+            memcpy(ordered + end++ * row_size, given + (places[i] - 1) * row_size, row_size);
         }
     }
     array->count = end;
     return true;
+}
+
+/* Motions are most of the rows that come unsorted, so the loops are compiled for their size too. */
+bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_rows rows,
+                           p2_sort_scratch *scratch) {
+    return spec->row_size == sizeof(p2_log_motion)
+               ? append_sorted(spec, sizeof(p2_log_motion), array, rows, scratch)
+               : append_sorted(spec, spec->row_size, array, rows, scratch);
 }
 
 /* Empty text is never allocated. */

@@ -25,7 +25,7 @@ static inline void p2_row_copy(const p2_table_spec *spec, void *to, const void *
 bool p2_rows_resize(const p2_table_spec *spec, p2_row_array *array, size_t count);
 bool p2_rows_append(const p2_table_spec *spec, p2_row_array *array, p2_rows rows);
 
-typedef P2_ARRAY(size_t) p2_sort_scratch;
+typedef P2_ARRAY(uint32_t) p2_sort_scratch;
 
 /* Appends the rows in order of their keys. Of rows with one key, it takes the last. */
 bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_rows rows,

@@ -24,7 +24,7 @@ static bool keeps(const p2_sieve *sieve, p2_table table) {
 }
 
 /* Makes the rows the table's changes, in order of key if it has one. */
-static bool copy_rows(p2_sieve *sieve, p2_table table, p2_rows rows) {
+static inline bool copy_rows(p2_sieve *sieve, p2_table table, p2_rows rows) {
     const p2_table_spec *spec = &p2_table_specs[table];
     p2_row_array *changes = &sieve->changes[table];
     changes->count = 0;
@@ -35,15 +35,17 @@ static bool copy_rows(p2_sieve *sieve, p2_table table, p2_rows rows) {
                                   : p2_rows_append(spec, changes, rows);
 }
 
-static bool apply(p2_sieve *sieve, p2_table table) {
+static inline bool apply(p2_sieve *sieve, p2_table table) {
     return sieve->changes[table].count == 0 ||
            p2_store_change(&sieve->store, table, p2_rows_of(&sieve->changes[table]));
 }
 
 /* Every sink then sees the values that a log would give back. */
 static void round_changes(p2_sieve *sieve, p2_table table) {
-    p2_rows_to_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
-    p2_rows_from_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
+    if (sieve->precision.step > 0) {
+        p2_rows_to_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
+        p2_rows_from_codes(&sieve->precision, &p2_table_specs[table], &sieve->changes[table]);
+    }
 }
 
 static void drop_unchanged(p2_sieve *sieve, p2_table table) {
@@ -135,6 +137,20 @@ static bool apply_removals(p2_sieve *sieve, p2_rows given) {
     return apply(sieve, P2_TABLE_REMOVALS);
 }
 
+static bool take_definitions(p2_sieve *sieve, const p2_frame *frame, bool whole) {
+    size_t count = frame->bodies.count + frame->fixtures.count + frame->links.count +
+                   frame->groups.count + frame->removals.count;
+    if (count == 0 && !whole) {
+        return true;
+    }
+    sieve->changes[P2_TABLE_REMOVALS].count = 0;
+    return define(sieve, P2_TABLE_PROPERTIES, ROWS(frame->bodies), whole) &&
+           define(sieve, P2_TABLE_FIXTURES, ROWS(frame->fixtures), whole) &&
+           define(sieve, P2_TABLE_LINKS, ROWS(frame->links), whole) &&
+           define(sieve, P2_TABLE_GROUPS, ROWS(frame->groups), whole) &&
+           apply_removals(sieve, ROWS(frame->removals));
+}
+
 /* ---- Motions ---- */
 
 /* Leaves the latest of each body as the table's changes. */
@@ -176,22 +192,31 @@ static bool same_motion(const p2_log_motion *a, const p2_log_motion *b) {
     return memcmp(a, b, offsetof(p2_log_motion, awake)) == 0 && a->awake == b->awake;
 }
 
+static bool is_wanted(const p2_log_tables *all, int64_t serial, size_t *guess) {
+    const p2_log_body *body =
+        p2_rows_find(&p2_table_specs[P2_TABLE_PROPERTIES], ROWS(all->bodies), serial, guess);
+    return body && (body->selected || body->type == P2_BODY_STATIC);
+}
+
 /* As drop_unchanged, for the table on which a logged run spends its time. */
 static void drop_idle_motions(p2_sieve *sieve) {
+    static const p2_table_spec spec = {.row_size = sizeof(p2_log_motion)};
     const p2_log_tables *all = &sieve->store.state.all;
+    const p2_rows known = ROWS(all->motions);
+    const bool selects_all = sieve->header->settings.body_pattern_count == 0;
     p2_log_motion *motions = (p2_log_motion *)sieve->changes[P2_TABLE_BODIES].items;
+    size_t count = sieve->changes[P2_TABLE_BODIES].count;
     size_t kept = 0;
-    size_t body_guess = 0;
-    size_t motion_guess = 0;
-    for (size_t i = 0; i < sieve->changes[P2_TABLE_BODIES].count; i++) {
-        const p2_log_body *body = p2_rows_find(&p2_table_specs[P2_TABLE_PROPERTIES],
-                                               ROWS(all->bodies), motions[i].body, &body_guess);
-        const p2_log_motion *old = p2_rows_find(&p2_table_specs[P2_TABLE_BODIES],
-                                                ROWS(all->motions), motions[i].body, &motion_guess);
-        if (body && (body->selected || body->type == P2_BODY_STATIC) &&
-            !(old && same_motion(old, &motions[i]))) {
-            motions[kept++] = motions[i];
+    for (size_t i = 0, body_guess = 0, guess = 0; i < count; i++) {
+        const p2_log_motion *old = p2_rows_find(&spec, known, motions[i].body, &guess);
+        if ((old && same_motion(old, &motions[i])) ||
+            !((old && selects_all) || is_wanted(all, motions[i].body, &body_guess))) {
+            continue;
         }
+        if (kept < i) {
+            motions[kept] = motions[i];
+        }
+        kept++;
     }
     sieve->changes[P2_TABLE_BODIES].count = kept;
 }
@@ -219,12 +244,7 @@ bool p2_sieve_take_samples(p2_sieve *sieve, const p2_frame *frame) {
 
 bool p2_sieve_take(p2_sieve *sieve, const p2_frame *frame, bool whole) {
     p2_store_advance(&sieve->store, frame->number, sieve->header->dt, frame->hash, false);
-    sieve->changes[P2_TABLE_REMOVALS].count = 0;
-    if (!define(sieve, P2_TABLE_PROPERTIES, ROWS(frame->bodies), whole) ||
-        !define(sieve, P2_TABLE_FIXTURES, ROWS(frame->fixtures), whole) ||
-        !define(sieve, P2_TABLE_LINKS, ROWS(frame->links), whole) ||
-        !define(sieve, P2_TABLE_GROUPS, ROWS(frame->groups), whole) ||
-        !apply_removals(sieve, ROWS(frame->removals)) ||
+    if (!take_definitions(sieve, frame, whole) ||
         !copy_rows(sieve, P2_TABLE_CONTACTS, ROWS(frame->contacts))) {
         return false;
     }

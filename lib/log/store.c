@@ -28,14 +28,16 @@ void p2_store_advance(p2_store *store, int64_t frame, double dt, uint64_t hash, 
     state->time = (double)frame * dt;
     state->hash = hash;
     state->sampled = sampled;
-    for (p2_table table = 0; table < P2_TABLE_COUNT; table++) {
-        if (store->replaced[table].count + store->departed[table].count > 0) {
+    for (uint32_t left = store->changed_tables; left != 0; left &= left - 1) {
+        p2_table table = (p2_table)__builtin_ctz(left);
+        if (p2_table_specs[table].kind == P2_KIND_DEFINITION) {
             p2_rows_release(&p2_table_specs[table], &store->replaced[table]);
             p2_rows_release(&p2_table_specs[table], &store->departed[table]);
         }
         publish(store, table);
         state->changed.of[table].count = 0;
     }
+    store->changed_tables = 0;
 }
 
 static bool insert(const p2_table_spec *spec, p2_row_array *all, size_t place, const void *row) {
@@ -67,19 +69,30 @@ static bool redefine(const p2_table_spec *spec, void *slot, const void *row,
     return true;
 }
 
+/* How many rows in turn have the same keys in both. */
+static size_t count_matches(size_t row_size, const char *a, const char *b, size_t most) {
+    size_t count = 0;
+    while (count < most && p2_row_key(a + count * row_size) == p2_row_key(b + count * row_size)) {
+        count++;
+    }
+    return count;
+}
+
 static bool update(p2_store *store, p2_table table, p2_rows rows) {
     const p2_table_spec *spec = &p2_table_specs[table];
     p2_row_array *all = &store->all[table];
-    size_t place = 0;
-    for (size_t i = 0; i < rows.count; i++, place++) {
+    for (size_t i = 0, place = 0, taken = 0; i < rows.count; i += taken, place += taken) {
         const void *row = p2_row_at(spec, rows, i);
         place = p2_rows_search(spec, p2_rows_of(all), p2_row_key(row), place);
+        taken = 1;
         if (place == all->count || p2_row_key(p2_row_in(spec, all, place)) != p2_row_key(row)) {
             if (!insert(spec, all, place, row)) {
                 return false;
             }
         } else if (spec->kind == P2_KIND_TRACKED) {
-            p2_row_copy(spec, p2_row_in(spec, all, place), row);
+            size_t most = rows.count - i < all->count - place ? rows.count - i : all->count - place;
+            taken = count_matches(spec->row_size, row, p2_row_in(spec, all, place), most);
+            memcpy(p2_row_in(spec, all, place), row, taken * spec->row_size);
         } else if (!redefine(spec, p2_row_in(spec, all, place), row, &store->replaced[table])) {
             return false;
         }
@@ -95,6 +108,7 @@ static bool remove_rows(p2_store *store, p2_table table, const p2_log_removal *r
     p2_row_array *all = &store->all[table];
     p2_row_array *departed = &store->departed[table];
     size_t gone = departed->count;
+    store->changed_tables |= P2_TABLE_BIT(table);
     if (!p2_rows_resize(spec, departed, gone + count)) {
         return false;
     }
@@ -132,6 +146,7 @@ static bool apply_removals(p2_store *store, const p2_log_removal *removals, size
 }
 
 bool p2_store_change(p2_store *store, p2_table table, p2_rows rows) {
+    store->changed_tables |= P2_TABLE_BIT(table);
     store->state.changed.of[table] = rows;
     if (p2_table_persists(table)) {
         return update(store, table, rows);

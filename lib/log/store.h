@@ -8,6 +8,7 @@
 typedef struct p2_store {
     p2_log_state state;
     p2_row_array all[P2_TABLE_COUNT], replaced[P2_TABLE_COUNT], departed[P2_TABLE_COUNT];
+    uint32_t changed_tables; /* in this frame, by P2_TABLE_BIT */
 } p2_store;
 
 void p2_store_free(p2_store *store);

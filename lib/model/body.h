@@ -50,6 +50,16 @@ typedef struct p2_body_def {
     p2_duration align_to_velocity;
 } p2_body_def;
 
+/* Where a body is and how it moves. The rigid engine yields these, and a log keeps them. */
+typedef struct p2_body_motion {
+    int64_t body;     /* its serial number */
+    p2_vec2 position; /* of the origin */
+    float angle;
+    p2_vec2 velocity; /* of the centre of mass */
+    float omega;
+    bool awake;
+} p2_body_motion;
+
 typedef struct p2_filter {
     uint64_t category, mask;
     int32_t group;

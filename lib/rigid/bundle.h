@@ -26,6 +26,11 @@ typedef struct p2_pair_meeting {
     int32_t pair;
 } p2_pair_meeting;
 
+typedef struct p2_held_touch {
+    int32_t touch;
+    bool pushed;
+} p2_held_touch;
+
 typedef struct p2_bundle {
     _Alignas(64) size_t first_slot;
     size_t end_slot; /* a whole number of blocks on */
@@ -45,8 +50,10 @@ typedef struct p2_bundle {
     p2_link_array seam_links, hub_links;
     size_t first_seam_pair;
     p2_int_array bodies_to_wake;
-    p2_meeting_array impacts;           /* that continuous collision resolved */
-    P2_ARRAY(p2_pair_meeting) meetings; /* of fixtures that did not touch before */
+    p2_meeting_array impacts;             /* that continuous collision resolved */
+    P2_ARRAY(p2_pair_meeting) meetings;   /* of fixtures that did not touch before */
+    P2_ARRAY(p2_held_touch) held_touches; /* of those that did */
+    p2_int_array unsure_pairs;            /* which are near, and do not know their touch */
 
     p2_search search;
     P2_ARRAY(p2_resting_partner) resting_partners;

@@ -19,45 +19,50 @@ static chunk_range range_of(const p2_world *world, size_t chunk) {
     return (chunk_range){chunk * CHUNK_SIZE, end < world->slots.count ? end : world->slots.count};
 }
 
-static p2_body_motion describe(int32_t body, const p2_motion *motion, p2_vec2 local_center,
-                               bool awake) {
-    return (p2_body_motion){.body = body,
-                            .position = p2_frame_of(motion, local_center).position,
-                            .angle = (float)p2_angle_of(motion),
-                            .velocity = p2_velocity_of(motion),
-                            .omega = motion->velocity.omega,
-                            .awake = awake};
+/* In place, since a row that is returned is built on the stack and then copied. */
+static inline void describe(p2_body_motion *row, const p2_motion *motion, p2_identity identity,
+                            bool awake) {
+    row->body = identity.serial;
+    row->position = p2_frame_of(motion, identity.local_center).position;
+    row->angle = (float)p2_angle_of(motion);
+    row->velocity = p2_velocity_of(motion);
+    row->omega = motion->velocity.omega;
+    row->awake = awake;
 }
 
 static void describe_chunk(void *context, size_t chunk, int worker) {
     (void)worker;
     const p2_world *world = context;
-    const p2_slots *slots = &world->slots;
+    const p2_slots slots = world->slots;
+    p2_body_motion *rows = world->motions.items;
+    int32_t *bodies = world->motion_bodies.items;
     chunk_range range = range_of(world, chunk);
     for (size_t slot = range.first; slot < range.end; slot++) {
-        p2_motion motion = p2_motion_in_slot(slots, slot);
-        world->motions.items[slot] =
-            describe(slots->body[slot], &motion, slots->identity[slot].local_center, true);
+        p2_motion motion = p2_motion_in_slot(&slots, slot);
+        describe(&rows[slot], &motion, slots.identity[slot], true);
+        bodies[slot] = slots.body[slot];
     }
 }
 
-bool p2_world_take_motions(p2_world *world, const p2_body_motion **motions, size_t *count) {
+bool p2_world_take_motions(p2_world *world, p2_motion_list *motions) {
     p2_int_array *changed = &world->changed_bodies;
-    if (!p2_array_reserve(&world->motions, world->slots.count + changed->count)) {
+    size_t count = world->slots.count;
+    if (!p2_array_reserve(&world->motions, count + changed->count) ||
+        !p2_array_reserve(&world->motion_bodies, count + changed->count)) {
         return false;
     }
     p2_pool_run(world->pool, count_chunks(world), describe_chunk, world);
-    *count = world->slots.count;
     for (size_t i = 0; i < changed->count; i++) {
         p2_body *body = p2_body_at(world, changed->items[i]);
         body->changed = false;
         if (body->serial != P2_NONE && body->slot == P2_NONE) {
-            world->motions.items[(*count)++] =
-                describe(changed->items[i], &body->rest, body->local_center, false);
+            describe(&world->motions.items[count], &body->rest,
+                     (p2_identity){body->serial, body->local_center}, false);
+            world->motion_bodies.items[count++] = changed->items[i];
         }
     }
     changed->count = 0;
-    *motions = world->motions.items;
+    *motions = (p2_motion_list){world->motions.items, world->motion_bodies.items, count};
     return !world->failed;
 }
 

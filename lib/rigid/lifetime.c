@@ -51,7 +51,8 @@ static void free_bundle(p2_bundle *bundle) {
              bundle->bodies_to_wake.items, bundle->impacts.items, bundle->meetings.items,
              bundle->search.parents.items, bundle->search.leaves.items,
              bundle->search.partners.items, bundle->resting_partners.items,
-             bundle->foreign_slots.items, bundle->fast_slots.items);
+             bundle->foreign_slots.items, bundle->fast_slots.items, bundle->held_touches.items,
+             bundle->unsure_pairs.items);
 }
 
 static void free_records(p2_world *world) {
@@ -93,8 +94,9 @@ void p2_world_destroy(p2_world *world) {
              world->hub_copies.items, world->seam_pairs.items, world->seam_manifolds.items,
              world->watched_touches.items, world->touch_marks.items, world->changed_bodies.items,
              world->broken_joints.items, world->events.items, world->motions.items,
-             world->queue.items, world->order.items, world->sleepy_bodies.items,
-             world->next_to_wake.items, world->convexes.items, world->spare_pairs.items);
+             world->motion_bodies.items, world->queue.items, world->order.items,
+             world->sleepy_bodies.items, world->next_to_wake.items, world->convexes.items,
+             world->spare_pairs.items);
     free(world);
 }
 

@@ -46,40 +46,118 @@ static p2_meeting meeting_of(const p2_world *world, const p2_pair *pair,
                         .impulse = manifold->outcome.impulse};
 }
 
-/* Several pairs may share a touch, even in different bundles. They store the same value. */
-static void set_mark(bool *mark) {
-    __atomic_store_n(mark, true, __ATOMIC_RELAXED);
+/* ---- Fetching ahead ----
+ *
+ * The records of touches, fixtures and bodies are strewn over memory that the solver has pushed out
+ * of the cache. Asked for a list at a time, they arrive together instead of one after another. */
+
+static inline void fetch_first_touch(const p2_world *world, int32_t fixture) {
+    int32_t first = p2_fixture_at(world, fixture)->first_touch;
+    if (first != P2_NONE) {
+        __builtin_prefetch(p2_touch_at(world, first));
+    }
 }
 
-static void look_up(const p2_world *world, p2_bundle *bundle, size_t index) {
+static inline void fetch_body(const p2_world *world, int32_t fixture) {
+    const p2_body *body = p2_body_at(world, p2_fixture_at(world, fixture)->body);
+    __builtin_prefetch(&body->serial);
+    __builtin_prefetch(&body->slot);
+}
+
+static void fetch_for_pairs(const p2_world *world, const p2_bundle *bundle) {
+    const p2_proxy *proxies = world->proxies.all.items;
+    for (size_t i = 0; i < bundle->unsure_pairs.count; i++) {
+        const p2_pair *pair = &bundle->pairs.items[bundle->unsure_pairs.items[i]];
+        if (pair->touch == P2_NONE) {
+            fetch_first_touch(world, proxies[pair->proxy_a].fixture);
+            fetch_first_touch(world, proxies[pair->proxy_b].fixture);
+        }
+    }
+}
+
+static void fetch_for_meetings(const p2_world *world, const p2_bundle *bundle) {
+    for (size_t i = 0; i < bundle->meetings.count; i++) {
+        const p2_meeting *meeting = &bundle->meetings.items[i].meeting;
+        fetch_first_touch(world, meeting->fixture_a);
+        fetch_first_touch(world, meeting->fixture_b);
+        fetch_body(world, meeting->fixture_a);
+        fetch_body(world, meeting->fixture_b);
+    }
+}
+
+static void fetch_for_endings(const p2_world *world, const p2_int_array *touches) {
+    for (size_t i = 0; i < touches->count; i++) {
+        const p2_touch *touch = p2_touch_at(world, touches->items[i]);
+        for (int side = 0; side < 2 && touch->fixtures[0] != P2_NONE; side++) {
+            fetch_body(world, touch->fixtures[side]);
+            __builtin_prefetch(
+                touch->next[side] == P2_NONE ? touch : p2_touch_at(world, touch->next[side]));
+            __builtin_prefetch(touch->previous[side] == P2_NONE
+                                   ? touch
+                                   : p2_touch_at(world, touch->previous[side]));
+        }
+    }
+}
+
+/* ---- Finding ---- */
+
+static void look_up(const p2_world *world, p2_bundle *bundle, int32_t index) {
     const p2_proxy *proxies = world->proxies.all.items;
     p2_pair *pair = &bundle->pairs.items[index];
     const p2_manifold *manifold = &bundle->manifolds.items[index];
     pair->touch = p2_touch_find(world, proxies[pair->proxy_a].fixture,
                                 proxies[pair->proxy_b].fixture, pair->touch);
-    if (pair->touch == P2_NONE && !p2_is_arriving(manifold, world->terms.slop)) {
-        p2_pair_meeting meeting = {meeting_of(world, pair, manifold), (int32_t)index};
+    if (pair->touch != P2_NONE) {
+        bundle->held_touches.items[bundle->held_touches.count++] =
+            (p2_held_touch){pair->touch, manifold->outcome.impulse > 0};
+    } else if (!p2_is_arriving(manifold, world->terms.slop)) {
+        p2_pair_meeting meeting = {meeting_of(world, pair, manifold), index};
         p2_bundle_check(bundle, p2_array_push(&bundle->meetings, meeting));
     }
 }
 
-/* Which pairs touch is hard to predict, so only a change takes a branch. */
-void p2_find_meetings(const p2_world *world, p2_bundle *bundle) {
-    p2_touch_marks *marks = world->touch_marks.items;
-    p2_touch_marks unread;
+/* Which pairs are near is hard to predict, so each is written to both lists, and counted or not. */
+static void list_near_pairs(const p2_world *world, p2_bundle *bundle) {
     p2_pair *pairs = bundle->pairs.items;
     const p2_manifold *manifolds = bundle->manifolds.items;
-    const bool doubtful = !world->touch_hints_hold;
+    p2_held_touch *held = bundle->held_touches.items;
+    int32_t *unsure = bundle->unsure_pairs.items;
+    const bool hints_hold = world->touch_hints_hold;
     const float slop = world->terms.slop;
-    for (size_t i = 0, count = bundle->pairs.count; i < count; i++) {
+    for (int32_t i = 0, count = (int32_t)bundle->pairs.count; i < count; i++) {
         bool near = p2_ends_near(&manifolds[i], slop);
-        if (near & ((pairs[i].touch == P2_NONE) | doubtful)) {
-            look_up(world, bundle, i);
-        }
-        int32_t touch = pairs[i].touch = pairs[i].touch | ((int32_t)near - 1);
-        p2_touch_marks *own = touch == P2_NONE ? &unread : &marks[touch];
-        set_mark(&own->seen);
-        set_mark(manifolds[i].outcome.impulse > 0 ? &own->pushed : &own->seen);
+        pairs[i].touch |= (int32_t)near - 1;
+        bool known = (pairs[i].touch != P2_NONE) & hints_hold;
+        *held = (p2_held_touch){pairs[i].touch, manifolds[i].outcome.impulse > 0};
+        held += known;
+        *unsure = i;
+        unsure += near - known;
+    }
+    bundle->held_touches.count = (size_t)(held - bundle->held_touches.items);
+    bundle->unsure_pairs.count = (size_t)(unsure - bundle->unsure_pairs.items);
+}
+
+void p2_find_meetings(const p2_world *world, p2_bundle *bundle) {
+    size_t room = bundle->pairs.count + 1;
+    if (!p2_bundle_check(bundle, p2_array_reserve(&bundle->held_touches, room) &&
+                                     p2_array_reserve(&bundle->unsure_pairs, room))) {
+        return;
+    }
+    list_near_pairs(world, bundle);
+    fetch_for_pairs(world, bundle);
+    for (size_t i = 0; i < bundle->unsure_pairs.count; i++) {
+        look_up(world, bundle, bundle->unsure_pairs.items[i]);
+    }
+}
+
+/* ---- Beginning ---- */
+
+static void mark_held_touches(p2_world *world, const p2_bundle *bundle) {
+    p2_touch_marks *marks = world->touch_marks.items;
+    const p2_held_touch *held = bundle->held_touches.items;
+    for (size_t i = 0, count = bundle->held_touches.count; i < count; i++) {
+        marks[held[i].touch].seen = true;
+        marks[held[i].touch].pushed |= held[i].pushed;
     }
 }
 
@@ -104,6 +182,8 @@ void p2_take_meetings(p2_world *world) {
     world->touch_hints_hold = true;
     for (size_t i = 0; i < world->bundle_count; i++) {
         const p2_bundle *bundle = &world->bundles.items[i];
+        fetch_for_meetings(world, bundle);
+        mark_held_touches(world, bundle);
         for (size_t k = 0; k < bundle->impacts.count; k++) {
             take(world, &bundle->impacts.items[k], false);
         }
@@ -145,6 +225,8 @@ void p2_take_sensor_meetings(p2_world *world) {
     }
 }
 
+/* ---- Ending ---- */
+
 static bool is_awake(const p2_world *world, int32_t fixture) {
     return p2_body_at(world, p2_fixture_at(world, fixture)->body)->slot != P2_NONE;
 }
@@ -168,19 +250,36 @@ static bool rest_together(const p2_world *world, const p2_touch *touch) {
     return false;
 }
 
-void p2_end_lost_touches(p2_world *world) {
-    p2_int_array *watched = &world->watched_touches;
+/* Moves the touches that no pair spoke for from the watched ones to `unseen`. */
+static void turn_marks(p2_world *world, p2_int_array *unseen) {
+    p2_touch_marks *all_marks = world->touch_marks.items;
+    int32_t *watched = world->watched_touches.items;
+    int32_t *lost = unseen->items;
+    size_t count = world->watched_touches.count;
     size_t kept = 0;
-    for (size_t i = 0; i < watched->count; i++) {
-        int32_t id = watched->items[i];
-        p2_touch_marks *marks = &world->touch_marks.items[id];
-        if (!marks->seen && p2_touch_at(world, id)->fixtures[0] != P2_NONE &&
-            !rest_together(world, p2_touch_at(world, id))) {
-            p2_touch_end(world, id);
-        }
-        watched->items[kept] = id;
-        kept += marks->seen;
-        *marks = (p2_touch_marks){.was_pushed = marks->pushed, .watched = marks->seen};
+    for (size_t i = 0; i < count; i++) {
+        int32_t id = watched[i];
+        p2_touch_marks marks = all_marks[id];
+        watched[kept] = lost[i - kept] = id;
+        kept += marks.seen;
+        all_marks[id] = (p2_touch_marks){.was_pushed = marks.pushed, .watched = marks.seen};
     }
-    watched->count = kept;
+    world->watched_touches.count = kept;
+    unseen->count = count - kept;
+}
+
+void p2_end_lost_touches(p2_world *world) {
+    p2_int_array *unseen = &world->order;
+    if (world->watched_touches.count == 0 ||
+        !p2_world_check(world, p2_array_reserve(unseen, world->watched_touches.count))) {
+        return;
+    }
+    turn_marks(world, unseen);
+    fetch_for_endings(world, unseen);
+    for (size_t i = 0; i < unseen->count; i++) {
+        const p2_touch *touch = p2_touch_at(world, unseen->items[i]);
+        if (touch->fixtures[0] != P2_NONE && !rest_together(world, touch)) {
+            p2_touch_end(world, unseen->items[i]);
+        }
+    }
 }

@@ -17,9 +17,9 @@ static inline bool p2_is_arriving(const p2_manifold *manifold, float slop) {
     return manifold->outcome.impulse == 0 && p2_least_gap(manifold) - gap > p2_max(gap, slop / 5);
 }
 
-/* Before the poses are committed: marks the touches that go on, and lists the other meetings. */
+/* Before the poses are committed: lists the touches that go on, and the other meetings. */
 void p2_find_meetings(const p2_world *world, p2_bundle *bundle);
-/* Begins touches for those, and for impacts. */
+/* Marks the former, and begins touches for the latter and for impacts. */
 void p2_take_meetings(p2_world *world);
 /* The same for sensors. The pairs must have been found for the new poses. */
 void p2_take_sensor_meetings(p2_world *world);

@@ -114,6 +114,7 @@ struct p2_world {
     P2_ARRAY(p2_contact_event) events;
     size_t reported_event_count; /* the rest come from edits since the last step */
     P2_ARRAY(p2_body_motion) motions;
+    p2_int_array motion_bodies;
 
     /* Awake parts, in a tree that is built only if many questions come between two steps. */
     p2_tree lookup;

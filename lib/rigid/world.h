@@ -67,14 +67,11 @@ bool p2_world_step(p2_world *world, p2_step_report *report);
 
 /* ---- Reading a frame: the cost of each follows the awake bodies alone ---- */
 
-typedef struct p2_body_motion {
-    int32_t body;
-    p2_vec2 position; /* of the origin */
-    float angle;
-    p2_vec2 velocity; /* of the centre of mass */
-    float omega;
-    bool awake;
-} p2_body_motion;
+typedef struct p2_motion_list {
+    const p2_body_motion *items;
+    const int32_t *bodies; /* the id of each */
+    size_t count;
+} p2_motion_list;
 
 typedef struct p2_world_totals {
     double kinetic, potential, px, py, angular_momentum; /* of active dynamic bodies */
@@ -83,7 +80,7 @@ typedef struct p2_world_totals {
 
 /* Every awake body, and every other that was created, edited or put to sleep since the last call,
  * each once, in no particular order. Valid until the next call. False when memory ran out. */
-bool p2_world_take_motions(p2_world *world, const p2_body_motion **motions, size_t *count);
+bool p2_world_take_motions(p2_world *world, p2_motion_list *motions);
 p2_world_totals p2_world_sum(p2_world *world);
 /* Of every body's serial number, pose, velocity and wakefulness. */
 uint64_t p2_world_hash(p2_world *world);

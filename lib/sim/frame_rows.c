@@ -25,13 +25,13 @@ static bool stir_joint(p2_frame_rows *rows, const p2_stage *stage, int32_t id) {
     return !rows->all_joints_stirred;
 }
 
-static void stir_joints_of(p2_frame_rows *rows, const p2_stage *stage,
-                           const p2_body_motion *motions, size_t count) {
+static void stir_joints_of(p2_frame_rows *rows, const p2_stage *stage, const int32_t *bodies,
+                           size_t count) {
     rows->all_joints_stirred |= count > p2_stage_count(stage, P2_OBJECT_JOINT);
     for (size_t i = 0; i < count && !rows->all_joints_stirred; i++) {
-        int32_t joint = p2_body_first_joint(stage->world, motions[i].body);
+        int32_t joint = p2_body_first_joint(stage->world, bodies[i]);
         while (joint != P2_NONE && stir_joint(rows, stage, joint)) {
-            joint = p2_joint_next(stage->world, joint, motions[i].body);
+            joint = p2_joint_next(stage->world, joint, bodies[i]);
         }
     }
 }
@@ -155,33 +155,23 @@ static bool gather_all_motions(p2_frame_rows *rows, const p2_stage *stage) {
     return true;
 }
 
-static bool gather_motions(p2_frame_rows *rows, const p2_stage *stage, bool everything) {
-    const p2_body_motion *motions = NULL;
-    size_t count = 0;
-    if (!p2_world_take_motions(stage->world, &motions, &count) ||
-        !p2_array_resize(&rows->motions, count)) {
+static bool gather_motions(p2_frame_rows *rows, const p2_stage *stage, bool everything,
+                           p2_frame *frame) {
+    p2_motion_list moved;
+    if (!p2_world_take_motions(stage->world, &moved) ||
+        (everything && !gather_all_motions(rows, stage))) {
         return false;
     }
-    stir_joints_of(rows, stage, motions, count);
-    if (everything) {
-        return gather_all_motions(rows, stage);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const p2_body_motion *motion = &motions[i];
-        rows->motions.items[i] = (p2_log_motion){body_serial(stage, motion->body),
-                                                 motion->position,
-                                                 motion->angle,
-                                                 motion->velocity,
-                                                 motion->omega,
-                                                 motion->awake};
-    }
+    stir_joints_of(rows, stage, moved.bodies, moved.count);
+    frame->motions.items = everything ? rows->motions.items : moved.items;
+    frame->motions.count = everything ? rows->motions.count : moved.count;
     return true;
 }
 
 bool p2_gather_changes(p2_frame_rows *rows, p2_stage *stage, bool everything, p2_frame *frame) {
     bool needs_motions = keeps(stage, P2_TABLE_BODIES) || keeps(stage, P2_TABLE_JOINTS);
     if (!gather_definitions(rows, stage, everything) || !gather_removals(rows, &stage->registry) ||
-        (needs_motions && !gather_motions(rows, stage, everything))) {
+        (needs_motions && !gather_motions(rows, stage, everything, frame))) {
         return false;
     }
     LEND(frame, rows, bodies);
@@ -189,7 +179,6 @@ bool p2_gather_changes(p2_frame_rows *rows, p2_stage *stage, bool everything, p2
     LEND(frame, rows, links);
     LEND(frame, rows, groups);
     LEND(frame, rows, removals);
-    LEND(frame, rows, motions);
     return true;
 }
 
