@@ -38,12 +38,13 @@ static p2_meeting meeting_of(const p2_world *world, const p2_pair *pair,
     p2_pose pose = world->slots.solver.pose[pair->slot_a];
     p2_velocity earlier = world->slots.earlier_velocity[pair->slot_a];
     p2_vec2 center = {pose.x + time * earlier.x, pose.y + time * earlier.y};
-    return (p2_meeting){.fixture_a = proxies[pair->proxy_a].fixture,
-                        .fixture_b = proxies[pair->proxy_b].fixture,
-                        .point = p2_add(center, p2_manifold_point(manifold, world->terms.slop / 5)),
-                        .normal = manifold->normal,
-                        .speed = speed,
-                        .impulse = manifold->outcome.impulse};
+    return (p2_meeting){
+        .fixture_a = proxies[pair->proxy_a].fixture,
+        .fixture_b = proxies[pair->proxy_b].fixture,
+        .point = p2_add(center, p2_manifold_point(manifold, p2_level_tolerance(world->terms.slop))),
+        .normal = manifold->normal,
+        .speed = speed,
+        .impulse = manifold->outcome.impulse};
 }
 
 /* ---- Fetching ahead ----

@@ -14,7 +14,8 @@ static inline bool p2_ends_near(const p2_manifold *manifold, float slop) {
 /* Whether the impact of such parts is still to come. */
 static inline bool p2_is_arriving(const p2_manifold *manifold, float slop) {
     float gap = manifold->outcome.gap;
-    return manifold->outcome.impulse == 0 && p2_least_gap(manifold) - gap > p2_max(gap, slop / 5);
+    return manifold->outcome.impulse == 0 &&
+           p2_least_gap(manifold) - gap > p2_max(gap, p2_level_tolerance(slop));
 }
 
 /* Before the poses are committed: lists the touches that go on, and the other meetings. */
