@@ -11,16 +11,16 @@
 #include "scene/parts.h"
 
 /* One action on one thing. In a rehearsal the id may be P2_NONE. */
-typedef struct deed {
+typedef struct operation {
     p2_turn *turn;
     const p2_value *action;
     p2_object_kind kind;
     int32_t id;
-} deed;
+} operation;
 
 /* ---- Actions on things ---- */
 
-static void push(p2_evaluator *self, deed job) {
+static void push(p2_evaluator *self, operation job) {
     const p2_value *point = p2_value_get(job.action, P2_KEY_POINT);
     const p2_value *local_point = p2_value_get(job.action, P2_KEY_LOCAL_POINT);
     const p2_value *linear = p2_value_get(job.action, P2_KEY_LINEAR);
@@ -50,7 +50,7 @@ static void push(p2_evaluator *self, deed job) {
     p2_host_did(self, job.action->key_place, self->host->push(self->world, &made, &error), &error);
 }
 
-static void reset_mass(p2_evaluator *self, deed job) {
+static void reset_mass(p2_evaluator *self, operation job) {
     p2_body_def def = self->host->get_body(self->world, job.id);
     def.mass_data = (p2_mass_data){0};
     def.awake = true;
@@ -61,7 +61,7 @@ static void reset_mass(p2_evaluator *self, deed job) {
                 &error);
 }
 
-static void act_on(p2_evaluator *self, deed job) {
+static void act_on(p2_evaluator *self, operation job) {
     p2_error error;
     p2_arena_reset(&self->scratch);
     switch (job.action->key) {
@@ -91,7 +91,7 @@ static void act_on(p2_evaluator *self, deed job) {
 }
 
 /* Each thing that a pattern matches gets draws of its own. */
-static void act_on_all(p2_evaluator *self, deed job, const p2_meaning *meaning) {
+static void act_on_all(p2_evaluator *self, operation job, const p2_meaning *meaning) {
     uint64_t salt = self->salt;
     size_t first = self->targets.count;
     p2_list_meant(self, meaning);
@@ -116,7 +116,7 @@ static void act_on_targets(p2_evaluator *self, p2_turn *turn, const p2_value *ac
                    {P2_KEY_JOINT, P2_OBJECT_JOINT},
                    {P2_KEY_GROUP, P2_OBJECT_GROUP}};
     const p2_value *name = NULL;
-    deed job = {turn, action, P2_OBJECT_BODY, P2_NONE};
+    operation job = {turn, action, P2_OBJECT_BODY, P2_NONE};
     for (size_t i = 0; !name && i < P2_COUNT_OF(targets); i++) {
         name = p2_value_get(action, targets[i].key);
         job.kind = targets[i].kind;

@@ -51,24 +51,6 @@ typedef struct question {
     bool vague;
 } question;
 
-const p2_value *p2_find_prefab(const p2_scene *scene, const char *name, const p2_part **home) {
-    for (const p2_part *file = *home; file; file = file->in_place ? file->parent->home : NULL) {
-        const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
-        size_t index = p2_binding_index(scene, prefabs, p2_name_hash(name));
-        if (index != SIZE_MAX) {
-            *home = file;
-            return p2_binding_value(prefabs, index);
-        }
-    }
-    return NULL;
-}
-
-const p2_value *p2_included_scene(const p2_scene *scene, const p2_value *include) {
-    const p2_value *file = p2_value_get(include, P2_KEY_FILE);
-    return file && file->kind == P2_VALUE_TEXT ? &scene->documents.items[file->count].root
-                                               : p2_value_get(include, P2_KEY_SCENE);
-}
-
 static p2_census *census_of(p2_evaluator *self) {
     self->census = self->census ? self->census : calloc(1, sizeof *self->census);
     return p2_allocated(self, self->census) ? self->census : NULL;

@@ -16,11 +16,6 @@ bool p2_census_may_renew(p2_evaluator *self, const char *name, int kind);
 bool p2_census_matches(p2_evaluator *self, const p2_part *part, const char *pattern,
                        uint32_t kinds);
 
-/* The definition of a prefab as seen from a file's part, or NULL. Sets the file that has it. */
-const p2_value *p2_find_prefab(const p2_scene *scene, const char *name, const p2_part **home);
-/* The scene that an include gives under `file` or `scene`, or NULL. */
-const p2_value *p2_included_scene(const p2_scene *scene, const p2_value *include);
-
 void p2_census_free(struct p2_census *census);
 
 #endif

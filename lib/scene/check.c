@@ -301,12 +301,17 @@ static p2_value check_switch(p2_checker *checker, const p2_node *node, const p2_
     if (field->traits & P2_MAY_BE_ON) {
         return p2_check_number(checker, node, field, path);
     }
-    if (p2_same_word(node->text, "false") || p2_same_word(node->text, "no") ||
-        p2_same_word(node->text, "off")) {
+    const p2_word *word = p2_find_boolean(node->text);
+    if (word && word->value == 0) {
         return (p2_value){.kind = P2_VALUE_NUMBER, .place = node->place};
     }
     return p2_check_fail(checker, node->place, "'%s' needs %s, or false", field->name,
                          field->section ? "a mapping of its keys" : "[low, high]");
+}
+
+/* A default draws as if the entry had given it, and a scene in place as if it were a file. */
+static bool restarts_path(const p2_field *field) {
+    return (field->traits & P2_MAY_BE_EMPTY) || field->key == P2_KEY_SCENE;
 }
 
 static p2_value check_by_type(p2_checker *checker, const p2_node *node, const p2_field *field,
@@ -316,11 +321,7 @@ static p2_value check_by_type(p2_checker *checker, const p2_node *node, const p2
     }
     switch (field->type) {
     case P2_TYPE_MAPPING:
-        /* A default draws as if the entry had given it, and a scene in place as if it were a file.
-         */
-        return check_mapping(
-            checker, node, field->section,
-            (field->traits & P2_MAY_BE_EMPTY) || field->key == P2_KEY_SCENE ? 0 : path);
+        return check_mapping(checker, node, field->section, restarts_path(field) ? 0 : path);
     case P2_TYPE_ENTRIES:
     case P2_TYPE_POINTS:
         return check_list(checker, node, field, path);

@@ -79,12 +79,8 @@ static bool is_exact_literal(const char *text, uint64_t *bits) {
     if (text[0] != '0' || (text[1] != 'x' && text[1] != 'X')) {
         return p2_is_digit(text[0]) && text[0] != '0' && p2_parse_unsigned(text, bits);
     }
-    *bits = 0;
-    const char *next = text + 2;
-    for (; p2_hex_digit(*next) >= 0 && *bits >> 60 == 0; next++) {
-        *bits = *bits << 4 | (uint64_t)p2_hex_digit(*next);
-    }
-    return *next == '\0' && next > text + 2;
+    size_t length = p2_scan_hex(text + 2, bits);
+    return length > 0 && text[2 + length] == '\0';
 }
 
 static bool takes_booleans(const p2_field *field) {

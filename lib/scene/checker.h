@@ -24,6 +24,7 @@ typedef struct p2_checker {
 p2_value p2_check_fail(p2_checker *checker, p2_place place, const char *format, ...) P2_PRINTF(3);
 p2_value p2_check_fail_memory(p2_checker *checker);
 
+/* A node that an alias or a merge reaches again is checked once for each role that it has. */
 bool p2_check_recall(const p2_checker *checker, const p2_node *node, uint64_t role,
                      p2_value *value);
 void p2_check_remember(p2_checker *checker, const p2_node *node, uint64_t role, p2_value value);

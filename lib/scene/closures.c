@@ -84,7 +84,7 @@ p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part 
     closure->glossary = glossary;
     closure->is_event = true;
     *event = (p2_event){.place = entry->place, .closure = closure};
-    event->a = event->b = event->each = (p2_reference){.symbol = P2_NONE, .body = P2_NONE};
+    event->a = event->b = event->each = p2_no_meaning.reference;
     event->trigger = closure->roles ? P2_TRIGGER_EACH : P2_TRIGGER_FRAME;
     if (pair_of(entry)) {
         event->trigger =

@@ -21,6 +21,7 @@ void p2_enter_closure(p2_evaluator *self, const p2_closure *closure);
 /* Evaluates the late names of its `let` that `when` reads, or those that it does not. */
 void p2_evaluate_late_lets(p2_evaluator *self, const p2_closure *closure, bool feeding_when);
 
+/* NaN makes them unknown for a rehearsal, and 0 is their value before the first firing. */
 void p2_set_late_lets(const p2_closure *closure, double value);
 
 #endif

@@ -39,6 +39,18 @@ size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_
     return index;
 }
 
+void p2_offer_bindings(p2_suggestion *suggestion, const p2_value *bindings, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        p2_suggestion_offer(suggestion, p2_binding_name(bindings, i)->text);
+    }
+}
+
+const p2_value *p2_included_scene(const p2_scene *scene, const p2_value *include) {
+    const p2_value *file = p2_value_get(include, P2_KEY_FILE);
+    return file && file->kind == P2_VALUE_TEXT ? &scene->documents.items[file->count].root
+                                               : p2_value_get(include, P2_KEY_SCENE);
+}
+
 p2_source p2_scene_source(const p2_scene *scene, size_t file) {
     const p2_document *document = &scene->documents.items[file];
     return (p2_source){strcmp(document->path, "-") == 0 ? "<stdin>" : document->path,

@@ -6,6 +6,7 @@
 #include "scene/memo.h"
 #include "scene/scene.h"
 #include "scene/value.h"
+#include "scene/word_matching.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +54,13 @@ bool p2_scene_index_bindings(p2_scene *scene, const p2_value *bindings);
 /* SIZE_MAX if there is no such name. `bindings` may be NULL. */
 size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_t name_hash);
 
+/* Offers the first `count` names. */
+void p2_offer_bindings(p2_suggestion *suggestion, const p2_value *bindings, size_t count);
+
+/* The scene that an include gives under `file` or `scene`, or NULL. */
+const p2_value *p2_included_scene(const p2_scene *scene, const p2_value *include);
+
+/* A key for a p2_memo. */
 uint64_t p2_address_key(const void *address);
 p2_source p2_scene_source(const p2_scene *scene, size_t file);
 

@@ -1,9 +1,9 @@
 #include "scene/draft.h"
 
+#include "base/maths.h"
 #include "base/number_text.h"
 #include "geometry/convex.h"
 
-#include "base/maths.h"
 #include <string.h>
 
 /* Fixtures are numbered through all bodies. */
@@ -43,7 +43,11 @@ static void get_fixture(void *context, int32_t id, p2_shape *shape, p2_material 
     size_t low = 0;
     for (size_t high = self->first_fixtures.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(firsts[middle] <= id ? &low : &high) = middle;
+        if (firsts[middle] <= id) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     const p2_scene_fixture *fixture = &self->instance->bodies.items[low].fixtures[id - firsts[low]];
     *shape = fixture->shape;
@@ -77,6 +81,7 @@ static p2_bounds bounds_of(const p2_convex *part) {
     return p2_convex_bounds(part, (p2_transform){.rotation = {1, 0}});
 }
 
+/* Adds the bodies that have been made since the last search to the obstacles. */
 static bool catch_up(p2_evaluator *self) {
     for (; self->obstacle_body_count < self->instance->bodies.count; self->obstacle_body_count++) {
         size_t first = self->obstacles.count;

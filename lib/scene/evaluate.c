@@ -146,8 +146,7 @@ static p2_meaning refer(evaluation job, const p2_term *name, uint32_t use) {
 
 p2_meaning p2_evaluate_reference(p2_evaluator *self, const p2_value *name, uint32_t use) {
     if (!name || name->kind != P2_VALUE_TEMPLATE) {
-        return (p2_meaning){
-            .kind = P2_NONE, .role = P2_NONE, .reference = {.symbol = P2_NONE, .body = P2_NONE}};
+        return p2_no_meaning;
     }
     return refer((evaluation){self, name->expression}, name->expression->root, use);
 }
@@ -169,6 +168,7 @@ static bool sees_run(const p2_evaluator *self) {
     return self->phase == P2_RUNNING && !self->guessing && !self->failed;
 }
 
+/* Adds what was read to the trace, once, if there is a trace. Returns the value. */
 static double note(p2_evaluator *self, const char *text, size_t length, double value) {
     if (!self->trace) {
         return value;
@@ -218,9 +218,7 @@ static double reject_unknown_local(p2_evaluator *self, const p2_term *term,
             return p2_reject(self, mention->place, "'%s' is used before it is defined",
                              mention->text);
         }
-        for (size_t i = 0; i < locals->visible; i++) {
-            p2_suggestion_offer(&suggestion, p2_binding_name(locals->bindings, i)->text);
-        }
+        p2_offer_bindings(&suggestion, locals->bindings, locals->visible);
     }
     int kind = P2_NONE;
     p2_find_initial(self, mention->text, strlen(mention->text), &kind);
@@ -382,7 +380,8 @@ static double call(evaluation job, const p2_term *term) {
     bool known = true;
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
         if (function->kind == P2_FUNCTION_FOLD && count == 2) {
-            arguments[0] = function->binary(arguments[0], arguments[--count]);
+            arguments[0] = function->binary(arguments[0], arguments[1]);
+            count = 1;
         }
         arguments[count] = value_of(job, operand);
         known = !isnan(arguments[count++]) && known;
@@ -408,6 +407,12 @@ static double call(evaluation job, const p2_term *term) {
                                                                                          : result;
 }
 
+/* Of an operation that has no result. */
+static bool divides_by_zero(p2_operator operation, double left, double right) {
+    return operation == P2_OPERATOR_POWER ? left == 0
+                                          : operation >= P2_OPERATOR_DIVIDE && right == 0;
+}
+
 static double calculate(evaluation job, const p2_term *term) {
     double result = value_of(job, term->operands);
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
@@ -418,11 +423,11 @@ static double calculate(evaluation job, const p2_term *term) {
             continue;
         }
         result = p2_operate(operand->joiner, left, right);
-        bool divides = operand->joiner >= P2_OPERATOR_DIVIDE &&
-                       (operand->joiner == P2_OPERATOR_POWER ? left : right) == 0;
         if (isnan(result)) {
             p2_reject(job.evaluator, term->place, "%s",
-                      divides ? "division by zero" : "the result is not a real number");
+                      divides_by_zero(operand->joiner, left, right)
+                          ? "division by zero"
+                          : "the result is not a real number");
         }
     }
     return result;

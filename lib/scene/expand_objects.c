@@ -94,11 +94,12 @@ typedef struct record_data {
 static void write_fields(p2_scene_writer *writer, const p2_section *section, record_data data) {
     p2_field_cursor cursor = {0};
     for (const p2_field *field = NULL; (field = p2_next_field(section, &cursor)) != NULL;) {
-        const char *value =
-            (const char *)data.values + (field->record == data.record ? field->offset : 0);
-        if (field->record == data.record && p2_field_applies(field, data.variant) &&
-            (!data.defaults ||
-             memcmp(value, (const char *)data.defaults + field->offset, size_of(field)) != 0)) {
+        if (field->record != data.record || !p2_field_applies(field, data.variant)) {
+            continue;
+        }
+        const char *value = (const char *)data.values + field->offset;
+        if (!data.defaults ||
+            memcmp(value, (const char *)data.defaults + field->offset, size_of(field)) != 0) {
             write_field(writer, field, value);
         }
     }
@@ -138,6 +139,7 @@ static void write_center(p2_scene_writer *writer, p2_vec2 center) {
     }
 }
 
+/* By its size and centre if those read back to the same corners. */
 static void write_box(p2_scene_writer *writer, const p2_vec2 *corners) {
     p2_vec2 size = p2_sub(corners[2], corners[0]);
     p2_vec2 center = p2_scale(0.5F, p2_add(corners[0], corners[2]));

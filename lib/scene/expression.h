@@ -90,6 +90,7 @@ bool p2_template_compile(const p2_expression_source *source, p2_arena *arena,
                          p2_expression *expression, p2_expression_error *error);
 
 uint64_t p2_name_hash(const char *name);
+/* Whether it reads that name anywhere inside. */
 bool p2_term_mentions(const p2_term *term, uint64_t name_hash);
 
 #endif

@@ -72,6 +72,11 @@ static P2_PRINTF(3) p2_term *fail(parser *self, const char *start, const char *f
     return NULL;
 }
 
+static p2_term *fail_memory(parser *self) {
+    self->error->out_of_memory = true;
+    return fail(self, self->next, "out of memory");
+}
+
 static p2_term *fail_unexpected(parser *self, const char *wanted) {
     const char *start = self->next;
     if (start == self->end) {
@@ -122,8 +127,7 @@ static bool require(parser *self, const char *text, const char *wanted) {
 static p2_term *make(parser *self, p2_term_kind kind, const char *start, const p2_term *operands) {
     p2_term *term = p2_arena_new(self->arena, p2_term, 1);
     if (!term) {
-        self->error->out_of_memory = true;
-        return fail(self, start, "out of memory");
+        return fail_memory(self);
     }
     *term = (p2_term){.kind = (uint8_t)kind,
                       .start = (uint32_t)(start - self->text),
@@ -145,12 +149,10 @@ static p2_term *make_text(parser *self, p2_term_kind kind, const char *start,
                           const p2_term *parts) {
     p2_term *term = make(self, kind, start, parts);
     size_t length = (size_t)(self->next - start);
-    const char *text = length == (size_t)(self->end - self->text)
-                           ? self->text
-                           : p2_arena_string(self->arena, start, length);
+    bool is_whole_source = length == (size_t)(self->end - self->text);
+    const char *text = is_whole_source ? self->text : p2_arena_string(self->arena, start, length);
     if (!term || !text) {
-        self->error->out_of_memory = true;
-        return fail(self, start, "out of memory");
+        return fail_memory(self);
     }
     term->text = text;
     term->hash = p2_hash_bytes(0, text, length);
@@ -335,13 +337,10 @@ static p2_term *parse_number(parser *self) {
     double number = 0;
     if (start[0] == '0' && (start[1] == 'x' || start[1] == 'X') && p2_hex_digit(start[2]) >= 0) {
         uint64_t bits = 0;
-        for (self->next += 2; p2_hex_digit(*self->next) >= 0; self->next++) {
-            if (bits >> 60 != 0) {
-                return fail(self, start, "this number has more than 64 bits");
-            }
-            bits = bits << 4 | (uint64_t)p2_hex_digit(*self->next);
-        }
-        return make_number(self, start, (double)bits);
+        self->next += 2 + p2_scan_hex(start + 2, &bits);
+        return p2_hex_digit(*self->next) >= 0
+                   ? fail(self, start, "this number has more than 64 bits")
+                   : make_number(self, start, (double)bits);
     }
     self->next += p2_scan_double(start, (size_t)(self->end - start), &number);
     if (start[0] == '0' && p2_is_digit(start[1])) {

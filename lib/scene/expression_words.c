@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+const char *const p2_reserved_names[] = {"t",      "frame", "count", "each", "first",
+                                         "second", "world", "pi",    "inf",  NULL};
+
 /* Letters of any script, but not the signs that word processors put for ASCII's. */
 bool p2_starts_word(const char *text) {
     unsigned char byte = (unsigned char)*text;

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* They mean something of their own in expressions, so they name nothing else. NULL ends them. */
+extern const char *const p2_reserved_names[];
+
 bool p2_starts_word(const char *text);
 bool p2_continues_word(const char *text);
 bool p2_is_keyword(const char *text, size_t length);

@@ -23,6 +23,7 @@ static bool is_drive(p2_key key) {
     return key == P2_KEY_LIMIT || key == P2_KEY_MOTOR || key == P2_KEY_SPRING;
 }
 
+/* Whether any of the first `count` values says the same as a default, or rules it out. */
 static bool is_displaced(const p2_entry *entry, size_t count, const p2_value *fallback) {
     for (size_t i = 0; i < count; i++) {
         const p2_value *given = entry->values[i];
@@ -38,17 +39,21 @@ static bool is_displaced(const p2_entry *entry, size_t count, const p2_value *fa
 }
 
 /* A motor that is bounded only by a torque is not meant for a joint that slides, and conversely. */
-static bool default_applies(const p2_value *fallback, int variant) {
-    bool suits = true;
-    for (size_t i = 0;
-         fallback->key == P2_KEY_MOTOR && fallback->kind == P2_VALUE_MAPPING && i < fallback->count;
-         i++) {
-        const p2_field *field = fallback->items[i].field;
-        if (field->variants != 0 && (suits = p2_field_applies(field, variant), suits)) {
-            break;
+static bool motor_suits(const p2_value *motor, int variant) {
+    bool is_bounded = false;
+    for (size_t i = 0; motor->kind == P2_VALUE_MAPPING && i < motor->count; i++) {
+        const p2_field *field = motor->items[i].field;
+        if (field->variants != 0 && p2_field_applies(field, variant)) {
+            return true;
         }
+        is_bounded |= field->variants != 0;
     }
-    return suits && p2_field_applies(fallback->field, variant);
+    return !is_bounded;
+}
+
+static bool default_applies(const p2_value *fallback, int variant) {
+    return p2_field_applies(fallback->field, variant) &&
+           (fallback->key != P2_KEY_MOTOR || motor_suits(fallback, variant));
 }
 
 static const p2_value *defaults_of(const p2_part *part, const p2_section *section) {
@@ -127,16 +132,17 @@ static bool is_whole_type(p2_type type) {
 }
 
 static double most_of(const p2_field *field) {
-    switch (field->most > 0 ? P2_TYPE_IGNORED : field->type) {
-    case P2_TYPE_IGNORED:
+    if (field->most > 0) {
         return field->most;
+    }
+    switch (field->type) {
     case P2_TYPE_INTEGER:
         return INT32_MAX;
     case P2_TYPE_LONG:
     case P2_TYPE_TIME:
         return 0x1p53;
     case P2_TYPE_BITS:
-        return 0x1p64 - 0x1p11;
+        return 0x1p64 - 0x1p11; /* the last double below 2**64 */
     case P2_TYPE_COLOR:
         return UINT8_MAX;
     case P2_TYPE_DOUBLE:

@@ -121,6 +121,27 @@ typedef enum extent {
     EVERYTHING
 } extent;
 
+static void read_scene(p2_evaluator *self, const p2_overrides *overrides, extent wanted) {
+    p2_part *root = p2_arena_new(&self->arena, p2_part, 1);
+    if (!p2_allocated(self, root && p2_array_push(&self->parts, root))) {
+        return;
+    }
+    *root = (p2_part){.home = root,
+                      .definition = &self->scene->documents.items[0].root,
+                      .prefix = "",
+                      .world = p2_placement_at((p2_point){0}, 0)};
+    p2_enter_part(self, root);
+    if (wanted == SEED) {
+        p2_read_seed_alone(self, root, overrides);
+        return;
+    }
+    p2_read_params(self, root, overrides);
+    p2_read_world(self, overrides);
+    if (wanted == EVERYTHING) {
+        read_contents(self, root, overrides);
+    }
+}
+
 static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides, extent wanted,
                            p2_diagnostics *diagnostics) {
     p2_instance *instance = calloc(1, sizeof *instance);
@@ -146,25 +167,7 @@ static p2_instance *create(const p2_scene *scene, const p2_overrides *overrides,
                            .host = &p2_draft_host,
                            .world = self,
                            .lost_names = scene->traits.lost_names};
-    p2_part *root = p2_arena_new(&self->arena, p2_part, 1);
-    if (p2_allocated(self, root && p2_array_push(&self->parts, root))) {
-        *root = (p2_part){.home = root,
-                          .definition = definition,
-                          .prefix = "",
-                          .world = p2_placement_at((p2_point){0}, 0)};
-        static const p2_overrides none = {0};
-        overrides = overrides ? overrides : &none;
-        p2_enter_part(self, root);
-        if (wanted == SEED) {
-            p2_read_seed_alone(self, root, overrides);
-        } else {
-            p2_read_params(self, root, overrides);
-            p2_read_world(self, overrides);
-        }
-        if (wanted == EVERYTHING) {
-            read_contents(self, root, overrides);
-        }
-    }
+    read_scene(self, overrides ? overrides : &(p2_overrides){0}, wanted);
     p2_tree_free(&self->obstacle_tree);
     p2_array_free(&self->obstacles);
     if (p2_diagnostics_failed(diagnostics)) {

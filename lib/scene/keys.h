@@ -10,7 +10,7 @@
 
 /* The keys that code asks for by name. */
 typedef enum p2_key {
-    P2_KEY_OTHER,
+    P2_KEY_OTHER, /* of a field that is only stored */
     P2_KEY_ABOUT,
     P2_KEY_ANCHOR,
     P2_KEY_ANCHOR_A,
@@ -18,6 +18,7 @@ typedef enum p2_key {
     P2_KEY_ANGLE,
     P2_KEY_ANGULAR,
     P2_KEY_ANGULAR_OFFSET,
+    P2_KEY_ANGULAR_VELOCITY,
     P2_KEY_APPLY_FORCE,
     P2_KEY_APPLY_IMPULSE,
     P2_KEY_AT,
@@ -75,6 +76,7 @@ typedef enum p2_key {
     P2_KEY_LIMIT,
     P2_KEY_LINEAR,
     P2_KEY_LINEAR_OFFSET,
+    P2_KEY_LINEAR_VELOCITY,
     P2_KEY_LOCAL_ANCHOR_A,
     P2_KEY_LOCAL_ANCHOR_B,
     P2_KEY_LOCAL_AXIS,
@@ -82,8 +84,6 @@ typedef enum p2_key {
     P2_KEY_LOG,
     P2_KEY_MASK,
     P2_KEY_MASS,
-    P2_KEY_LINEAR_VELOCITY,
-    P2_KEY_ANGULAR_VELOCITY,
     P2_KEY_MASS_DATA,
     P2_KEY_MATRIX,
     P2_KEY_MAX_FORCE,
@@ -255,10 +255,10 @@ typedef struct p2_section {
     p2_key default_key; /* its key under `defaults` */
 } p2_section;
 
-extern const p2_section p2_scene_section, p2_prefab_section, p2_include_section, p2_world_section,
-    p2_body_section, p2_fixture_section, p2_joint_section, p2_point_section, p2_system_section,
-    p2_group_section, p2_emitter_section, p2_drain_section, p2_event_section, p2_action_section,
-    p2_probe_section, p2_expect_section, p2_log_section, p2_view_section;
+extern const p2_section p2_scene_section, p2_prefab_section, p2_world_section, p2_body_section,
+    p2_fixture_section, p2_joint_section, p2_point_section, p2_system_section, p2_group_section,
+    p2_emitter_section, p2_drain_section, p2_event_section, p2_action_section, p2_probe_section,
+    p2_expect_section;
 
 extern const p2_word p2_boolean_words[], p2_shape_words[], p2_joint_words[];
 

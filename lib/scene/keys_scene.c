@@ -3,25 +3,38 @@
 #include "scene/instance.h"
 #include "scene/key_rows.h"
 
+/* ---- Includes ---- */
+
+static const p2_field include_fields[] = {
+    {KEY(PREFAB, "prefab", NAME), .help = "A name under prefabs."},
+    {KEY(FILE, "file", PATH), .help = "A scene file, relative to this one."},
+    {KEY(SCENE, "scene", MAPPING), .section = &p2_scene_section,
+     .help = "A file's contents, written in place."},
+    {KEY(PARAMS, "params", BINDINGS), .traits = P2_MAY_BE_EMPTY, .help = "Values for its params."},
+    {KEY(POSITION, "position", VECTOR), .fallback = "[0, 0]", .help = "Moves what is inside."},
+    {KEY(ANGLE, "angle", DOUBLE), .fallback = "0", .help = "Turns what is inside."},
+    {0}};
+static const p2_section include_section = {
+    .title = "include",
+    .noun = "an include",
+    .tables = {include_fields, p2_name_fields, p2_entry_fields}};
+
 /* ---- Actions ---- */
 
-#define PUSH_FIELDS                                                                                \
-    {KEY(BODY, "body", NAME), .help = "A body, or a pattern."},                                    \
-        {KEY(GROUP, "group", NAME), .help = "A particle group, in place of a body."},              \
-        {KEY(POINT, "point", VECTOR),                                                              \
-         .help = "Where it acts, in the world; by default, the centre of mass."},                  \
-    {                                                                                              \
-        KEY(LOCAL_POINT, "local_point", VECTOR), .help = "Where it acts, in the body's frame."     \
-    }
+static const p2_field push_fields[] = {
+    {KEY(BODY, "body", NAME), .help = "A body, or a pattern."},
+    {KEY(GROUP, "group", NAME), .help = "A particle group, in place of a body."},
+    {KEY(POINT, "point", VECTOR),
+     .help = "Where it acts, in the world; by default, the centre of mass."},
+    {KEY(LOCAL_POINT, "local_point", VECTOR), .help = "Where it acts, in the body's frame."},
+    {0}};
 
 static const p2_field force_fields[] = {
-    PUSH_FIELDS,
     {KEY(LINEAR, "force", VECTOR), .help = "Newtons, for one step."},
     {KEY(ANGULAR, "torque", FLOAT), .help = "Newton metres, for one step."},
     {0}};
 
 static const p2_field impulse_fields[] = {
-    PUSH_FIELDS,
     {KEY(LINEAR, "impulse", VECTOR), .help = "Newton seconds."},
     {KEY(ANGULAR, "angular", FLOAT), .help = "An angular impulse."},
     {0}};
@@ -65,7 +78,7 @@ static const p2_field object_fields[] = {
     {KEY(BODIES, "bodies", ENTRIES), .section = &p2_body_section, .help = "Rigid bodies."},
     {KEY(JOINTS, "joints", ENTRIES), .section = &p2_joint_section,
      .help = "Joints between bodies."},
-    {KEY(INCLUDE, "include", ENTRIES), .section = &p2_include_section,
+    {KEY(INCLUDE, "include", ENTRIES), .section = &include_section,
      .help = "Placements of prefabs and files."},
     {0}};
 
@@ -96,8 +109,9 @@ static const p2_field stop_fields[] = {
     }
 
 static const p2_field action_fields[] = {
-    ACTION(APPLY_FORCE, "apply_force", "Pushes a body or a group for one step.", force_fields),
-    ACTION(APPLY_IMPULSE, "apply_impulse", "Kicks a body or a group.", impulse_fields),
+    ACTION(APPLY_FORCE, "apply_force", "Pushes a body or a group for one step.", push_fields,
+           force_fields),
+    ACTION(APPLY_IMPULSE, "apply_impulse", "Kicks a body or a group.", push_fields, impulse_fields),
     ACTION(EXPLODE, "explode", "Pushes shapes away from a point.", explosion_fields),
     ACTION(SET_WORLD, "set_world", "Changes gravity.", gravity_fields),
     ACTION(SET_BODY, "set_body", "Changes a body's keys.", body_target_fields, p2_body_fields),
@@ -233,7 +247,7 @@ static const p2_field log_fields[] = {
     {ROW("precision", DOUBLE), LOG(precision), .traits = P2_POSITIVE,
      .help = "Stores values to this absolute precision; by default, exactly."},
     {0}};
-const p2_section p2_log_section = {.title = "log", .noun = "log", .tables = {log_fields}};
+static const p2_section log_section = {.title = "log", .noun = "log", .tables = {log_fields}};
 
 static const p2_field view_fields[] = {
     {KEY(REGION, "region", POINT_PAIR), .help = "Two opposite corners; by default, fitted."},
@@ -242,22 +256,9 @@ static const p2_field view_fields[] = {
     {KEY(FOLLOW, "follow", NAME), .help = "A body to keep in the middle."},
     {KEY(BACKGROUND, "background", COLOR), .help = "The colour behind everything."},
     {0}};
-const p2_section p2_view_section = {.title = "view", .noun = "view", .tables = {view_fields}};
+static const p2_section view_section = {.title = "view", .noun = "view", .tables = {view_fields}};
 
 /* ---- The outline ---- */
-
-static const p2_field include_fields[] = {
-    {KEY(PREFAB, "prefab", NAME), .help = "A name under prefabs."},
-    {KEY(FILE, "file", PATH), .help = "A scene file, relative to this one."},
-    {KEY(SCENE, "scene", MAPPING), .section = &p2_scene_section,
-     .help = "A file's contents, written in place."},
-    {KEY(PARAMS, "params", BINDINGS), .traits = P2_MAY_BE_EMPTY, .help = "Values for its params."},
-    {KEY(POSITION, "position", VECTOR), .fallback = "[0, 0]", .help = "Moves what is inside."},
-    {KEY(ANGLE, "angle", DOUBLE), .fallback = "0", .help = "Turns what is inside."},
-    {0}};
-const p2_section p2_include_section = {.title = "include",
-                                       .noun = "an include",
-                                       .tables = {include_fields, p2_name_fields, p2_entry_fields}};
 
 #define DEFAULTS(id, text, ...)                                                                    \
     {                                                                                              \
@@ -302,9 +303,9 @@ static const p2_field scene_fields[] = {
      .help = "Numbers evaluated at every frame, and logged."},
     {KEY(EXPECT, "expect", ENTRIES), .section = &p2_expect_section,
      .help = "What must hold for the run to pass."},
-    {KEY(LOG, "log", MAPPING), .section = &p2_log_section, .traits = P2_MAY_BE_EMPTY,
+    {KEY(LOG, "log", MAPPING), .section = &log_section, .traits = P2_MAY_BE_EMPTY,
      .help = "What the log keeps."},
-    {KEY(VIEW, "view", MAPPING), .section = &p2_view_section, .traits = P2_MAY_BE_EMPTY,
+    {KEY(VIEW, "view", MAPPING), .section = &view_section, .traits = P2_MAY_BE_EMPTY,
      .help = "How pictures show it."},
     {0}};
 const p2_section p2_scene_section = {

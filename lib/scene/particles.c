@@ -31,7 +31,7 @@ static bool count_entry(p2_evaluator *self, p2_place place) {
 static void check_particle_count(p2_evaluator *self, const p2_scene_group *made, bool has_shape) {
     const p2_system_def *system = &self->instance->systems.items[made->system].def;
     const p2_group_def *group = &made->def.group;
-    double stride = group->stride > 0 ? group->stride : 1.5 * system->radius;
+    double stride = group->stride > 0 ? group->stride : 0.75 * 2 * system->radius;
     double limit = p2_scaled_limit(self, P2_MAX_PARTICLES);
     if (!(stride > 0) || system->max_count != 0) {
         return;

@@ -1,22 +1,32 @@
 #include "scene/parts.h"
 
 #include "scene/bodies.h"
-#include "scene/census.h"
 #include "scene/evaluate.h"
 #include "scene/fields.h"
 #include "scene/joints.h"
 #include "scene/word_matching.h"
 
+/* As seen from the file `home`, which is then set to the file that has it. */
+static const p2_value *prefab_named(const p2_scene *scene, const char *name, const p2_part **home) {
+    for (const p2_part *file = *home; file; file = file->in_place ? file->parent->home : NULL) {
+        const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
+        size_t index = p2_binding_index(scene, prefabs, p2_name_hash(name));
+        if (index != SIZE_MAX) {
+            *home = file;
+            return p2_binding_value(prefabs, index);
+        }
+    }
+    return NULL;
+}
+
 static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, const p2_part **home) {
     bool vague = false;
     const char *text = p2_evaluate_name(self, name, "", &self->scratch, &vague);
-    const p2_value *definition = text && !vague ? p2_find_prefab(self->scene, text, home) : NULL;
+    const p2_value *definition = text && !vague ? prefab_named(self->scene, text, home) : NULL;
     if (text && !vague && !definition && !self->lost_names) {
         const p2_value *prefabs = p2_value_get((*home)->definition, P2_KEY_PREFABS);
         p2_suggestion suggestion = {.word = text};
-        for (size_t i = 0; i < p2_binding_count(prefabs); i++) {
-            p2_suggestion_offer(&suggestion, p2_binding_name(prefabs, i)->text);
-        }
+        p2_offer_bindings(&suggestion, prefabs, p2_binding_count(prefabs));
         p2_reject(self, name->place, "unknown prefab '%s'%s", text,
                   p2_suggestion_phrase(&suggestion));
     }
@@ -57,9 +67,7 @@ static void check_given_params(p2_evaluator *self, const p2_value *given,
             continue;
         }
         p2_suggestion suggestion = {.word = name->text};
-        for (size_t j = 0; j < p2_binding_count(declared); j++) {
-            p2_suggestion_offer(&suggestion, p2_binding_name(declared, j)->text);
-        }
+        p2_offer_bindings(&suggestion, declared, p2_binding_count(declared));
         p2_reject(self, name->place, "what is included has no param '%s'%s", name->text,
                   p2_suggestion_phrase(&suggestion));
     }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "scene/census.h"
+#include "scene/expression_words.h"
 #include "scene/word_matching.h"
 
 enum {
@@ -49,25 +50,20 @@ static const property properties[] = {{"x", P2_PROPERTY_X, BODY | GROUP},
 
 static const char *const role_names[P2_ROLE_COUNT] = {"each", "first", "second"};
 
-static const p2_meaning unknown = {
+const p2_meaning p2_no_meaning = {
     .kind = P2_NONE, .role = P2_NONE, .reference = {.symbol = P2_NONE, .body = P2_NONE}};
 
+static bool is_among(const char *const *words, const char *name) {
+    while (*words && (**words != *name || strcmp(*words, name) != 0)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 bool p2_is_reserved(const char *name, int kind) {
-    static const char *const words[] = {"t",      "frame", "count", "each", "first",
-                                        "second", "world", "pi",    "inf"};
-    static const char *const columns[] = {"time",        "run",    "seed", "status",
-                                          "stop_reason", "frames", "hash", "file"};
-    for (size_t i = 0; i < P2_COUNT_OF(words); i++) {
-        if (words[i][0] == name[0] && strcmp(words[i], name) == 0) {
-            return true;
-        }
-    }
-    for (size_t i = 0; kind >= P2_NAMED_PROBE && i < P2_COUNT_OF(columns); i++) {
-        if (strcmp(columns[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const columns[] = {"time",   "run",  "seed", "status", "stop_reason",
+                                          "frames", "hash", "file", NULL};
+    return is_among(p2_reserved_names, name) || (kind >= P2_NAMED_PROBE && is_among(columns, name));
 }
 
 /* ---- Looking a name up ---- */
@@ -104,7 +100,7 @@ static char *join(p2_evaluator *self, const char *prefix, const char *text, bool
 }
 
 static p2_meaning meaning_of(int kind, const char *text, bool is_pattern) {
-    p2_meaning meaning = unknown;
+    p2_meaning meaning = p2_no_meaning;
     meaning.kind = text ? kind : P2_NONE;
     meaning.reference.text = text;
     meaning.reference.is_pattern = is_pattern;
@@ -139,7 +135,7 @@ static p2_meaning find_name(p2_evaluator *self, const char *text, uint32_t kinds
             return meaning_of(kind, whole, false);
         }
     }
-    return unknown;
+    return p2_no_meaning;
 }
 
 static int first_kind(uint32_t kinds) {
@@ -200,9 +196,8 @@ static void offer_names(p2_evaluator *self, p2_suggestion *suggestion, uint32_t 
     }
     for (const p2_locals *locals = self->scope.locals; locals && (kinds & PROBE);
          locals = locals->outer) {
-        for (size_t i = 0; i < locals->visible && i < MOST_OFFERS; i++) {
-            p2_suggestion_offer(suggestion, p2_binding_name(locals->bindings, i)->text);
-        }
+        p2_offer_bindings(suggestion, locals->bindings,
+                          locals->visible < MOST_OFFERS ? locals->visible : MOST_OFFERS);
     }
 }
 
@@ -261,7 +256,7 @@ static void reject_property(p2_evaluator *self, const p2_mention *mention, const
 
 static p2_meaning find_owner(p2_evaluator *self, const char *owner, uint32_t kinds, bool vague) {
     const char *rest = NULL;
-    p2_meaning meaning = unknown;
+    p2_meaning meaning = p2_no_meaning;
     meaning.role = role_of(owner, &rest);
     if (meaning.role != P2_NONE && !rest) {
         meaning.kind = kinds & BODY ? P2_OBJECT_BODY : P2_NONE;
@@ -284,13 +279,13 @@ static p2_meaning resolve_value(p2_evaluator *self, const p2_mention *mention) {
     const char *owner =
         dot ? p2_arena_string(&self->scratch, mention->text, (size_t)(dot - mention->text)) : "";
     if (!p2_allocated(self, owner)) {
-        return unknown;
+        return p2_no_meaning;
     }
     const property *wanted = NULL;
     for (size_t i = 0; dot && i < P2_COUNT_OF(properties); i++) {
         wanted = strcmp(properties[i].name, dot + 1) == 0 ? &properties[i] : wanted;
     }
-    meaning = wanted ? find_owner(self, owner, wanted->kinds, mention->vague) : unknown;
+    meaning = wanted ? find_owner(self, owner, wanted->kinds, mention->vague) : p2_no_meaning;
     if (wanted && meaning.kind != P2_NONE) {
         meaning.item = (int32_t)wanted->id;
         return meaning;
@@ -304,7 +299,7 @@ static p2_meaning resolve_value(p2_evaluator *self, const p2_mention *mention) {
     } else if (!mention->vague) {
         reject_name(self, mention, mention->text, PROBE);
     }
-    return unknown;
+    return p2_no_meaning;
 }
 
 static p2_meaning resolve_role(p2_evaluator *self, const p2_mention *mention, int role,
@@ -312,12 +307,12 @@ static p2_meaning resolve_role(p2_evaluator *self, const p2_mention *mention, in
     int kind = fixture ? P2_OBJECT_FIXTURE : P2_OBJECT_BODY;
     if (mention->use & P2_USE_TRIGGER) {
         p2_reject(self, mention->place, "'%s' cannot be part of a trigger", role_names[role]);
-        return unknown;
+        return p2_no_meaning;
     }
     if (!(mention->use >> kind & 1U)) {
         p2_reject(self, mention->place, "'%s' is a %s, not a %s", mention->text, p2_kind_name(kind),
                   p2_kind_name(first_kind(mention->use)));
-        return unknown;
+        return p2_no_meaning;
     }
     bool is_pattern =
         fixture && (mention->use & P2_USE_PATTERN) && p2_pattern_has_wildcard(fixture);
@@ -399,7 +394,7 @@ static p2_meaning check_role(p2_evaluator *self, p2_place place, p2_meaning mean
     }
     p2_reject(self, place, "'%s' is known only under %s", role_names[meaning.role],
               meaning.role == P2_ROLE_EACH ? "the key 'each'" : "a 'touch' or 'separate' trigger");
-    return unknown;
+    return p2_no_meaning;
 }
 
 bool p2_recall_meaning(p2_evaluator *self, uint64_t key, p2_place place, p2_meaning *meaning) {
@@ -432,7 +427,7 @@ p2_reference p2_host_reference(const p2_evaluator *self, const p2_meaning *meani
         p2_matched_body body = self->moment.bodies[meaning->role];
         if (self->phase != P2_RUNNING || body.id == P2_NONE ||
             self->host->serial(self->world, P2_OBJECT_BODY, body.id) != body.serial) {
-            return unknown.reference;
+            return p2_no_meaning.reference;
         }
         reference.body = body.id;
     }

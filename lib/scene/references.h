@@ -27,6 +27,8 @@ typedef struct p2_mention {
     bool vague; /* a hole's value is not known */
 } p2_mention;
 
+extern const p2_meaning p2_no_meaning;
+
 /* The kind is P2_NONE for what the scene can never have. Unless the reference has a symbol, its
  * text lies in the scratch memory. */
 p2_meaning p2_resolve(p2_evaluator *self, const p2_mention *mention);
@@ -40,7 +42,7 @@ p2_reference p2_host_reference(const p2_evaluator *self, const p2_meaning *meani
 uint64_t p2_mention_key(const p2_evaluator *self, uint64_t text_hash, uint32_t use);
 bool p2_recall_meaning(p2_evaluator *self, uint64_t key, p2_place place, p2_meaning *meaning);
 
-/* The same words cannot name a body, a joint, a group, a probe or a param. */
+/* For a probe or a param, the other columns of its tables are reserved too. */
 bool p2_is_reserved(const char *name, int kind);
 
 #endif

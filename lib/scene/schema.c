@@ -16,16 +16,16 @@ typedef struct section_list {
 #define LIST_OF(item, least, most)                                                                 \
     "{\"type\": \"array\", \"items\": " item ", \"minItems\": " #least ", \"maxItems\": " #most "}"
 
+#define VECTOR_LIST LIST_OF(REFERENCE("number"), 2, 2)
+#define AXIS_KEYS "\"patternProperties\": {\"^[xXyY]$\": " REFERENCE("number") "}"
+#define VECTOR_MAPPING                                                                             \
+    "{\"type\": \"object\", " AXIS_KEYS ", \"minProperties\": 2, \"additionalProperties\": false}"
+
 /* Any number may be an expression, and YAML may take any text for a number or a boolean. */
 static const char shared_definitions[] =
     "    \"number\": {\"type\": [\"number\", \"string\"]},\n"
     "    \"scalar\": {\"type\": [\"boolean\", \"number\", \"string\"]},\n"
-    "    \"vector\": {\"anyOf\": [" LIST_OF(
-        REFERENCE("number"), 2,
-        2) ",\n"
-           "      {\"type\": \"object\", \"patternProperties\": {\"^[xXyY]$\": " REFERENCE(
-               "number") "}, "
-                         "\"minProperties\": 2, \"additionalProperties\": false}]}";
+    "    \"vector\": {\"anyOf\": [" VECTOR_LIST ",\n      " VECTOR_MAPPING "]}";
 
 static void collect(section_list *sections, const p2_section *section) {
     for (size_t i = 0; i < sections->count; i++) {

@@ -20,9 +20,7 @@ static void check_settings(p2_evaluator *self, const p2_value *params,
             continue;
         }
         p2_suggestion suggestion = {.word = name};
-        for (size_t j = 0; j < p2_binding_count(params); j++) {
-            p2_suggestion_offer(&suggestion, p2_binding_name(params, j)->text);
-        }
+        p2_offer_bindings(&suggestion, params, p2_binding_count(params));
         p2_reject(self, (p2_place){0}, "cannot set '%s': the scene has no such param%s", name,
                   p2_suggestion_phrase(&suggestion));
     }
@@ -57,16 +55,21 @@ static double evaluate_setting(p2_evaluator *self, const p2_param_setting *setti
     return value;
 }
 
+/* The last for this param, or NULL. */
+static const p2_param_setting *setting_of(const p2_overrides *overrides, const char *name) {
+    for (size_t i = overrides->param_count; i-- > 0;) {
+        if (strcmp(overrides->params[i].name, name) == 0) {
+            return &overrides->params[i];
+        }
+    }
+    return NULL;
+}
+
 static void evaluate_params(p2_evaluator *self, p2_locals *params, const p2_overrides *overrides) {
     for (params->visible = 0; params->visible < p2_binding_count(params->bindings);
          params->visible++) {
-        const p2_param_setting *setting = NULL;
-        for (size_t i = 0; i < overrides->param_count; i++) {
-            setting = strcmp(overrides->params[i].name,
-                             p2_binding_name(params->bindings, params->visible)->text) == 0
-                          ? &overrides->params[i]
-                          : setting;
-        }
+        const p2_param_setting *setting =
+            setting_of(overrides, p2_binding_name(params->bindings, params->visible)->text);
         params->values[params->visible] =
             setting ? evaluate_setting(self, setting)
                     : p2_evaluate(self, p2_binding_value(params->bindings, params->visible));
@@ -149,14 +152,18 @@ static p2_settings read_solver(p2_evaluator *self, const p2_value *world,
     solver = overrides->has_solver ? overrides->solver : solver;
     p2_settings settings = p2_default_settings(written);
     p2_store_mapping(self, world, P2_RECORD_SOLVER, &settings);
-    settings = solver == written ? settings : p2_default_settings(solver);
-    settings.substeps = overrides->substeps > 0 ? overrides->substeps : settings.substeps;
-    settings.velocity_iterations = overrides->velocity_iterations > 0
-                                       ? overrides->velocity_iterations
-                                       : settings.velocity_iterations;
-    settings.position_iterations = overrides->has_position_iterations
-                                       ? overrides->position_iterations
-                                       : settings.position_iterations;
+    if (solver != written) {
+        settings = p2_default_settings(solver);
+    }
+    if (overrides->substeps > 0) {
+        settings.substeps = overrides->substeps;
+    }
+    if (overrides->velocity_iterations > 0) {
+        settings.velocity_iterations = overrides->velocity_iterations;
+    }
+    if (overrides->has_position_iterations) {
+        settings.position_iterations = overrides->position_iterations;
+    }
     return settings;
 }
 

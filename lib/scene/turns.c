@@ -48,10 +48,7 @@ void p2_turn_close(p2_evaluator *self, const p2_turn *turn) {
 static uint64_t given_key(p2_evaluator *self, const p2_value *draw_key) {
     const char *text = draw_key->kind == P2_VALUE_TEMPLATE ? draw_key->expression->text : "";
     uint64_t key = 0;
-    size_t length = 0;
-    for (; p2_hex_digit(text[length]) >= 0; length++) {
-        key = key << 4U | (uint64_t)p2_hex_digit(text[length]);
-    }
+    size_t length = p2_scan_hex(text, &key);
     return length == 2 * sizeof key && text[length] == '\0' ? key
                                                             : p2_evaluate_name_hash(self, draw_key);
 }

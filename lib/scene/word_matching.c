@@ -25,6 +25,14 @@ int p2_hex_digit(char byte) {
     return lower(byte) >= 'a' && lower(byte) <= 'f' ? lower(byte) - 'a' + 10 : -1;
 }
 
+size_t p2_scan_hex(const char *text, uint64_t *bits) {
+    size_t length = 0;
+    for (*bits = 0; p2_hex_digit(text[length]) >= 0 && *bits >> 60 == 0; length++) {
+        *bits = *bits << 4 | (uint64_t)p2_hex_digit(text[length]);
+    }
+    return length;
+}
+
 bool p2_same_word(const char *a, const char *b) {
     for (;; a++, b++) {
         while (is_separator(*a)) {

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 static inline bool p2_is_digit(char byte) {
     return byte >= '0' && byte <= '9';
@@ -12,6 +13,8 @@ static inline bool p2_is_digit(char byte) {
 
 /* The value of a hexadecimal digit, or -1. */
 int p2_hex_digit(char byte);
+/* Reads as many hexadecimal digits as 64 bits hold, and returns how many it took. */
+size_t p2_scan_hex(const char *text, uint64_t *bits);
 
 /* Regardless of case, `_`, `-` and spaces. */
 bool p2_same_word(const char *a, const char *b);

@@ -5,8 +5,8 @@
 #include "base/spelling.h"
 #include "scene/expand.h"
 #include "scene/import/rube.h"
+#include "scene/limits.h"
 #include "scene/schema.h"
-#include "scene/yaml_tree.h"
 #include "src/cli/diagnostics.h"
 #include "src/cli/options.h"
 #include "src/cli/program.h"
@@ -208,9 +208,9 @@ int main(int argc, char **argv) {
                  "schema [-o FILE]\n"
                  "import [-o SCENE] FILE",
         .summary = "Check scenes without running them; print one with its params, loops and "
-                   "includes resolved; print "
-                   "the JSON Schema of the scene format; or convert a R.U.B.E. (b2dJson) export to "
-                   "a scene. The format is described in phys2d-scene(5).",
+                   "includes resolved; print the JSON Schema of the scene format; or convert a "
+                   "R.U.B.E. (b2dJson) export to a scene. The format is described in "
+                   "phys2d-scene(5).",
         .examples = "phys2d-scene validate scenes/*/*.yaml\n"
                     "# what one run of a sweep is made of\n"
                     "phys2d-scene expand car.yaml --seed 7 --set speed=30\n"

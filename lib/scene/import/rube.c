@@ -2,13 +2,11 @@
 
 #include "base/path.h"
 #include "model/settings.h"
+#include "scene/expression_words.h"
 #include "scene/import/rube_bodies.h"
 #include "scene/import/rube_joints.h"
 
 #include <string.h>
-
-static const char *const RESERVED_NAMES[] = {"t",      "frame", "count", "each", "first",
-                                             "second", "world", "pi",    "inf"};
 
 static void check_format(p2_rube_reader *reader, const p2_node *root) {
     if (p2_rube_member(root, "metaworld")) {
@@ -23,8 +21,8 @@ static void check_format(p2_rube_reader *reader, const p2_node *root) {
 
 static void choose_names(p2_importer *importer) {
     p2_name_table taken = {0};
-    for (size_t i = 0; i < P2_COUNT_OF(RESERVED_NAMES); i++) {
-        if (!p2_name_table_set(&taken, RESERVED_NAMES[i], 1)) {
+    for (const char *const *name = p2_reserved_names; *name; name++) {
+        if (!p2_name_table_set(&taken, *name, 1)) {
             p2_rube_fail_memory(&importer->reader);
         }
     }

@@ -10,7 +10,7 @@
 
 typedef struct p2_import {
     char *scene;    /* YAML */
-    char *warnings; /* a line for each kind of thing that was dropped or changed; may be empty */
+    char *warnings; /* a line for each kind of thing that was dropped; may be empty */
 } p2_import;
 
 /* `file_name` is for messages and the scene's description. On failure the error reads
