@@ -5,6 +5,7 @@
 #include "scene/closures.h"
 #include "scene/evaluate.h"
 #include "scene/fields.h"
+#include "scene/fixtures.h"
 #include "scene/forecast.h"
 #include "scene/joints.h"
 #include "scene/particles.h"

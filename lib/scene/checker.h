@@ -1,4 +1,4 @@
-/* What the check_*.c files share. */
+/* What the files of this folder share. */
 #ifndef P2_SCENE_CHECKER_H
 #define P2_SCENE_CHECKER_H
 
@@ -59,6 +59,11 @@ p2_value p2_check_user_data(p2_checker *checker, const p2_node *node);
 /* What can be said only of a whole mapping: keys that are missing or that clash. */
 void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unknown_key,
                     p2_value *mapping, p2_value *items);
+/* If the section needs one of some keys, adds the lead and lists them. */
+void p2_add_needed_keys(p2_text *text, const char *lead, const p2_section *section);
+/* Replaces the mapping's `let` with a copy whose names are marked early or late. */
+void p2_mark_late_lets(p2_checker *checker, const p2_value *mapping, p2_value *let);
+/* Reports it, and sets `meant` if it is a slip for one of the section's fields. */
 void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_pair *pair,
                           const p2_field **meant);
 

@@ -11,6 +11,7 @@
 #include "scene/host.h"
 #include "scene/instance.h"
 #include "scene/moment.h"
+#include "scene/placement.h"
 
 /* The values of one `params`, `repeat` or `let`. */
 typedef struct p2_locals {
@@ -19,15 +20,6 @@ typedef struct p2_locals {
     double *values;
     size_t visible; /* so many of the first can be read */
 } p2_locals;
-
-typedef struct p2_point {
-    double x, y;
-} p2_point;
-
-typedef struct p2_placement {
-    p2_point position;
-    double angle, cosine, sine;
-} p2_placement;
 
 /* The scene itself, or one placement of a prefab or a file. */
 typedef struct p2_part {
@@ -207,23 +199,6 @@ const double *p2_find_local(const p2_evaluator *self, uint64_t name_hash);
 int32_t p2_find_initial(const p2_evaluator *self, const char *name, size_t length, int *kind);
 /* "body", "joint" and so on. */
 const char *p2_kind_name(int kind);
-
-p2_placement p2_placement_at(p2_point position, double angle);
-p2_point p2_turn_point(const p2_placement *placement, p2_point point);
-p2_point p2_place_point(const p2_placement *placement, p2_point point);
-p2_point p2_unplace_point(const p2_placement *placement, p2_point point);
-
-static inline p2_vec2 p2_round_point(p2_point point) {
-    return (p2_vec2){(float)point.x, (float)point.y};
-}
-
-static inline p2_point p2_widen_point(p2_vec2 point) {
-    return (p2_point){point.x, point.y};
-}
-
-static inline p2_placement p2_body_placement(const p2_body_def *def) {
-    return p2_placement_at(p2_widen_point(def->position), def->angle);
-}
 
 void p2_glossary_free(p2_glossary *glossary);
 

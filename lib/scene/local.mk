@@ -7,8 +7,10 @@ libphys2d_a_SOURCES += \
 	lib/scene/census.h \
 	lib/scene/check.c \
 	lib/scene/check.h \
+	lib/scene/check_late_lets.c \
 	lib/scene/check_leaves.c \
 	lib/scene/check_rules.c \
+	lib/scene/check_unknown_keys.c \
 	lib/scene/check_user_data.c \
 	lib/scene/checker.c \
 	lib/scene/checker.h \
@@ -24,6 +26,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/document.h \
 	lib/scene/draft.c \
 	lib/scene/draft.h \
+	lib/scene/entry.c \
+	lib/scene/entry.h \
 	lib/scene/evaluate.c \
 	lib/scene/evaluate.h \
 	lib/scene/evaluator.c \
@@ -40,6 +44,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/expression_words.h \
 	lib/scene/fields.c \
 	lib/scene/fields.h \
+	lib/scene/fixtures.c \
+	lib/scene/fixtures.h \
 	lib/scene/forecast.c \
 	lib/scene/forecast.h \
 	lib/scene/functions.c \
@@ -58,9 +64,9 @@ libphys2d_a_SOURCES += \
 	lib/scene/load.c \
 	lib/scene/measures.c \
 	lib/scene/measures.h \
-	lib/scene/moment.h \
 	lib/scene/memo.c \
 	lib/scene/memo.h \
+	lib/scene/moment.h \
 	lib/scene/name_outline.c \
 	lib/scene/name_outline.h \
 	lib/scene/objects.h \
@@ -68,6 +74,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/particles.h \
 	lib/scene/parts.c \
 	lib/scene/parts.h \
+	lib/scene/placement.c \
+	lib/scene/placement.h \
 	lib/scene/references.c \
 	lib/scene/references.h \
 	lib/scene/runtime.c \

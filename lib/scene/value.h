@@ -24,10 +24,11 @@ enum {
     P2_HAS_DRAWS = 1 << 0,
     P2_HAS_LOOPS = 1 << 1, /* `repeat` or `include` */
     /* Of the name in a `let` of an event, a probe or an expectation. */
-    P2_IS_LATE = 1 << 2, /* evaluated as it runs, rather than when it is read */
-    P2_FEEDS_WHEN = 1 << 3,
+    P2_IS_EARLY = 1 << 2, /* needed when the entry is read */
+    P2_IS_LATE = 1 << 3,  /* any other: it is evaluated as the entry runs */
+    P2_FEEDS_WHEN = 1 << 4,
     /* Of a literal `angle`, or an end of a `limit`. */
-    P2_MAY_BE_DEGREES = 1 << 4
+    P2_MAY_BE_DEGREES = 1 << 5
 };
 
 typedef struct p2_value {
