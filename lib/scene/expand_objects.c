@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "base/number_text.h"
+#include "scene/evaluation/joints.h"
+#include "scene/evaluation/shapes.h"
 #include "scene/expand_values.h"
-#include "scene/joints.h"
-#include "scene/shapes.h"
 
 enum {
     INDENT = 4 /* of the keys of a list's entries */

@@ -3,8 +3,8 @@
 #ifndef P2_SCENE_EXPAND_OBJECTS_H
 #define P2_SCENE_EXPAND_OBJECTS_H
 
-#include "scene/import/scene_writer.h"
 #include "scene/instance.h"
+#include "scene/scene_writer.h"
 
 void p2_expand_objects(p2_scene_writer *writer, const p2_instance *instance);
 

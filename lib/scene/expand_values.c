@@ -1,10 +1,10 @@
 #include "scene/expand_values.h"
 
-#include "scene/closures.h"
-#include "scene/evaluate.h"
-#include "scene/fields.h"
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/fields.h"
+#include "scene/evaluation/parts.h"
 #include "scene/name_outline.h"
-#include "scene/parts.h"
 
 #include <inttypes.h>
 

@@ -4,8 +4,8 @@
 #ifndef P2_SCENE_EXPAND_VALUES_H
 #define P2_SCENE_EXPAND_VALUES_H
 
-#include "scene/evaluator.h"
-#include "scene/import/scene_writer.h"
+#include "scene/evaluation/evaluator.h"
+#include "scene/scene_writer.h"
 
 typedef struct p2_expander {
     p2_scene_writer writer;

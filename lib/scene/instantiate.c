@@ -2,15 +2,15 @@
 #include "scene/instance.h"
 
 #include "base/hash.h"
-#include "scene/actions.h"
-#include "scene/census.h"
-#include "scene/closures.h"
-#include "scene/draft.h"
-#include "scene/forecast.h"
-#include "scene/measures.h"
-#include "scene/particles.h"
-#include "scene/parts.h"
-#include "scene/settings.h"
+#include "scene/evaluation/actions.h"
+#include "scene/evaluation/census.h"
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/draft.h"
+#include "scene/evaluation/forecast.h"
+#include "scene/evaluation/measures.h"
+#include "scene/evaluation/particles.h"
+#include "scene/evaluation/parts.h"
+#include "scene/evaluation/settings.h"
 
 static void for_each_in_parts(p2_evaluator *self, p2_key list, p2_visitor *visit) {
     for (size_t i = 0; i < self->parts.count; i++) {

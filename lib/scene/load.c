@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/input_file.h"
 #include "base/path.h"
-#include "scene/check.h"
+#include "scene/check/check.h"
 #include "scene/instance.h"
 
 typedef struct loader {

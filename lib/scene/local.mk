@@ -1,21 +1,13 @@
 libphys2d_a_SOURCES += \
-	lib/scene/actions.c \
-	lib/scene/actions.h \
-	lib/scene/bodies.c \
-	lib/scene/bodies.h \
-	lib/scene/census.c \
-	lib/scene/census.h \
-	lib/scene/check.c \
-	lib/scene/check.h \
-	lib/scene/check_late_lets.c \
-	lib/scene/check_leaves.c \
-	lib/scene/check_rules.c \
-	lib/scene/check_unknown_keys.c \
-	lib/scene/check_user_data.c \
-	lib/scene/checker.c \
-	lib/scene/checker.h \
-	lib/scene/closures.c \
-	lib/scene/closures.h \
+	lib/scene/check/check.c \
+	lib/scene/check/check.h \
+	lib/scene/check/checker.c \
+	lib/scene/check/checker.h \
+	lib/scene/check/late_lets.c \
+	lib/scene/check/leaves.c \
+	lib/scene/check/rules.c \
+	lib/scene/check/unknown_keys.c \
+	lib/scene/check/user_data.c \
 	lib/scene/color.c \
 	lib/scene/color.h \
 	lib/scene/degrees.c \
@@ -24,14 +16,46 @@ libphys2d_a_SOURCES += \
 	lib/scene/diagnostics.h \
 	lib/scene/document.c \
 	lib/scene/document.h \
-	lib/scene/draft.c \
-	lib/scene/draft.h \
-	lib/scene/entry.c \
-	lib/scene/entry.h \
-	lib/scene/evaluate.c \
-	lib/scene/evaluate.h \
-	lib/scene/evaluator.c \
-	lib/scene/evaluator.h \
+	lib/scene/evaluation/actions.c \
+	lib/scene/evaluation/actions.h \
+	lib/scene/evaluation/bodies.c \
+	lib/scene/evaluation/bodies.h \
+	lib/scene/evaluation/census.c \
+	lib/scene/evaluation/census.h \
+	lib/scene/evaluation/closures.c \
+	lib/scene/evaluation/closures.h \
+	lib/scene/evaluation/draft.c \
+	lib/scene/evaluation/draft.h \
+	lib/scene/evaluation/entry.c \
+	lib/scene/evaluation/entry.h \
+	lib/scene/evaluation/evaluate.c \
+	lib/scene/evaluation/evaluate.h \
+	lib/scene/evaluation/evaluator.c \
+	lib/scene/evaluation/evaluator.h \
+	lib/scene/evaluation/fields.c \
+	lib/scene/evaluation/fields.h \
+	lib/scene/evaluation/fixtures.c \
+	lib/scene/evaluation/fixtures.h \
+	lib/scene/evaluation/forecast.c \
+	lib/scene/evaluation/forecast.h \
+	lib/scene/evaluation/joints.c \
+	lib/scene/evaluation/joints.h \
+	lib/scene/evaluation/measures.c \
+	lib/scene/evaluation/measures.h \
+	lib/scene/evaluation/particles.c \
+	lib/scene/evaluation/particles.h \
+	lib/scene/evaluation/parts.c \
+	lib/scene/evaluation/parts.h \
+	lib/scene/evaluation/placement.c \
+	lib/scene/evaluation/placement.h \
+	lib/scene/evaluation/references.c \
+	lib/scene/evaluation/references.h \
+	lib/scene/evaluation/settings.c \
+	lib/scene/evaluation/settings.h \
+	lib/scene/evaluation/shapes.c \
+	lib/scene/evaluation/shapes.h \
+	lib/scene/evaluation/turns.c \
+	lib/scene/evaluation/turns.h \
 	lib/scene/expand.c \
 	lib/scene/expand.h \
 	lib/scene/expand_objects.c \
@@ -42,19 +66,11 @@ libphys2d_a_SOURCES += \
 	lib/scene/expression_parser.c \
 	lib/scene/expression_words.c \
 	lib/scene/expression_words.h \
-	lib/scene/fields.c \
-	lib/scene/fields.h \
-	lib/scene/fixtures.c \
-	lib/scene/fixtures.h \
-	lib/scene/forecast.c \
-	lib/scene/forecast.h \
 	lib/scene/functions.c \
 	lib/scene/functions.h \
 	lib/scene/host.h \
 	lib/scene/instance.h \
 	lib/scene/instantiate.c \
-	lib/scene/joints.c \
-	lib/scene/joints.h \
 	lib/scene/key_lookup.c \
 	lib/scene/key_rows.h \
 	lib/scene/keys.h \
@@ -62,34 +78,20 @@ libphys2d_a_SOURCES += \
 	lib/scene/keys_world.c \
 	lib/scene/limits.h \
 	lib/scene/load.c \
-	lib/scene/measures.c \
-	lib/scene/measures.h \
 	lib/scene/memo.c \
 	lib/scene/memo.h \
 	lib/scene/moment.h \
 	lib/scene/name_outline.c \
 	lib/scene/name_outline.h \
 	lib/scene/objects.h \
-	lib/scene/particles.c \
-	lib/scene/particles.h \
-	lib/scene/parts.c \
-	lib/scene/parts.h \
-	lib/scene/placement.c \
-	lib/scene/placement.h \
-	lib/scene/references.c \
-	lib/scene/references.h \
 	lib/scene/runtime.c \
 	lib/scene/runtime.h \
 	lib/scene/runtime_archive.c \
 	lib/scene/scene.h \
+	lib/scene/scene_writer.c \
+	lib/scene/scene_writer.h \
 	lib/scene/schema.c \
 	lib/scene/schema.h \
-	lib/scene/settings.c \
-	lib/scene/settings.h \
-	lib/scene/shapes.c \
-	lib/scene/shapes.h \
-	lib/scene/turns.c \
-	lib/scene/turns.h \
 	lib/scene/value.h \
 	lib/scene/word_matching.c \
 	lib/scene/word_matching.h \

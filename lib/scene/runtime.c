@@ -1,10 +1,10 @@
 #include "scene/runtime.h"
 
 #include "base/hash.h"
-#include "scene/actions.h"
-#include "scene/closures.h"
-#include "scene/evaluate.h"
-#include "scene/measures.h"
+#include "scene/evaluation/actions.h"
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/measures.h"
 
 void p2_instance_attach(p2_instance *instance, const p2_host *host, void *self,
                         p2_diagnostics *diagnostics) {

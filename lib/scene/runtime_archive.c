@@ -1,6 +1,6 @@
 /* The part of runtime.h that saves and loads. A spawned event refers to the scene by landmarks. */
-#include "scene/closures.h"
-#include "scene/parts.h"
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/parts.h"
 #include "scene/runtime.h"
 
 #include <string.h>

@@ -1,5 +1,9 @@
 /* A scene, parsed and checked once. It never changes afterwards, so any number of threads may make
- * instances of it at the same time: see instance.h. */
+ * instances of it at the same time.
+ *
+ * The text is parsed (yaml_tree.h), and check/ turns the tree into checked values (value.h), by
+ * the tables of keys.h. For each run, evaluation/ resolves those to plain data (instance.h), and
+ * later evaluates the events against the running world (runtime.h). */
 #ifndef P2_SCENE_SCENE_H
 #define P2_SCENE_SCENE_H
 

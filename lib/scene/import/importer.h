@@ -4,7 +4,7 @@
 
 #include "base/name_table.h"
 #include "scene/import/rube_values.h"
-#include "scene/import/scene_writer.h"
+#include "scene/scene_writer.h"
 
 /* Each kind of loss gets one warning, however often it happens. */
 typedef struct p2_import_loss {

@@ -1,0 +1,303 @@
+#include "scene/evaluation/actions.h"
+
+#include "base/hash.h"
+#include "scene/evaluation/bodies.h"
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/fields.h"
+#include "scene/evaluation/fixtures.h"
+#include "scene/evaluation/forecast.h"
+#include "scene/evaluation/joints.h"
+#include "scene/evaluation/particles.h"
+#include "scene/evaluation/parts.h"
+
+/* One action on one thing. In a rehearsal the id may be P2_NONE. */
+typedef struct operation {
+    p2_turn *turn;
+    const p2_value *action;
+    p2_object_kind kind;
+    int32_t id;
+} operation;
+
+/* ---- Actions on things ---- */
+
+static void push(p2_evaluator *self, operation job) {
+    const p2_value *point = p2_value_get(job.action, P2_KEY_POINT);
+    const p2_value *local_point = p2_value_get(job.action, P2_KEY_LOCAL_POINT);
+    const p2_value *linear = p2_value_get(job.action, P2_KEY_LINEAR);
+    const p2_value *angular = p2_value_get(job.action, P2_KEY_ANGULAR);
+    p2_push made = {.is_impulse = job.action->key == P2_KEY_APPLY_IMPULSE,
+                    .kind = job.kind,
+                    .id = job.id,
+                    .has_point = point || local_point};
+    if (!linear && !angular) {
+        p2_reject(self, job.action->key_place, "%s needs %s", job.action->field->name,
+                  made.is_impulse ? "'impulse' or 'angular'" : "'force' or 'torque'");
+    }
+    made.linear = p2_round_point(
+        p2_turn_point(&self->scope.part->world, p2_read_point(self, linear, (p2_point){0})));
+    made.angular = (float)p2_read_number(self, angular, 0);
+    made.point = point ? p2_read_world_point(self, point) : made.point;
+    p2_point local = p2_read_point(self, local_point, (p2_point){0});
+    if (!p2_takes_effect(self)) {
+        return;
+    }
+    if (local_point) {
+        p2_body_def def = self->host->get_body(self->world, job.id);
+        p2_placement body = p2_body_placement(&def);
+        made.point = p2_round_point(p2_place_point(&body, local));
+    }
+    p2_error error;
+    p2_host_did(self, job.action->key_place, self->host->push(self->world, &made, &error), &error);
+}
+
+static void reset_mass(p2_evaluator *self, operation job) {
+    p2_body_def def = self->host->get_body(self->world, job.id);
+    def.mass_data = (p2_mass_data){0};
+    def.awake = true;
+    p2_error error;
+    p2_host_did(self, job.action->key_place,
+                self->host->set_body(self->world, job.id, &def,
+                                     &(p2_label){.place = job.action->place}, &error),
+                &error);
+}
+
+static void act_on(p2_evaluator *self, operation job) {
+    p2_error error;
+    p2_arena_reset(&self->scratch);
+    switch (job.action->key) {
+    case P2_KEY_SET_BODY:
+        p2_change_body(self, job.turn, job.action, job.id);
+        break;
+    case P2_KEY_SET_FIXTURE:
+        p2_change_fixture(self, job.action, job.id);
+        break;
+    case P2_KEY_SET_JOINT:
+        p2_change_joint(self, job.action, job.id);
+        break;
+    case P2_KEY_RESET_MASS:
+        if (p2_takes_effect(self)) {
+            reset_mass(self, job);
+        }
+        break;
+    case P2_KEY_DESTROY:
+        if (p2_takes_effect(self)) {
+            p2_host_did(self, job.action->key_place,
+                        self->host->destroy(self->world, job.kind, job.id, &error), &error);
+        }
+        break;
+    default:
+        push(self, job);
+    }
+}
+
+/* Each thing that a pattern matches gets draws of its own. */
+static void act_on_all(p2_evaluator *self, operation job, const p2_meaning *meaning) {
+    uint64_t salt = self->salt;
+    size_t first = self->targets.count;
+    p2_list_meant(self, meaning);
+    for (size_t i = first, end = self->targets.count; i < end && !p2_should_stop(self); i++) {
+        job.id = self->targets.items[i];
+        int64_t serial = self->host->serial(self->world, job.kind, job.id);
+        if (serial >= 0) {
+            self->salt = p2_hash_add(salt, (uint64_t)serial);
+            act_on(self, job);
+        }
+    }
+    self->targets.count = first;
+    self->salt = salt;
+}
+
+static void act_on_targets(p2_evaluator *self, p2_turn *turn, const p2_value *action) {
+    static const struct {
+        p2_key key;
+        p2_object_kind kind;
+    } targets[] = {{P2_KEY_FIXTURE, P2_OBJECT_FIXTURE},
+                   {P2_KEY_BODY, P2_OBJECT_BODY},
+                   {P2_KEY_JOINT, P2_OBJECT_JOINT},
+                   {P2_KEY_GROUP, P2_OBJECT_GROUP}};
+    const p2_value *name = NULL;
+    operation job = {turn, action, P2_OBJECT_BODY, P2_NONE};
+    for (size_t i = 0; !name && i < P2_COUNT_OF(targets); i++) {
+        name = p2_value_get(action, targets[i].key);
+        job.kind = targets[i].kind;
+    }
+    p2_meaning meaning = p2_evaluate_reference(self, name, 1U << job.kind | P2_USE_PATTERN);
+    if (meaning.reference.is_pattern && p2_takes_effect(self)) {
+        act_on_all(self, job, &meaning);
+        return;
+    }
+    job.id = meaning.reference.is_pattern ? P2_NONE : p2_find_meant(self, &meaning);
+    if (job.id != P2_NONE || self->phase == P2_REHEARSING) {
+        act_on(self, job);
+    }
+}
+
+/* ---- Spawning ---- */
+
+static void spawn_groups(p2_evaluator *self, const p2_value *action, double *memory) {
+    const p2_value *groups = p2_value_get(action, P2_KEY_GROUPS);
+    const p2_value *given = p2_value_get(action, P2_KEY_SYSTEM);
+    size_t count = self->instance->systems.count;
+    int32_t system = given ? (int32_t)p2_read_whole(self, given, P2_NONE) : 0;
+    if (!groups && !given) {
+        return;
+    }
+    if (count == 0 && !self->lost_names) {
+        p2_reject(self, (groups ? groups : given)->key_place,
+                  "spawning particles needs a system under 'particles'");
+    } else if (!given && count > 1) {
+        p2_reject(self, groups->key_place,
+                  "there are %zu particle systems, so this spawn needs 'system'", count);
+    } else if (given && system >= (int32_t)count && count > 0) {
+        p2_reject(self, given->place, "there is no particle system %d; the last is %zu", system,
+                  count - 1);
+    }
+    system = system < (int32_t)count ? system : P2_NONE;
+    p2_for_each_remembering(self, groups, p2_list_memory(action, groups, memory), p2_make_group,
+                            &system);
+}
+
+/* An event with no end of its own lasts as long as the bodies of its spawn. */
+static void adopt_newborn(p2_evaluator *self, size_t first_event) {
+    size_t count = self->newborn.count;
+    p2_brood *brood = NULL;
+    for (size_t i = first_event; count > 0 && i < self->instance->events.count; i++) {
+        const p2_event *event = self->instance->events.items[i];
+        if (event->schedule.until == INT64_MAX) {
+            brood = p2_join_brood(event->closure, brood, count);
+            if (!p2_allocated(self, brood)) {
+                return;
+            }
+        }
+    }
+    if (brood) {
+        memcpy(brood->bodies, self->newborn.items, count * sizeof brood->bodies[0]);
+    }
+}
+
+static void spawn_events(p2_evaluator *self, size_t first_part) {
+    p2_instance *instance = self->instance;
+    p2_scope outside = self->scope;
+    size_t first = instance->events.count;
+    for (size_t i = first_part; i < self->parts.count; i++) {
+        p2_enter_part(self, self->parts.items[i]);
+        p2_for_each(self, p2_value_get(self->scope.part->definition, P2_KEY_EVENTS), p2_make_event,
+                    NULL);
+    }
+    self->scope = outside;
+    self->parts.count = first_part;
+    if (self->phase != P2_REHEARSING) {
+        adopt_newborn(self, first);
+        return;
+    }
+    for (size_t i = first; i < instance->events.count; i++) {
+        p2_rehearse(self, instance->events.items[i]->closure, p2_fire);
+        p2_free_event(instance->events.items[i]);
+    }
+    instance->events.count = first;
+}
+
+static void spawn(p2_evaluator *self, const p2_turn *turn, const p2_value *action) {
+    const p2_part *outer_spawner = self->spawner;
+    self->spawner = self->scope.part;
+    self->newborn.count = 0;
+    /* Now the values of `let` are known, which a rehearsal's forecast had to do without. */
+    if (self->phase == P2_REHEARSING || !(action->marks & P2_HAS_LOOPS) ||
+        p2_forecast(self, action)) {
+        size_t first_part = self->parts.count;
+        const p2_value *fixtures = p2_value_get(action, P2_KEY_FIXTURES);
+        p2_place_objects(self, action, turn->memory);
+        p2_for_each_remembering(self, fixtures, p2_list_memory(action, fixtures, turn->memory),
+                                p2_make_spawned_fixture, NULL);
+        spawn_groups(self, action, turn->memory);
+        spawn_events(self, first_part);
+    }
+    self->spawner = outer_spawner;
+}
+
+/* ---- Actions on the world ---- */
+
+static void explode(p2_evaluator *self, const p2_value *action) {
+    p2_explosion explosion = {.position = p2_round_point(self->scope.part->world.position)};
+    p2_store_mapping(self, action, P2_RECORD_EXPLOSION, &explosion);
+    p2_error error;
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, action->key_place, self->host->explode(self->world, &explosion, &error),
+                    &error);
+    }
+}
+
+static void set_world(p2_evaluator *self, const p2_value *action) {
+    p2_point gravity = p2_read_point(self, p2_value_get(action, P2_KEY_GRAVITY), (p2_point){0});
+    if (p2_takes_effect(self)) {
+        self->host->set_gravity(self->world, p2_round_point(gravity));
+    }
+}
+
+static void stop(p2_evaluator *self, const p2_value *action) {
+    const p2_value *reason = p2_value_get(action, P2_KEY_REASON);
+    p2_error error;
+    if (p2_takes_effect(self)) {
+        self->stopped =
+            p2_host_did(self, action->key_place,
+                        self->host->stop(self->world, reason ? reason->text : "", &error), &error);
+    }
+}
+
+static void perform_action(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_arena_reset(&self->scratch);
+    for (const p2_value *action = turn->entry->items;
+         action < turn->entry->items + turn->entry->count; action++) {
+        if (action->kind != P2_VALUE_MAPPING) {
+            continue;
+        }
+        switch (action->key) {
+        case P2_KEY_SPAWN:
+            spawn(self, turn, action);
+            break;
+        case P2_KEY_EXPLODE:
+            explode(self, action);
+            break;
+        case P2_KEY_SET_WORLD:
+            set_world(self, action);
+            break;
+        case P2_KEY_STOP:
+            stop(self, action);
+            break;
+        default:
+            act_on_targets(self, turn, action);
+        }
+    }
+}
+
+bool p2_fire(p2_evaluator *self, const p2_closure *closure) {
+    p2_evaluate_late_lets(self, closure, true);
+    if (!p2_read_flag(self, p2_value_get(closure->entry, P2_KEY_WHEN), true)) {
+        return false;
+    }
+    p2_evaluate_late_lets(self, closure, false);
+    if (self->phase == P2_REHEARSING && (closure->entry->marks & P2_HAS_LOOPS) &&
+        !p2_forecast(self, closure->entry)) {
+        return false;
+    }
+    double *memory = self->phase == P2_RUNNING ? closure->memory : NULL;
+    p2_for_each_remembering(self, p2_value_get(closure->entry, P2_KEY_DO), memory, perform_action,
+                            NULL);
+    return true;
+}
+
+void p2_rehearse(p2_evaluator *self, const p2_closure *closure,
+                 bool (*perform)(p2_evaluator *self, const p2_closure *closure)) {
+    const p2_closure *outer = self->closure;
+    p2_scope outside = self->scope;
+    if (!p2_should_stop(self)) {
+        p2_enter_closure(self, closure);
+        p2_set_late_lets(closure, NAN);
+        perform(self, closure);
+        p2_set_late_lets(closure, 0);
+    }
+    self->closure = outer;
+    self->scope = outside;
+}

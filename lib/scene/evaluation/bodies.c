@@ -1,0 +1,178 @@
+#include "scene/evaluation/bodies.h"
+
+#include "base/hash.h"
+#include "scene/evaluation/fields.h"
+#include "scene/evaluation/fixtures.h"
+
+static p2_mass_data read_mass_data(p2_evaluator *self, const p2_value *mapping) {
+    p2_mass_data data = {.has_mass = p2_value_get(mapping, P2_KEY_MASS) != NULL,
+                         .has_center = p2_value_get(mapping, P2_KEY_CENTER) != NULL,
+                         .has_inertia = p2_value_get(mapping, P2_KEY_INERTIA) != NULL};
+    p2_store_mapping(self, mapping, P2_RECORD_MASS, &data);
+    return data;
+}
+
+static p2_drag read_drag(p2_evaluator *self, const p2_value *mapping) {
+    p2_drag drag = p2_default_body().drag;
+    if (mapping->kind != P2_VALUE_MAPPING) {
+        return drag;
+    }
+    if (!p2_value_get(mapping, P2_KEY_CONSTANT)) {
+        p2_reject(self, mapping->key_place, "drag needs 'constant'");
+    }
+    p2_store_mapping(self, mapping, P2_RECORD_DRAG, &drag);
+    const p2_value *axis = p2_value_get(mapping, P2_KEY_AXIS);
+    drag.axis =
+        axis ? p2_unit_vector(self, p2_read_point(self, axis, (p2_point){0}), axis) : drag.axis;
+    drag.duration = p2_read_flag(self, p2_value_get(mapping, P2_KEY_UNTIL_TOUCH), false)
+                        ? P2_UNTIL_TOUCH
+                        : P2_ALWAYS;
+    return drag;
+}
+
+static void read_definition(p2_evaluator *self, const p2_entry *entry, p2_body_def *def) {
+    p2_store_fields(self, entry, P2_RECORD_BODY, def);
+    const p2_value *mass_data = p2_entry_get(entry, P2_KEY_MASS_DATA);
+    const p2_value *drag = p2_entry_get(entry, P2_KEY_DRAG);
+    if (mass_data) {
+        def->mass_data = read_mass_data(self, mass_data);
+    }
+    if (drag) {
+        def->drag = read_drag(self, drag);
+    }
+}
+
+/* The search of `avoid_overlap` for a clear spot. */
+typedef struct search {
+    const p2_value *option; /* NULL if any spot will do */
+    float gap;
+    int64_t tries, tried;
+    uint64_t salt;
+} search;
+
+static search start_search(p2_evaluator *self, const p2_entry *entry) {
+    enum {
+        USUAL_TRIES = 100
+    };
+    const p2_value *option = p2_entry_get(entry, P2_KEY_AVOID_OVERLAP);
+    if (!option || (option->kind != P2_VALUE_MAPPING && !p2_read_flag(self, option, false))) {
+        return (search){.salt = self->salt};
+    }
+    float gap = (float)p2_read_number(self, p2_value_get(option, P2_KEY_GAP), 0);
+    return (search){option, gap,
+                    p2_read_whole(self, p2_value_get(option, P2_KEY_TRIES), USUAL_TRIES), 0,
+                    self->salt};
+}
+
+/* After an error, shapes may be missing or unknown. */
+static bool must_search(const p2_evaluator *self, const search *state) {
+    return state->option && p2_takes_effect(self) && !p2_diagnostics_failed(self->diagnostics);
+}
+
+/* After a spot that is taken: draws anew, or reports that there is none. */
+static bool try_again(p2_evaluator *self, search *state, p2_turn *turn) {
+    if (!self->scene->traits.draws) {
+        p2_reject(self, state->option->key_place,
+                  "this body overlaps another, and has no draws that could move it");
+        return false;
+    }
+    if (++state->tried == state->tries) {
+        p2_reject(self, state->option->key_place,
+                  "no clear spot was found in %lld tries; widen the draws, or raise 'tries'",
+                  (long long)state->tries);
+        return false;
+    }
+    double limit = p2_scaled_limit(self, P2_MAX_TRIES);
+    if ((double)state->tried >= limit) {
+        p2_reject(self, state->option->key_place,
+                  "no clear spot was found within the limit of %.0f tries; widen the draws, or "
+                  "raise it with --limit-scale",
+                  limit);
+        return false;
+    }
+    self->salt = p2_hash_add(state->salt, (uint64_t)state->tried);
+    p2_turn_retry(self, turn);
+    return p2_count_turns(self, state->option->key_place, 1);
+}
+
+/* Most often it is `type` that was forgotten. A default is meant for other bodies. */
+static void check_static_velocity(p2_evaluator *self, const p2_entry *entry,
+                                  const p2_body_def *def) {
+    bool slides = def->linear_velocity.x != 0 || def->linear_velocity.y != 0;
+    for (size_t i = 0; i < entry->own_count; i++) {
+        const p2_value *value = entry->values[i];
+        if ((value->key == P2_KEY_LINEAR_VELOCITY && slides) ||
+            (value->key == P2_KEY_ANGULAR_VELOCITY && def->angular_velocity != 0)) {
+            p2_caution(self, value->key_place,
+                       "a static body ignores '%s'; give it 'type: dynamic' or 'type: kinematic'",
+                       value->field->name);
+        }
+    }
+}
+
+static void read_body(p2_evaluator *self, const p2_entry *entry, p2_scene_body *body) {
+    const p2_placement *placement = &self->scope.part->world;
+    p2_arena_reset(&self->scratch);
+    body->label = p2_read_label(self, entry, P2_OBJECT_BODY);
+    body->def = p2_default_body();
+    body->def.position = p2_round_point(placement->position);
+    body->def.angle = (float)placement->angle;
+    read_definition(self, entry, &body->def);
+    if (body->def.type == P2_BODY_STATIC && !p2_diagnostics_failed(self->diagnostics)) {
+        check_static_velocity(self, entry, &body->def);
+    }
+    p2_read_fixtures(self, p2_entry_get(entry, P2_KEY_FIXTURES), body);
+}
+
+void p2_make_body(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_entry entry;
+    p2_entry_open(self, &entry, turn->entry, &p2_body_section);
+    search state = start_search(self, &entry);
+    p2_scene_body body;
+    p2_error error;
+    bool clear = true;
+    do {
+        read_body(self, &entry, &body);
+    } while (must_search(self, &state) &&
+             p2_host_did(self, turn->entry->place,
+                         self->host->is_clear(self->world, &body, state.gap, &clear, &error),
+                         &error) &&
+             !clear && try_again(self, &state, turn));
+    self->salt = state.salt;
+
+    int32_t id = P2_NONE;
+    if (p2_takes_effect(self) &&
+        p2_host_did(self, p2_name_place(&entry),
+                    self->host->add_body(self->world, &body, &id, &error), &error) &&
+        self->phase == P2_RUNNING) {
+        p2_allocated(
+            self, p2_array_push(
+                      &self->newborn,
+                      (p2_matched_body){id, self->host->serial(self->world, P2_OBJECT_BODY, id)}));
+    }
+}
+
+void p2_change_body(p2_evaluator *self, p2_turn *turn, const p2_value *action, int32_t id) {
+    p2_entry entry;
+    p2_entry_open_as(&entry, action, P2_NONE);
+    search state = start_search(self, &entry);
+    p2_body_def def;
+    p2_error error;
+    bool clear = true;
+    do {
+        def = id == P2_NONE ? p2_default_body() : self->host->get_body(self->world, id);
+        def.awake = true;
+        read_definition(self, &entry, &def);
+    } while (must_search(self, &state) &&
+             p2_host_did(self, action->key_place,
+                         self->host->is_clear_at(self->world, id, &def, state.gap, &clear, &error),
+                         &error) &&
+             !clear && try_again(self, &state, turn));
+    p2_label label = p2_read_label(self, &entry, P2_OBJECT_BODY);
+    self->salt = state.salt;
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, action->key_place,
+                    self->host->set_body(self->world, id, &def, &label, &error), &error);
+    }
+}

@@ -1,0 +1,281 @@
+#include "scene/evaluation/closures.h"
+
+#include "base/hash.h"
+#include "scene/evaluation/draft.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/fields.h"
+#include "scene/evaluation/parts.h"
+
+#include <string.h>
+
+static const p2_part *keep_part(const p2_part *part, p2_arena *arena) {
+    if (part->index != P2_NONE) {
+        return part;
+    }
+    p2_part *copy = p2_arena_copy(arena, part, 1, sizeof *part);
+    const p2_part *parent = copy ? keep_part(part->parent, arena) : NULL;
+    if (!parent) {
+        return NULL;
+    }
+    const p2_part *home = part->home == part ? NULL : parent;
+    while (home && home->depth > part->home->depth) {
+        home = home->parent;
+    }
+    copy->parent = parent;
+    copy->prefix = part->prefix == part->parent->prefix
+                       ? parent->prefix
+                       : p2_arena_string(arena, part->prefix, strlen(part->prefix));
+    copy->params.values =
+        p2_arena_copy(arena, part->params.values, part->params.visible, sizeof(double));
+    p2_link_part(copy, home);
+    return copy->prefix && copy->params.values ? copy : NULL;
+}
+
+static p2_closure *new_closure(const p2_value *entry, const p2_part *part, p2_arena *arena) {
+    const p2_value *loops = p2_value_get(entry, P2_KEY_REPEAT);
+    const p2_value *lets = p2_value_get(entry, P2_KEY_LET);
+    size_t loop_count = p2_binding_count(loops);
+    size_t let_count = p2_binding_count(lets);
+    size_t memory_size = p2_memory_size(p2_value_get(entry, P2_KEY_DO));
+    p2_closure *closure = p2_arena_new(arena, p2_closure, 1);
+    double *values = p2_arena_new(arena, double, loop_count + let_count + memory_size);
+    part = keep_part(part, arena);
+    if (!closure || !values || !part) {
+        return NULL;
+    }
+    *closure = (p2_closure){.entry = entry,
+                            .part = part,
+                            .loops = {&part->params, loops, values, loop_count},
+                            .lets = {&closure->loops, lets, values + loop_count, let_count},
+                            .memory = memory_size > 0 ? values + loop_count + let_count : NULL,
+                            .value_count = loop_count + let_count + memory_size,
+                            .roles = p2_value_get(entry, P2_KEY_EACH) ? 1U << P2_ROLE_EACH : 0};
+    return closure;
+}
+
+static void capture(const p2_evaluator *self, p2_closure *closure, const p2_turn *turn) {
+    memcpy(closure->loops.values, turn->loops.values, closure->loops.visible * sizeof(double));
+    for (size_t i = 0; i < closure->lets.visible; i++) {
+        closure->lets.values[i] =
+            p2_binding_marks(closure->lets.bindings, i) & P2_IS_LATE ? 0 : turn->lets.values[i];
+    }
+    closure->key = self->salt ? p2_hash_add(self->scope.key, self->salt) : self->scope.key;
+}
+
+static const p2_value *pair_of(const p2_value *event) {
+    const p2_value *touch = p2_value_get(event, P2_KEY_TOUCH);
+    return touch ? touch : p2_value_get(event, P2_KEY_SEPARATE);
+}
+
+p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part *part) {
+    p2_arena own = {0};
+    bool is_spawned = part->index == P2_NONE;
+    p2_arena *arena = is_spawned ? &own : &self->arena;
+    p2_event *event = p2_arena_new(arena, p2_event, 1);
+    p2_glossary *glossary = is_spawned ? p2_arena_new(arena, p2_glossary, 1) : NULL;
+    p2_closure *closure = new_closure(entry, part, arena);
+    if (!p2_allocated(self, event && closure && (glossary || !is_spawned))) {
+        p2_arena_free(&own);
+        return NULL;
+    }
+    if (glossary) {
+        glossary->arena = own;
+    }
+    closure->glossary = glossary;
+    closure->is_event = true;
+    *event = (p2_event){.place = entry->place, .closure = closure};
+    event->a = event->b = event->each = p2_no_meaning.reference;
+    event->trigger = closure->roles ? P2_TRIGGER_EACH : P2_TRIGGER_FRAME;
+    if (pair_of(entry)) {
+        event->trigger =
+            pair_of(entry)->key == P2_KEY_TOUCH ? P2_TRIGGER_TOUCH : P2_TRIGGER_SEPARATE;
+        event->has_each = closure->roles != 0;
+        closure->roles |= 1U << P2_ROLE_FIRST | 1U << P2_ROLE_SECOND;
+    }
+    return event;
+}
+
+p2_brood *p2_join_brood(p2_closure *closure, p2_brood *brood, size_t body_count) {
+    brood = brood ? brood : calloc(1, sizeof *brood + body_count * sizeof brood->bodies[0]);
+    if (brood) {
+        brood->user_count++;
+        closure->brood = brood;
+        closure->body_count = body_count;
+    }
+    return brood;
+}
+
+void p2_free_event(p2_event *event) {
+    p2_brood *brood = event->closure->brood;
+    if (brood && --brood->user_count == 0) {
+        free(brood);
+    }
+    if (event->closure->glossary) {
+        p2_glossary_free(event->closure->glossary);
+    }
+}
+
+static p2_schedule read_schedule(p2_evaluator *self, const p2_value *entry) {
+    const p2_value *at = p2_value_get(entry, P2_KEY_AT);
+    p2_schedule schedule = {.from = p2_read_whole(self, p2_value_get(entry, P2_KEY_FROM), 0)};
+    schedule.until = p2_read_whole(self, p2_value_get(entry, P2_KEY_UNTIL), INT64_MAX);
+    schedule.every = p2_read_whole(self, p2_value_get(entry, P2_KEY_EVERY), 1);
+    int64_t frame = p2_read_whole(self, at, P2_NONE);
+    if (frame == P2_NONE) {
+        return schedule;
+    }
+    return p2_schedule_has(schedule, frame) ? (p2_schedule){frame, frame, 1}
+                                            : (p2_schedule){1, 0, 1};
+}
+
+static p2_reference read_trigger(p2_evaluator *self, const p2_closure *closure,
+                                 const p2_value *name, uint32_t use) {
+    p2_reference reference =
+        p2_evaluate_reference(self, name, use | P2_USE_PATTERN | P2_USE_TRIGGER).reference;
+    if (closure->glossary && reference.text) {
+        reference.text =
+            p2_arena_string(&closure->glossary->arena, reference.text, strlen(reference.text));
+        p2_allocated(self, reference.text);
+    }
+    return reference;
+}
+
+static void read_triggers(p2_evaluator *self, p2_event *event) {
+    const p2_closure *closure = event->closure;
+    const p2_value *pair = pair_of(closure->entry);
+    event->each = event->a =
+        read_trigger(self, closure, p2_value_get(closure->entry, P2_KEY_EACH), P2_USE_BODY);
+    for (size_t i = 0; i < p2_list_count(pair); i++) {
+        *(i ? &event->b : &event->a) =
+            read_trigger(self, closure, &pair->items[i], P2_USE_BODY | P2_USE_FIXTURE);
+    }
+}
+
+static bool has_room(p2_evaluator *self, size_t count, const p2_turn *turn) {
+    double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
+    p2_arena_reset(&self->scratch);
+    if ((double)count >= limit) {
+        p2_reject_excess(self, turn->entry->place, "events, probes or expectations", limit);
+    }
+    return !self->halted;
+}
+
+static bool is_inside_itself(const p2_part *part) {
+    const p2_part *outer = part->parent;
+    while (outer && outer->definition != part->definition) {
+        outer = outer->parent;
+    }
+    return outer != NULL;
+}
+
+static bool has_room_for_event(p2_evaluator *self, const p2_turn *turn) {
+    size_t count = self->instance->events.count;
+    double limit = p2_scaled_limit(self, P2_MAX_EVENTS_IN_RECURSION);
+    if (self->phase == P2_RUNNING && (double)(count - self->initial_event_count) >= limit &&
+        is_inside_itself(self->scope.part)) {
+        p2_reject_excess(self, turn->entry->place, "spawned events, as its prefab spawns itself",
+                         limit);
+    }
+    return has_room(self, count, turn);
+}
+
+void p2_make_event(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_instance *instance = self->instance;
+    p2_event *event =
+        has_room_for_event(self, turn) ? p2_new_event(self, turn->entry, self->scope.part) : NULL;
+    if (!event) {
+        return;
+    }
+    capture(self, event->closure, turn);
+    event->schedule = read_schedule(self, turn->entry);
+    if (event->schedule.from > event->schedule.until) {
+        p2_caution(self, turn->entry->place, "this event never fires, as no frame fits its times");
+    }
+    event->once = p2_read_flag(self, p2_value_get(turn->entry, P2_KEY_ONCE), false);
+    read_triggers(self, event);
+    if (!p2_allocated(self, p2_array_push(&instance->events, event))) {
+        p2_free_event(event);
+    }
+}
+
+static p2_closure *close_over(p2_evaluator *self, const p2_turn *turn, size_t count) {
+    p2_closure *closure = has_room(self, count, turn)
+                              ? new_closure(turn->entry, self->scope.part, &self->arena)
+                              : NULL;
+    if (!self->halted && p2_allocated(self, closure)) {
+        capture(self, closure, turn);
+    }
+    return closure;
+}
+
+void p2_make_probe(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_instance *instance = self->instance;
+    p2_probe probe = {.place = turn->entry->place,
+                      .closure = close_over(self, turn, instance->probes.count)};
+    p2_entry entry;
+    p2_entry_open_as(&entry, turn->entry, P2_NONE);
+    const char *name = p2_read_label(self, &entry, P2_NAMED_PROBE).name;
+    probe.value = p2_read_number(self, p2_entry_get(&entry, P2_KEY_INITIAL), 0);
+    if (!name || !probe.closure) {
+        return;
+    }
+    if (p2_find_boolean(name)) {
+        p2_caution(self, p2_name_place(&entry), P2_BOOLEAN_NAME_WARNING, name);
+    }
+    probe.name = p2_arena_string(&self->arena, name, strlen(name));
+    p2_error error;
+    if (p2_allocated(self, probe.name && p2_array_push(&instance->probes, probe))) {
+        p2_host_did(
+            self, p2_name_place(&entry),
+            p2_claim_name(self, probe.name, P2_NAMED_PROBE, instance->probes.count - 1, &error),
+            &error);
+    }
+}
+
+void p2_make_expectation(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    const p2_value *entry = turn->entry;
+    const p2_value *that = p2_value_get(entry, P2_KEY_THAT);
+    const p2_value *each = p2_value_get(entry, P2_KEY_EACH);
+    p2_closure *closure = close_over(self, turn, self->instance->expectations.count);
+    if (!closure || !that) {
+        return;
+    }
+    const char *literal = that->kind == P2_VALUE_NUMBER && that->number != 0 ? "true" : "false";
+    p2_expectation expectation = {
+        .place = that->place,
+        .text = that->kind == P2_VALUE_EXPRESSION ? that->expression->text : literal,
+        .at_end = !p2_value_get(entry, P2_KEY_AT) && !p2_value_get(entry, P2_KEY_FROM) &&
+                  !p2_value_get(entry, P2_KEY_UNTIL) && !p2_value_get(entry, P2_KEY_EVERY),
+        .schedule = read_schedule(self, entry),
+        .has_each = each != NULL,
+        .closure = closure};
+    expectation.each = read_trigger(self, closure, each, P2_USE_BODY);
+    p2_allocated(self, p2_array_push(&self->instance->expectations, expectation));
+}
+
+void p2_enter_closure(p2_evaluator *self, const p2_closure *closure) {
+    self->closure = closure;
+    self->scope = (p2_scope){
+        closure->part, closure->lets.visible > 0 ? &closure->lets : &closure->loops, closure->key};
+}
+
+void p2_evaluate_late_lets(p2_evaluator *self, const p2_closure *closure, bool feeding_when) {
+    const p2_locals *lets = &closure->lets;
+    for (size_t i = 0; i < lets->visible; i++) {
+        uint16_t marks = p2_binding_marks(lets->bindings, i);
+        if ((marks & P2_IS_LATE) && ((marks & P2_FEEDS_WHEN) != 0) == feeding_when) {
+            lets->values[i] = p2_evaluate(self, p2_binding_value(lets->bindings, i));
+        }
+    }
+}
+
+void p2_set_late_lets(const p2_closure *closure, double value) {
+    for (size_t i = 0; i < closure->lets.visible; i++) {
+        if (p2_binding_marks(closure->lets.bindings, i) & P2_IS_LATE) {
+            closure->lets.values[i] = value;
+        }
+    }
+}

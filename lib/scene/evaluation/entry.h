@@ -1,0 +1,25 @@
+/* An entry's values together with the defaults that apply to it. */
+#ifndef P2_SCENE_EVALUATION_ENTRY_H
+#define P2_SCENE_EVALUATION_ENTRY_H
+
+#include "scene/evaluation/evaluator.h"
+
+/* A mapping's values, followed by the defaults that apply to it. */
+typedef struct p2_entry {
+    const p2_value *mapping;
+    int variant; /* its kind of shape or joint; P2_NONE if it has none, or that is not known */
+    size_t own_count, count;
+    const p2_value *values[P2_MAX_FIELDS];
+} p2_entry;
+
+/* Takes the variant and the defaults from the present part, as the section has it. */
+void p2_entry_open(const p2_evaluator *self, p2_entry *entry, const p2_value *mapping,
+                   const p2_section *section);
+/* The mapping alone, for a variant. */
+void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int variant);
+/* Rejects its own keys that its variant does not take, and drops them. */
+void p2_entry_check_variant(p2_evaluator *self, p2_entry *entry, const p2_section *section);
+const p2_value *p2_entry_get(const p2_entry *entry, p2_key key);
+bool p2_entry_owns(const p2_entry *entry, const p2_value *value);
+
+#endif

@@ -1,0 +1,520 @@
+#include "scene/evaluation/evaluate.h"
+
+#include "base/hash.h"
+#include "base/pattern.h"
+#include "scene/functions.h"
+#include "scene/word_matching.h"
+
+typedef struct evaluation {
+    p2_evaluator *evaluator;
+    const p2_expression *expression;
+} evaluation;
+
+static double value_of(evaluation job, const p2_term *term);
+
+/* ---- Names with holes ---- */
+
+static double whole_value(evaluation job, const p2_term *hole) {
+    double value = value_of(job, hole->operands);
+    if (isnan(value) || (value == floor(value) && fabs(value) <= 0x1p53)) {
+        return value;
+    }
+    return p2_reject(job.evaluator, hole->place,
+                     "{...} needs a whole number, and this is %.9g; use //, floor or round", value);
+}
+
+/* A filled name on top of the evaluator's stack of texts. */
+typedef struct filling {
+    size_t start;
+    bool vague;
+} filling;
+
+static filling fill(evaluation job, const p2_term *name) {
+    p2_text *text = &job.evaluator->text;
+    filling filled = {.start = text->length};
+    p2_text_add(text, name->operands ? "" : name->text);
+    for (const p2_term *part = name->operands; part; part = part->next) {
+        if (part->kind != P2_TERM_HOLE) {
+            p2_text_add(text, part->text);
+            continue;
+        }
+        double value = whole_value(job, part);
+        filled.vague |= isnan(value);
+        p2_text_add_integer(text, isnan(value) ? 0 : (int64_t)value);
+    }
+    p2_allocated(job.evaluator, !text->failed);
+    return filled;
+}
+
+static const char *text_of(const p2_evaluator *self, filling filled) {
+    return self->text.failed ? "" : p2_text_string(&self->text) + filled.start;
+}
+
+/* Takes the filled name off the stack, and returns its hash. */
+static uint64_t drop(p2_evaluator *self, filling filled) {
+    uint64_t hash = p2_name_hash(text_of(self, filled));
+    p2_text_truncate(&self->text, filled.start);
+    return hash;
+}
+
+static char *keep_filled(p2_evaluator *self, const p2_value *name, const char *prefix,
+                         p2_arena *arena, bool *vague) {
+    if (name->kind != P2_VALUE_TEMPLATE) {
+        return NULL;
+    }
+    size_t start = self->text.length;
+    p2_text_add(&self->text, prefix);
+    filling filled = fill((evaluation){self, name->expression}, name->expression->root);
+    char *kept = self->text.failed
+                     ? NULL
+                     : p2_arena_string(arena, self->text.data + start, self->text.length - start);
+    p2_text_truncate(&self->text, start);
+    if (vague) {
+        *vague |= filled.vague;
+    }
+    return p2_allocated(self, kept) && (vague || !filled.vague) ? kept : NULL;
+}
+
+const char *p2_evaluate_name(p2_evaluator *self, const p2_value *name, const char *prefix,
+                             p2_arena *arena, bool *vague) {
+    char *kept = keep_filled(self, name, prefix, arena, vague);
+    if (kept) {
+        p2_pattern_unescape(kept + strlen(prefix));
+    }
+    return kept;
+}
+
+const char *p2_evaluate_pattern(p2_evaluator *self, const p2_value *name, p2_arena *arena) {
+    return keep_filled(self, name, "", arena, NULL);
+}
+
+uint64_t p2_evaluate_name_hash(p2_evaluator *self, const p2_value *name) {
+    if (name->kind != P2_VALUE_TEMPLATE || !name->expression->root->operands) {
+        return name->kind == P2_VALUE_TEMPLATE ? name->expression->root->hash : 0;
+    }
+    self->muted++;
+    filling filled = fill((evaluation){self, name->expression}, name->expression->root);
+    self->muted--;
+    return drop(self, filled);
+}
+
+/* A name term as it reads now. */
+typedef struct spelt_name {
+    p2_mention mention;
+    uint64_t hash;
+    size_t stack_start;
+} spelt_name;
+
+static spelt_name spell(evaluation job, const p2_term *name, uint32_t use) {
+    p2_evaluator *self = job.evaluator;
+    spelt_name spelt = {{name->text, name->place, use, name->operands != NULL, false},
+                        name->hash,
+                        self->text.length};
+    if (name->operands) {
+        filling filled = fill(job, name);
+        spelt.mention.text = text_of(self, filled);
+        spelt.mention.vague = filled.vague;
+        spelt.hash = p2_name_hash(spelt.mention.text);
+    }
+    return spelt;
+}
+
+static void release(p2_evaluator *self, const spelt_name *spelt) {
+    if (spelt->mention.has_holes) {
+        p2_text_truncate(&self->text, spelt->stack_start);
+    }
+}
+
+static p2_meaning look_up(p2_evaluator *self, const spelt_name *spelt) {
+    p2_meaning meaning;
+    uint64_t key = p2_mention_key(self, spelt->hash, spelt->mention.use);
+    if (spelt->mention.vague || !p2_recall_meaning(self, key, spelt->mention.place, &meaning)) {
+        meaning = p2_resolve(self, &spelt->mention);
+    }
+    if (spelt->mention.vague) {
+        meaning.reference.text = NULL; /* it is some such thing, but not known which */
+    }
+    return meaning;
+}
+
+static p2_meaning refer(evaluation job, const p2_term *name, uint32_t use) {
+    spelt_name spelt = spell(job, name, use);
+    p2_meaning meaning = look_up(job.evaluator, &spelt);
+    release(job.evaluator, &spelt);
+    return meaning;
+}
+
+p2_meaning p2_evaluate_reference(p2_evaluator *self, const p2_value *name, uint32_t use) {
+    if (!name || name->kind != P2_VALUE_TEMPLATE) {
+        return p2_no_meaning;
+    }
+    return refer((evaluation){self, name->expression}, name->expression->root, use);
+}
+
+void p2_list_meant(p2_evaluator *self, const p2_meaning *meaning) {
+    p2_reference reference = p2_host_reference(self, meaning);
+    if (reference.is_pattern) {
+        p2_allocated(self, self->host->match(self->world, (p2_object_kind)meaning->kind, &reference,
+                                             &self->targets));
+        return;
+    }
+    int32_t id = p2_find_meant(self, meaning);
+    p2_allocated(self, id == P2_NONE || p2_array_push(&self->targets, id));
+}
+
+/* ---- Reading the run ---- */
+
+static bool sees_run(const p2_evaluator *self) {
+    return self->phase == P2_RUNNING && !self->guessing && !self->failed;
+}
+
+/* Adds what was read to the trace, once, if there is a trace. Returns the value. */
+static double note(p2_evaluator *self, const char *text, size_t length, double value) {
+    if (!self->trace) {
+        return value;
+    }
+    p2_text line = {0};
+    p2_text_format(&line, ", %.*s = ", (int)length, text);
+    const char *earlier = p2_text_string(self->trace);
+    if (!line.failed && !strstr(earlier, line.data)) {
+        p2_text_add(self->trace, line.data);
+        if ((double)(float)value == value) {
+            p2_text_add_float(self->trace, (float)value);
+        } else {
+            p2_text_add_double(self->trace, value);
+        }
+    }
+    p2_text_free(&line);
+    return value;
+}
+
+static double reject_gone(p2_evaluator *self, p2_place place, const p2_meaning *meaning) {
+    if (meaning->role != P2_NONE) {
+        return p2_reject(self, place, "this body has been destroyed; guard it with exists()");
+    }
+    return p2_reject(self, place, "there is no %s '%s' now; guard it with exists()",
+                     p2_kind_name(meaning->kind), meaning->reference.text);
+}
+
+static double reject_too_early(p2_evaluator *self, const p2_mention *mention) {
+    return p2_reject(
+        self, mention->place,
+        "'%s' is known only while the scene runs, and this is evaluated before%s", mention->text,
+        self->closure && self->closure->is_event ? "; a condition on the run goes under 'when'"
+                                                 : "");
+}
+
+static double reject_unknown_local(p2_evaluator *self, const p2_term *term,
+                                   const p2_mention *mention) {
+    if (self->muted || self->lost_names || mention->vague) {
+        return NAN;
+    }
+    if (term->builtin || strchr(mention->text, '.')) {
+        return reject_too_early(self, mention);
+    }
+    p2_suggestion suggestion = {.word = mention->text};
+    for (const p2_locals *locals = self->scope.locals; locals; locals = locals->outer) {
+        if (p2_binding_index(self->scene, locals->bindings, term->hash) != SIZE_MAX) {
+            return p2_reject(self, mention->place, "'%s' is used before it is defined",
+                             mention->text);
+        }
+        p2_offer_bindings(&suggestion, locals->bindings, locals->visible);
+    }
+    int kind = P2_NONE;
+    p2_find_initial(self, mention->text, strlen(mention->text), &kind);
+    if (kind == P2_NAMED_PROBE) {
+        return reject_too_early(self, mention);
+    }
+    return p2_reject(self, mention->place, "unknown name '%s'%s", mention->text,
+                     kind == P2_NAMED_PARAM ? "; an included file sees only its own params"
+                                            : p2_suggestion_phrase(&suggestion));
+}
+
+static double read_builtin(p2_evaluator *self, const p2_term *term) {
+    if (term->builtin == P2_BUILTIN_COUNT && !(self->closure && self->closure->is_event)) {
+        return p2_reject(self, term->place, "'count' is known only in an event");
+    }
+    if (self->phase != P2_RUNNING || self->failed) {
+        return NAN;
+    }
+    if (term->builtin == P2_BUILTIN_COUNT) {
+        return (double)self->firing_count;
+    }
+    return (double)self->moment.frame *
+           (term->builtin == P2_BUILTIN_TIME ? self->instance->settings.dt : 1);
+}
+
+static double read_meant(p2_evaluator *self, const spelt_name *spelt) {
+    p2_meaning meaning = look_up(self, spelt);
+    if (meaning.kind == P2_NONE || !sees_run(self)) {
+        return NAN;
+    }
+    if (meaning.kind == P2_NAMED_PROBE) {
+        return self->instance->probes.items[meaning.item].value;
+    }
+    double value = 0;
+    if (meaning.kind == P2_NAMED_WORLD) {
+        value = self->host->read_world(self->world, (p2_property)meaning.item);
+    } else {
+        int32_t id = p2_find_meant(self, &meaning);
+        if (id == P2_NONE) {
+            return reject_gone(self, spelt->mention.place, &meaning);
+        }
+        value = self->host->read(self->world, (p2_object_kind)meaning.kind, id,
+                                 (p2_property)meaning.item);
+    }
+    return isnan(value)
+               ? p2_reject(self, spelt->mention.place, "'%s' has no value now", spelt->mention.text)
+               : value;
+}
+
+static double read_name(evaluation job, const p2_term *term) {
+    p2_evaluator *self = job.evaluator;
+    spelt_name spelt = spell(job, term, P2_USE_VALUE);
+    const double *local = spelt.mention.vague ? NULL : p2_find_local(self, spelt.hash);
+    double value = NAN;
+    if (local) {
+        value = *local;
+    } else if (self->phase == P2_READING) {
+        reject_unknown_local(self, term, &spelt.mention);
+    } else if (term->builtin) {
+        value = read_builtin(self, term);
+    } else if (!self->guessing) {
+        value = read_meant(self, &spelt);
+    }
+    if (self->trace && term->builtin != P2_BUILTIN_FRAME) {
+        note(self, spelt.mention.text, strlen(spelt.mention.text), value);
+    }
+    release(self, &spelt);
+    return value;
+}
+
+static double ask_exists(evaluation job, const p2_term *name) {
+    p2_evaluator *self = job.evaluator;
+    p2_meaning meaning = refer(job, name, P2_USE_ANY_OBJECT | P2_USE_PATTERN | P2_USE_INQUIRY);
+    if (meaning.kind == P2_NONE) {
+        return 0;
+    }
+    if (!sees_run(self)) {
+        return NAN;
+    }
+    size_t start = self->targets.count;
+    bool tries_every_kind = meaning.reference.is_pattern && meaning.role == P2_NONE;
+    do {
+        p2_list_meant(self, &meaning);
+    } while (tries_every_kind && self->targets.count == start &&
+             ++meaning.kind < P2_OBJECT_KIND_COUNT);
+    bool found = self->targets.count > start;
+    self->targets.count = start;
+    return found;
+}
+
+static double ask_touching(evaluation job, const p2_term *first) {
+    p2_evaluator *self = job.evaluator;
+    p2_meaning a = refer(job, first, P2_USE_BODY | P2_USE_FIXTURE | P2_USE_PATTERN);
+    p2_meaning b = refer(job, first->next, P2_USE_BODY | P2_USE_FIXTURE | P2_USE_PATTERN);
+    if (!sees_run(self)) {
+        return NAN;
+    }
+    p2_reference references[] = {p2_host_reference(self, &a), p2_host_reference(self, &b)};
+    return self->host->touching(self->world, &references[0], &references[1]);
+}
+
+static double map_point(evaluation job, p2_function_kind kind, const p2_term *name) {
+    p2_evaluator *self = job.evaluator;
+    p2_meaning meaning = refer(job, name, P2_USE_BODY);
+    p2_point point = {value_of(job, name->next), 0};
+    point.y = value_of(job, name->next->next);
+    if (!sees_run(self)) {
+        return NAN;
+    }
+    int32_t id = p2_find_meant(self, &meaning);
+    if (id == P2_NONE) {
+        return reject_gone(self, name->place, &meaning);
+    }
+    p2_body_def def = self->host->get_body(self->world, id);
+    p2_placement body = p2_body_placement(&def);
+    bool to_world = kind == P2_FUNCTION_WORLD_X || kind == P2_FUNCTION_WORLD_Y;
+    point = to_world ? p2_place_point(&body, point) : p2_unplace_point(&body, point);
+    double value = kind == P2_FUNCTION_WORLD_X || kind == P2_FUNCTION_LOCAL_X ? point.x : point.y;
+    return isnan(value) ? p2_reject(self, name->next->place, "the point must be finite") : value;
+}
+
+static double ask_run(evaluation job, const p2_term *term, const p2_function *function) {
+    p2_evaluator *self = job.evaluator;
+    if (self->phase == P2_READING) {
+        return reject_too_early(self, &(p2_mention){.text = function->name, .place = term->place});
+    }
+    if (self->guessing) {
+        return NAN;
+    }
+    double value = 0;
+    if (function->kind == P2_FUNCTION_EXISTS) {
+        value = ask_exists(job, term->operands);
+    } else if (function->kind == P2_FUNCTION_TOUCHING) {
+        value = ask_touching(job, term->operands);
+    } else {
+        value = map_point(job, function->kind, term->operands);
+    }
+    return note(self, job.expression->text + term->start, term->end - term->start, value);
+}
+
+/* ---- Arithmetic ---- */
+
+static double draw(evaluation job, const p2_term *term, const p2_function *function,
+                   const double *arguments) {
+    const p2_evaluator *self = job.evaluator;
+    uint64_t key =
+        p2_hash_add(p2_hash_add(self->instance->seed, self->scope.key), job.expression->path);
+    return function->draw(arguments[0], arguments[1],
+                          p2_hash_add(p2_hash_add(key, term->hash), self->salt));
+}
+
+static double call(evaluation job, const p2_term *term) {
+    const p2_function *function = &p2_functions[term->function];
+    if (function->name_count > 0) {
+        return ask_run(job, term, function);
+    }
+    double arguments[3] = {0};
+    int count = 0;
+    bool known = true;
+    for (const p2_term *operand = term->operands; operand; operand = operand->next) {
+        if (function->kind == P2_FUNCTION_FOLD && count == 2) {
+            arguments[0] = function->binary(arguments[0], arguments[1]);
+            count = 1;
+        }
+        arguments[count] = value_of(job, operand);
+        known = !isnan(arguments[count++]) && known;
+    }
+    bool is_draw = function->kind == P2_FUNCTION_DRAW;
+    if (!known) {
+        return NAN;
+    }
+    double result = 0;
+    if (is_draw) {
+        result = draw(job, term, function, arguments);
+    } else if (count == 3) {
+        result = function->ternary(arguments[0], arguments[1], arguments[2]);
+    } else {
+        result = count == 1 ? function->unary(arguments[0])
+                            : function->binary(arguments[0], arguments[1]);
+    }
+    if (isnan(result)) {
+        return p2_reject(job.evaluator, term->place, "%s() needs %s", function->name,
+                         function->domain ? function->domain : "finite numbers");
+    }
+    return is_draw && (job.evaluator->guessing || job.evaluator->phase == P2_REHEARSING) ? NAN
+                                                                                         : result;
+}
+
+/* Of an operation that has no result. */
+static bool divides_by_zero(p2_operator operation, double left, double right) {
+    return operation == P2_OPERATOR_POWER ? left == 0
+                                          : operation >= P2_OPERATOR_DIVIDE && right == 0;
+}
+
+static double calculate(evaluation job, const p2_term *term) {
+    double result = value_of(job, term->operands);
+    for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
+        double left = result;
+        double right = value_of(job, operand);
+        if (isnan(left) || isnan(right)) {
+            result = NAN;
+            continue;
+        }
+        result = p2_operate(operand->joiner, left, right);
+        if (isnan(result)) {
+            p2_reject(job.evaluator, term->place, "%s",
+                      divides_by_zero(operand->joiner, left, right)
+                          ? "division by zero"
+                          : "the result is not a real number");
+        }
+    }
+    return result;
+}
+
+static double compare(evaluation job, const p2_term *term) {
+    double left = value_of(job, term->operands);
+    double result = 1;
+    for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
+        double right = value_of(job, operand);
+        if (isnan(left) || isnan(right)) {
+            result = NAN;
+        } else if (p2_operate(operand->joiner, left, right) == 0) {
+            return 0;
+        }
+        left = right;
+    }
+    return result;
+}
+
+/* As in Python, the result is the operand that decides. */
+static double decide(evaluation job, const p2_term *term) {
+    bool known = true;
+    double value = 0;
+    for (const p2_term *operand = term->operands; operand; operand = operand->next) {
+        value = value_of(job, operand);
+        known = known && !isnan(value);
+        if (!isnan(value) && (value != 0) == (term->kind == P2_TERM_OR)) {
+            return known || term->kind == P2_TERM_AND ? value : NAN;
+        }
+    }
+    return known ? value : NAN;
+}
+
+static double choose(evaluation job, const p2_term *term) {
+    const p2_term *condition = term->operands->next;
+    double truth = value_of(job, condition);
+    if (!isnan(truth)) {
+        return value_of(job, truth != 0 ? term->operands : condition->next);
+    }
+    value_of(job, term->operands);
+    value_of(job, condition->next);
+    return NAN;
+}
+
+static double value_of(evaluation job, const p2_term *term) {
+    job.evaluator->terms++;
+    switch (term->kind) {
+    case P2_TERM_NUMBER:
+        return term->number;
+    case P2_TERM_NAME:
+        return read_name(job, term);
+    case P2_TERM_HOLE:
+        return whole_value(job, term);
+    case P2_TERM_NEGATE:
+        return -value_of(job, term->operands);
+    case P2_TERM_NOT: {
+        double truth = value_of(job, term->operands);
+        return isnan(truth) ? truth : truth == 0;
+    }
+    case P2_TERM_ARITHMETIC:
+        return calculate(job, term);
+    case P2_TERM_COMPARISON:
+        return compare(job, term);
+    case P2_TERM_AND:
+    case P2_TERM_OR:
+        return decide(job, term);
+    case P2_TERM_CHOICE:
+        return choose(job, term);
+    default:
+        return call(job, term);
+    }
+}
+
+double p2_evaluate_term(p2_evaluator *self, const p2_expression *expression, const p2_term *term) {
+    return value_of((evaluation){self, expression}, term);
+}
+
+double p2_evaluate(p2_evaluator *self, const p2_value *value) {
+    switch (value->kind) {
+    case P2_VALUE_NUMBER:
+        return value->number;
+    case P2_VALUE_WORD:
+        return (double)value->bits;
+    case P2_VALUE_EXPRESSION:
+        return p2_evaluate_term(self, value->expression, value->expression->root);
+    default:
+        return NAN;
+    }
+}

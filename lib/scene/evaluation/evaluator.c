@@ -1,0 +1,119 @@
+#include "scene/evaluation/evaluator.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void add_loop_indices(const p2_locals *locals, p2_text *context) {
+    if (!locals) {
+        return;
+    }
+    add_loop_indices(locals->outer, context);
+    for (size_t i = 0; i < locals->visible && locals->bindings->key == P2_KEY_REPEAT; i++) {
+        if (!isnan(locals->values[i])) {
+            p2_text_format(context, ", %s = %.0f", p2_binding_name(locals->bindings, i)->text,
+                           locals->values[i]);
+        }
+    }
+}
+
+static void report(p2_evaluator *self, p2_severity severity, p2_place place, const char *format,
+                   va_list arguments) __attribute__((format(printf, 4, 0)));
+
+static void report(p2_evaluator *self, p2_severity severity, p2_place place, const char *format,
+                   va_list arguments) {
+    if (p2_diagnostics_has(self->diagnostics, severity, place)) {
+        return;
+    }
+    p2_text message = {0};
+    if (self->phase == P2_RUNNING) {
+        p2_text_format(&message, "at frame %" PRId64 ": ", self->moment.frame);
+    }
+    p2_text_format_list(&message, format, arguments);
+    p2_text context = {0};
+    const p2_part *part = self->scope.part;
+    if (part && *part->prefix && !part->vague) {
+        p2_text_format(&context, ", in '%.*s'", (int)strlen(part->prefix) - 1, part->prefix);
+    }
+    add_loop_indices(self->scope.locals, &context);
+    if (context.length > 0) {
+        p2_text_format(&message, " (%s)", context.data + strlen(", "));
+    }
+    if (p2_allocated(self, !message.failed)) {
+        p2_scene_report(self->scene, self->diagnostics, severity, place, "%s",
+                        p2_text_string(&message));
+    }
+    p2_text_free(&context);
+    p2_text_free(&message);
+}
+
+double p2_reject(p2_evaluator *self, p2_place place, const char *format, ...) {
+    if (!self->muted && !p2_should_stop(self)) {
+        va_list arguments;
+        va_start(arguments, format);
+        report(self, P2_SEVERITY_ERROR, place, format, arguments);
+        va_end(arguments);
+        self->failed = true;
+    }
+    return NAN;
+}
+
+void p2_caution(p2_evaluator *self, p2_place place, const char *format, ...) {
+    if (!self->muted && self->phase != P2_RUNNING &&
+        self->diagnostics->warning_count < P2_MAX_DIAGNOSTICS) {
+        va_list arguments;
+        va_start(arguments, format);
+        report(self, P2_SEVERITY_WARNING, place, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void p2_reject_excess(p2_evaluator *self, p2_place place, const char *what, double limit) {
+    p2_reject(self, place, "this makes more than the limit of %.0f %s; --limit-scale raises it",
+              limit, what);
+    self->halted = true;
+}
+
+bool p2_allocated(p2_evaluator *self, bool succeeded) {
+    if (!succeeded) {
+        self->failed = self->halted = true;
+        p2_diagnostics_fail_memory(self->diagnostics);
+    }
+    return succeeded;
+}
+
+bool p2_host_did(p2_evaluator *self, p2_place place, bool succeeded, const p2_error *error) {
+    if (!succeeded && !self->halted) {
+        p2_reject(self, place, "%s", error->message);
+    }
+    return succeeded;
+}
+
+const double *p2_find_local(const p2_evaluator *self, uint64_t name_hash) {
+    for (const p2_locals *locals = self->scope.locals; locals; locals = locals->outer) {
+        size_t index =
+            locals->visible > 0 ? p2_binding_index(self->scene, locals->bindings, name_hash) : 0;
+        if (index < locals->visible) {
+            return &locals->values[index];
+        }
+    }
+    return NULL;
+}
+
+int32_t p2_find_initial(const p2_evaluator *self, const char *name, size_t length, int *kind) {
+    int32_t packed = p2_name_table_find_span(&self->names, name, length);
+    *kind = packed == P2_NO_NAME ? P2_NONE : packed % P2_NAMED_KIND_COUNT;
+    return packed == P2_NO_NAME ? P2_NONE : packed / P2_NAMED_KIND_COUNT;
+}
+
+const char *p2_kind_name(int kind) {
+    static const char *const names[P2_NAMED_KIND_COUNT] = {
+        "body", "fixture", "joint", "particle group", "probe", "param", "world"};
+    return names[kind];
+}
+
+void p2_glossary_free(p2_glossary *glossary) {
+    p2_glossary copy = *glossary; /* it may lie in its own arena */
+    p2_memo_free(&copy.indices);
+    p2_array_free(&copy.meanings);
+    p2_arena_free(&copy.arena);
+}

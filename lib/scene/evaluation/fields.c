@@ -1,0 +1,270 @@
+#include "scene/evaluation/fields.h"
+
+#include "base/maths.h"
+#include "scene/evaluation/evaluate.h"
+
+#include <string.h>
+
+/* ---- Numbers ---- */
+
+static bool is_whole_type(p2_type type) {
+    return type == P2_TYPE_INTEGER || type == P2_TYPE_LONG || type == P2_TYPE_BITS ||
+           type == P2_TYPE_TIME;
+}
+
+static double most_of(const p2_field *field) {
+    if (field->most > 0) {
+        return field->most;
+    }
+    switch (field->type) {
+    case P2_TYPE_INTEGER:
+        return INT32_MAX;
+    case P2_TYPE_LONG:
+    case P2_TYPE_TIME:
+        return 0x1p53;
+    case P2_TYPE_BITS:
+        return 0x1p64 - 0x1p11; /* the last double below 2**64 */
+    case P2_TYPE_COLOR:
+        return UINT8_MAX;
+    case P2_TYPE_DOUBLE:
+        return DBL_MAX;
+    default:
+        return 0x1.fffffefffffffp127; /* the last that rounds to a finite float */
+    }
+}
+
+/* Returns what the number should have been, or NULL. */
+static const char *complaint_about(const p2_field *field, double number) {
+    bool is_unsigned = field->type == P2_TYPE_BITS || field->type == P2_TYPE_COLOR;
+    if (isinf(number) && !(field->traits & P2_MAY_BE_INFINITE)) {
+        return "finite";
+    }
+    if ((field->traits & P2_POSITIVE) && number < 1 && (number <= 0 || (float)number == 0)) {
+        return number > 0 ? "large enough for a 32-bit float" : "positive";
+    }
+    if (((field->traits & P2_NOT_NEGATIVE) || is_unsigned) && number < 0) {
+        return "0 or more";
+    }
+    if (is_whole_type(field->type) && number != floor(number)) {
+        return field->type == P2_TYPE_TIME ? "a whole number of frames, or seconds as in 1.5s"
+                                           : "a whole number";
+    }
+    return NULL;
+}
+
+void p2_doubt_radians(p2_evaluator *self, const p2_value *angle) {
+    if (angle->marks & P2_MAY_BE_DEGREES) {
+        double number = angle->number;
+        p2_caution(self, angle->place,
+                   "'%s' is in radians, so %.0f is %.1f turns; did you mean %.0fdeg? If not, "
+                   "write %.0f.0",
+                   angle->field->name, number, fabs(number) / (2 * P2_PI), number, number);
+    }
+}
+
+double p2_read_number(p2_evaluator *self, const p2_value *value, double fallback) {
+    if (!value) {
+        return fallback;
+    }
+    double number = p2_evaluate(self, value);
+    if (isnan(number) || value->kind == P2_VALUE_WORD) {
+        return number;
+    }
+    const p2_field *field = value->field;
+    if (field->key != P2_KEY_LIMIT) { /* which is an angle only in some joints */
+        p2_doubt_radians(self, value);
+    }
+    if (field->type == P2_TYPE_TIME && value->kind == P2_VALUE_EXPRESSION &&
+        value->expression->in_seconds && number > 0) {
+        number = floor(number / self->instance->settings.dt + 0.5);
+        number = number == 0 && (field->traits & P2_POSITIVE) ? 1 : number;
+    } else if (is_whole_type(field->type) && fabs(number - floor(number + 0.5)) < 1e-9) {
+        number = floor(number + 0.5); /* as 0.1 * 30 is meant to be */
+    }
+    const char *complaint = isnan(number) ? NULL : complaint_about(field, number);
+    if (complaint) {
+        return p2_reject(self, value->place, "'%s' must be %s, and this is %.9g", field->name,
+                         complaint, number);
+    }
+    if (fabs(number) > most_of(field) && !isinf(number)) {
+        return p2_reject(self, value->place, "'%s' cannot go past %.10g, and this is %.10g",
+                         field->name, copysign(most_of(field), number), number);
+    }
+    return number;
+}
+
+bool p2_read_flag(p2_evaluator *self, const p2_value *value, bool fallback) {
+    return value ? p2_evaluate(self, value) != 0 : fallback;
+}
+
+uint64_t p2_read_bits(p2_evaluator *self, const p2_value *value, uint64_t fallback) {
+    if (value && value->kind == P2_VALUE_WORD) {
+        return value->bits;
+    }
+    double number = p2_read_number(self, value, NAN);
+    return isnan(number) ? fallback : (uint64_t)number;
+}
+
+int64_t p2_read_whole(p2_evaluator *self, const p2_value *value, int64_t fallback) {
+    double number = p2_read_number(self, value, NAN);
+    if (isnan(number)) {
+        return fallback;
+    }
+    return isinf(number) ? INT64_MAX : (int64_t)number;
+}
+
+p2_point p2_read_point(p2_evaluator *self, const p2_value *value, p2_point fallback) {
+    if (p2_list_count(value) != 2) {
+        return value ? (p2_point){NAN, NAN} : fallback;
+    }
+    double x = p2_read_number(self, &value->items[0], 0);
+    return (p2_point){x, p2_read_number(self, &value->items[1], 0)};
+}
+
+static p2_vec2 round_checked(p2_evaluator *self, const p2_value *value, p2_point point) {
+    p2_vec2 rounded = p2_round_point(point);
+    if (value && (isinf(rounded.x) || isinf(rounded.y))) {
+        p2_reject(self, value->place, "'%s' is too far out to be finite", value->field->name);
+    }
+    return rounded;
+}
+
+p2_vec2 p2_read_world_point(p2_evaluator *self, const p2_value *value) {
+    return round_checked(
+        self, value,
+        p2_place_point(&self->scope.part->world, p2_read_point(self, value, (p2_point){0})));
+}
+
+/* A vector that is already as near to unit length as floats come keeps its bits. */
+p2_vec2 p2_unit_vector(p2_evaluator *self, p2_point direction, const p2_value *source) {
+    double length = p2_hypot(direction.x, direction.y);
+    if (length == 0) {
+        p2_reject(self, source->place, "'%s' has no direction, as it is [0, 0]",
+                  source->field->name);
+        return (p2_vec2){1, 0};
+    }
+    length = fabs(length - 1) < 2 * FLT_EPSILON ? 1 : length;
+    return p2_round_point((p2_point){direction.x / length, direction.y / length});
+}
+
+p2_scene_color p2_read_color(p2_evaluator *self, const p2_value *value) {
+    if (!value || value->kind != P2_VALUE_LIST) {
+        return (p2_scene_color){value != NULL,
+                                value && value->kind == P2_VALUE_WORD ? (uint32_t)value->bits : 0};
+    }
+    uint32_t rgba = 0;
+    for (size_t i = 0; i < 4; i++) {
+        double channel =
+            p2_read_number(self, i < value->count ? &value->items[i] : NULL, UINT8_MAX);
+        rgba = rgba << 8U | (isnan(channel) ? 0 : (uint32_t)(channel + 0.5));
+    }
+    return (p2_scene_color){true, rgba};
+}
+
+/* ---- Storing ---- */
+
+static p2_vec2 read_vector(p2_evaluator *self, const p2_value *value) {
+    if (value->field->traits & P2_IS_POINT) {
+        return p2_read_world_point(self, value);
+    }
+    p2_point vector = p2_read_point(self, value, (p2_point){0});
+    return round_checked(self, value,
+                         value->field->traits & P2_IS_DIRECTION
+                             ? p2_turn_point(&self->scope.part->world, vector)
+                             : vector);
+}
+
+static void store(p2_evaluator *self, const p2_value *value, void *target) {
+    const p2_field *field = value->field;
+    double turned = field->traits & P2_IS_ANGLE ? self->scope.part->world.angle : 0;
+    switch (field->type) {
+    case P2_TYPE_FLOAT: {
+        double number = p2_read_number(self, value, 0);
+        *(float *)target = (float)(turned == 0 ? number : number + turned);
+        break;
+    }
+    case P2_TYPE_DOUBLE:
+    case P2_TYPE_SECONDS:
+        *(double *)target = p2_read_number(self, value, 0);
+        break;
+    case P2_TYPE_VECTOR:
+        *(p2_vec2 *)target = read_vector(self, value);
+        break;
+    case P2_TYPE_BITS:
+        *(uint64_t *)target = p2_read_bits(self, value, 0);
+        break;
+    case P2_TYPE_TIME:
+        *(int64_t *)target = p2_read_whole(self, value, *(int64_t *)target);
+        break;
+    case P2_TYPE_COLOR:
+        *(uint32_t *)target = p2_read_color(self, value).rgba;
+        break;
+    case P2_TYPE_BOOLEAN:
+        if (field->words) {
+            *(int32_t *)target = value->kind == P2_VALUE_WORD ? (int32_t)value->bits
+                                                              : p2_read_flag(self, value, false);
+        } else {
+            *(bool *)target = p2_read_flag(self, value, false);
+        }
+        break;
+    default:
+        *(int32_t *)target = (int32_t)p2_read_whole(self, value, *(int32_t *)target);
+    }
+}
+
+void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record record, void *target) {
+    for (size_t i = 0; i < entry->count; i++) {
+        const p2_value *value = entry->values[i];
+        if (value->field->record == record) {
+            store(self, value, (char *)target + value->field->offset);
+        }
+    }
+}
+
+void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record record, void *target) {
+    p2_entry entry;
+    p2_entry_open_as(&entry, mapping, P2_NONE);
+    p2_store_fields(self, &entry, record, target);
+}
+
+/* ---- Labels ---- */
+
+static void read_name(p2_evaluator *self, const p2_value *name, int kind, p2_label *label) {
+    bool vague = false;
+    const char *prefix = kind == P2_OBJECT_FIXTURE ? "" : self->scope.part->prefix;
+    label->name = p2_evaluate_name(self, name, prefix, &self->scratch,
+                                   self->phase == P2_REHEARSING ? &vague : NULL);
+    label->named = label->name != NULL;
+    if (!label->name) {
+        self->lost_names = true;
+    } else if (kind != P2_OBJECT_FIXTURE && p2_is_reserved(label->name + strlen(prefix), kind)) {
+        p2_reject(self, name->place, "the name '%s' is reserved", label->name + strlen(prefix));
+    } else if (kind != P2_OBJECT_FIXTURE && self->phase != P2_READING && !vague) {
+        int taken = P2_NONE;
+        p2_find_initial(self, label->name, strlen(label->name), &taken);
+        if (taken >= P2_NAMED_PROBE) {
+            p2_reject(self, name->place, "the name '%s' is in use by a %s", label->name,
+                      p2_kind_name(taken));
+        }
+    }
+}
+
+p2_label p2_read_label(p2_evaluator *self, const p2_entry *entry, int kind) {
+    p2_label label = {.place = entry->mapping->place};
+    for (size_t i = 0; i < entry->count; i++) {
+        const p2_value *value = entry->values[i];
+        if (value->key == P2_KEY_NAME) {
+            read_name(self, value, kind, &label);
+        } else if (value->key == P2_KEY_COLOR) {
+            label.color = p2_read_color(self, value);
+        } else if (value->key == P2_KEY_USER_DATA && value->kind == P2_VALUE_TEXT) {
+            label.user_data = value->text;
+        }
+    }
+    return label;
+}
+
+p2_place p2_name_place(const p2_entry *entry) {
+    const p2_value *name = p2_entry_get(entry, P2_KEY_NAME);
+    return name ? name->place : entry->mapping->place;
+}

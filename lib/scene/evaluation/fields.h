@@ -1,0 +1,35 @@
+/* Reads the values of a mapping by their fields: evaluated, checked against their ranges, and
+ * stored where the key tables say. */
+#ifndef P2_SCENE_EVALUATION_FIELDS_H
+#define P2_SCENE_EVALUATION_FIELDS_H
+
+#include "scene/evaluation/entry.h"
+
+/* Each gives `fallback` if the value is NULL. */
+double p2_read_number(p2_evaluator *self, const p2_value *value, double fallback);
+bool p2_read_flag(p2_evaluator *self, const p2_value *value, bool fallback);
+uint64_t p2_read_bits(p2_evaluator *self, const p2_value *value, uint64_t fallback);
+/* Also if it is not known. Seconds become frames, and `inf` INT64_MAX. */
+int64_t p2_read_whole(p2_evaluator *self, const p2_value *value, int64_t fallback);
+p2_point p2_read_point(p2_evaluator *self, const p2_value *value, p2_point fallback);
+/* A point in the present part, as a point of the world. */
+p2_vec2 p2_read_world_point(p2_evaluator *self, const p2_value *value);
+/* Rejects a zero vector. */
+p2_vec2 p2_unit_vector(p2_evaluator *self, p2_point direction, const p2_value *source);
+p2_scene_color p2_read_color(p2_evaluator *self, const p2_value *value);
+
+/* Stores the values that belong in this record. Points, directions and angles follow the present
+ * part's placement. */
+void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record record, void *target);
+void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record record, void *target);
+
+/* Name, colour and user data. The name gets the part's prefix unless it is a fixture's, and lies in
+ * the scratch memory. */
+p2_label p2_read_label(p2_evaluator *self, const p2_entry *entry, int kind);
+/* Where a message about a label's name should point. */
+p2_place p2_name_place(const p2_entry *entry);
+
+/* Warns of an angle that looks as if its `deg` was forgotten. */
+void p2_doubt_radians(p2_evaluator *self, const p2_value *angle);
+
+#endif

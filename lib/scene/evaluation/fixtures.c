@@ -1,0 +1,147 @@
+#include "scene/evaluation/fixtures.h"
+
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/shapes.h"
+
+static p2_scene_fixture read_fixture(p2_evaluator *self, const p2_value *mapping) {
+    p2_entry entry;
+    p2_entry_open(self, &entry, mapping, &p2_fixture_section);
+    p2_entry_check_variant(self, &entry, &p2_fixture_section);
+    p2_scene_fixture fixture = {.label = p2_read_label(self, &entry, P2_OBJECT_FIXTURE),
+                                .material = p2_default_material()};
+    p2_read_shape(self, &entry, NULL, &fixture.shape);
+    p2_store_fields(self, &entry, P2_RECORD_MATERIAL, &fixture.material);
+    return fixture;
+}
+
+static const char *numbered_fixture_name(p2_evaluator *self, size_t number) {
+    while (self->fixture_names.count <= number) {
+        const char *name = p2_arena_format(&self->arena, "fixture%zu", self->fixture_names.count);
+        if (!p2_allocated(self, name && p2_array_push(&self->fixture_names, name))) {
+            return "";
+        }
+    }
+    return self->fixture_names.items[number];
+}
+
+static void add_fixture(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_scene_fixture fixture = read_fixture(self, turn->entry);
+    double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
+    if ((double)(self->fixtures.count + (self->phase == P2_READING ? self->fixture_count : 0)) >=
+        limit) {
+        p2_reject_excess(self, turn->entry->place, "fixtures", limit);
+        return;
+    }
+    if (!fixture.label.name) {
+        fixture.label.name = numbered_fixture_name(self, self->fixtures.count);
+    }
+    p2_allocated(self, p2_array_push(&self->fixtures, fixture));
+}
+
+static void check_fixture_names(p2_evaluator *self, const p2_scene_body *body) {
+    bool any_named = false;
+    for (size_t i = 0; i < body->fixture_count; i++) {
+        any_named = any_named || body->fixtures[i].label.named;
+    }
+    p2_name_table names = {0};
+    for (size_t i = 0; any_named && body->fixture_count > 1 && i < body->fixture_count; i++) {
+        const p2_label *label = &body->fixtures[i].label;
+        int32_t earlier = p2_name_table_find(&names, label->name);
+        if (earlier != P2_NO_NAME) {
+            p2_reject(self, label->place,
+                      "duplicate name '%s' in one body; the first is on line %u", label->name,
+                      body->fixtures[earlier].label.place.line);
+        }
+        p2_allocated(self, p2_name_table_set(&names, label->name, (int32_t)i));
+    }
+    p2_name_table_free(&names);
+}
+
+void p2_read_fixtures(p2_evaluator *self, const p2_value *list, p2_scene_body *body) {
+    self->fixtures.count = 0;
+    p2_for_each(self, list, add_fixture, NULL);
+    body->fixtures = self->fixtures.items;
+    body->fixture_count = self->fixtures.count;
+    if (self->phase != P2_REHEARSING) {
+        check_fixture_names(self, body);
+    }
+}
+
+void p2_make_spawned_fixture(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    p2_arena_reset(&self->scratch);
+    p2_meaning owner =
+        p2_evaluate_reference(self, p2_value_get(turn->entry, P2_KEY_BODY), P2_USE_BODY);
+    int32_t body = p2_find_meant(self, &owner);
+    if (body == P2_NONE && self->phase == P2_RUNNING) {
+        return;
+    }
+    p2_scene_fixture fixture = read_fixture(self, turn->entry);
+    p2_error error;
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, turn->entry->place,
+                    self->host->add_fixture(self->world, body, &fixture, &error), &error);
+    }
+}
+
+/* Another kind of shape starts afresh; new vertices alone make a polygon of a box. */
+static void reshape(p2_evaluator *self, p2_entry *entry, p2_shape *shape) {
+    p2_shape present = *shape;
+    const p2_value *kind = p2_entry_get(entry, P2_KEY_SHAPE);
+    bool becomes_polygon =
+        !kind && present.kind == P2_SHAPE_BOX && p2_entry_get(entry, P2_KEY_VERTICES);
+    entry->variant = becomes_polygon ? P2_SHAPE_POLYGON : (int)present.kind;
+    if (kind) {
+        entry->variant = kind->kind == P2_VALUE_WORD ? (int)kind->bits : P2_NONE;
+    }
+    p2_entry_check_variant(self, entry, &p2_fixture_section);
+    p2_read_shape(self, entry,
+                  becomes_polygon || entry->variant == (int)present.kind ? &present : NULL, shape);
+}
+
+/* Of a fixture whose shape only the run will tell, all that can be checked is the numbers. */
+static void rehearse_numbers(p2_evaluator *self, p2_turn *turn, void *context) {
+    const p2_value *value = turn->entry;
+    if (value->kind == P2_VALUE_NUMBER || value->kind == P2_VALUE_EXPRESSION) {
+        p2_read_number(self, value, 0);
+    } else if (value->kind == P2_VALUE_LIST &&
+               (value->key == P2_KEY_VERTICES || value->key == P2_KEY_CORNERS ||
+                value->key == P2_KEY_TRANSFORM)) {
+        p2_for_each(self, value, rehearse_numbers, context);
+    } else if (value->kind == P2_VALUE_LIST || value->kind == P2_VALUE_MAPPING) {
+        for (size_t i = 0; i < value->count; i++) {
+            rehearse_numbers(self, &(p2_turn){.entry = &value->items[i]}, context);
+        }
+    }
+}
+
+void p2_change_fixture(p2_evaluator *self, const p2_value *action, int32_t id) {
+    p2_entry entry;
+    p2_entry_open_as(&entry, action, P2_NONE);
+    const p2_value *new_body = p2_entry_get(&entry, P2_KEY_BODY);
+    p2_meaning owner = p2_evaluate_reference(self, new_body, P2_USE_BODY);
+    p2_scene_fixture fixture = {.label = p2_read_label(self, &entry, P2_OBJECT_FIXTURE)};
+    if (self->phase == P2_REHEARSING &&
+        (id == P2_NONE || self->scene->traits.reshape_count > p2_action_reshapes(action))) {
+        rehearse_numbers(self, &(p2_turn){.entry = action}, NULL);
+        return;
+    }
+    int32_t body = P2_NONE;
+    int32_t taker = p2_find_meant(self, &owner);
+    self->host->get_fixture(self->world, id, &fixture.shape, &fixture.material, &body);
+    p2_shape *shape = &fixture.shape;
+    shape->vertices = p2_arena_copy(&self->scratch, shape->vertices, shape->vertex_count,
+                                    sizeof *shape->vertices);
+    if (!p2_allocated(self, shape->vertices) || shape->vertex_count == 0) {
+        return;
+    }
+    reshape(self, &entry, shape);
+    p2_store_fields(self, &entry, P2_RECORD_MATERIAL, &fixture.material);
+    body = new_body ? taker : body;
+    p2_error error;
+    if (p2_takes_effect(self) && body != P2_NONE) {
+        p2_host_did(self, action->key_place,
+                    self->host->set_fixture(self->world, id, body, &fixture, &error), &error);
+    }
+}

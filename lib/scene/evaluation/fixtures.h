@@ -1,0 +1,16 @@
+/* Reads fixtures: a body's own, spawned ones, and changes to one. */
+#ifndef P2_SCENE_EVALUATION_FIXTURES_H
+#define P2_SCENE_EVALUATION_FIXTURES_H
+
+#include "scene/evaluation/turns.h"
+
+/* They last until the next call. `list` may be NULL. */
+void p2_read_fixtures(p2_evaluator *self, const p2_value *list, p2_scene_body *body);
+
+/* A visitor for the `fixtures` of a spawn. */
+p2_visitor p2_make_spawned_fixture;
+
+/* `set_fixture`. In a rehearsal the id may be P2_NONE. */
+void p2_change_fixture(p2_evaluator *self, const p2_value *action, int32_t id);
+
+#endif

@@ -1,0 +1,433 @@
+#include "scene/evaluation/joints.h"
+
+#include "base/maths.h"
+#include "base/pattern.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/fields.h"
+
+#include <string.h>
+
+typedef struct p2_waiting_gear {
+    const p2_part *part;
+    p2_scene_joint joint;
+    p2_place name_place;
+    p2_mention geared[2];
+} p2_waiting_gear;
+
+/* A joint that is being read, with where its bodies are. */
+typedef struct reading {
+    p2_entry entry;
+    p2_joint_def *def;
+    p2_placement bodies[2];
+    bool holds_world;
+    bool is_new;
+} reading;
+
+p2_joint_def p2_default_joint(p2_joint_type type) {
+    float motor_effort = type == P2_JOINT_MOTOR ? 1 : 0;
+    return (p2_joint_def){.type = type,
+                          .body_a = P2_NONE,
+                          .body_b = P2_NONE,
+                          .joint_a = P2_NONE,
+                          .joint_b = P2_NONE,
+                          .break_force = INFINITY,
+                          .break_torque = INFINITY,
+                          .local_axis = {1, 0},
+                          .ratio = 1,
+                          .max_force = motor_effort,
+                          .max_torque = motor_effort,
+                          .correction_factor = 0.3F};
+}
+
+static const p2_value *given(const reading *joint, p2_key key) {
+    return p2_entry_get(&joint->entry, key);
+}
+
+/* ---- Limits, motors and springs ---- */
+
+static void read_limit(p2_evaluator *self, const p2_value *value, p2_joint_def *def) {
+    def->limit = (p2_limit){0};
+    if (value->kind != P2_VALUE_LIST) {
+        return;
+    }
+    p2_point ends = p2_read_point(self, value, (p2_point){0});
+    def->limit = (p2_limit){true, (float)ends.x, (float)ends.y};
+    if (ends.x > ends.y) {
+        p2_reject(self, value->place, "the limit is inverted: %.9g is above %.9g", ends.x, ends.y);
+    } else if (ends.x == INFINITY || ends.y == -INFINITY) {
+        p2_reject(self, value->place, "no finite value lies within this limit");
+    } else if (def->type == P2_JOINT_DISTANCE && ends.y < 0) {
+        p2_reject(self, value->place,
+                  "a distance cannot be below 0, so it cannot lie within this limit");
+    }
+}
+
+/* Returns whether it is on. A default's keys that do not apply are skipped. */
+static bool read_drive(p2_evaluator *self, const reading *joint, const p2_value *value,
+                       p2_record record, void *drive) {
+    p2_entry entry;
+    p2_entry_open_as(&entry, value, joint->entry.variant);
+    entry.own_count = p2_entry_owns(&joint->entry, value) ? entry.own_count : 0;
+    p2_entry_check_variant(self, &entry, &p2_joint_section);
+    p2_store_fields(self, &entry, record, drive);
+    return value->kind == P2_VALUE_MAPPING;
+}
+
+static void read_motor(p2_evaluator *self, const reading *joint, const p2_value *value) {
+    p2_motor *motor = &joint->def->motor;
+    motor->enabled = read_drive(self, joint, value, P2_RECORD_MOTOR, motor);
+    if (joint->is_new && motor->enabled && !p2_value_get(value, P2_KEY_MAX_FORCE) &&
+        !p2_value_get(value, P2_KEY_MAX_TORQUE)) {
+        bool slides =
+            joint->def->type == P2_JOINT_PRISMATIC || joint->def->type == P2_JOINT_DISTANCE;
+        p2_caution(self, value->key_place, "this motor does nothing until it has a '%s'",
+                   slides ? "max_force" : "max_torque");
+    }
+}
+
+static void read_spring(p2_evaluator *self, const reading *joint, const p2_value *value) {
+    p2_joint_def *def = joint->def;
+    bool was_on = def->spring.enabled || (!joint->is_new && self->phase == P2_REHEARSING);
+    if (!def->spring.enabled && def->type == P2_JOINT_DISTANCE) {
+        def->spring.target = def->length;
+    }
+    def->spring.enabled = read_drive(self, joint, value, P2_RECORD_SPRING, &def->spring);
+    if (!def->spring.enabled) {
+        def->spring = (p2_spring){0};
+    } else if (!was_on && !p2_value_get(value, P2_KEY_HERTZ)) {
+        p2_reject(self, value->key_place, "a spring needs 'hertz'");
+    }
+}
+
+static void read_drives(p2_evaluator *self, const reading *joint) {
+    const p2_value *limit = given(joint, P2_KEY_LIMIT);
+    const p2_value *motor = given(joint, P2_KEY_MOTOR);
+    const p2_value *spring = given(joint, P2_KEY_SPRING);
+    if (limit) {
+        read_limit(self, limit, joint->def);
+    }
+    int type = joint->entry.variant;
+    bool limits_angle = type == P2_JOINT_REVOLUTE || type == P2_JOINT_ANGULAR;
+    for (size_t i = 0; limits_angle && i < p2_list_count(limit); i++) {
+        p2_doubt_radians(self, &limit->items[i]);
+    }
+    if (motor) {
+        read_motor(self, joint, motor);
+    }
+    if (spring) {
+        read_spring(self, joint, spring);
+    }
+}
+
+/* ---- Geometry ---- */
+
+static p2_point world_anchor(const reading *joint, int end) {
+    return p2_place_point(&joint->bodies[end], p2_widen_point(end ? joint->def->local_anchor_b
+                                                                  : joint->def->local_anchor_a));
+}
+
+static void read_anchors(p2_evaluator *self, const reading *joint) {
+    const p2_placement *part = &self->scope.part->world;
+    p2_joint_def *def = joint->def;
+    bool from_own_origins = def->type == P2_JOINT_DISTANCE || def->type == P2_JOINT_ROPE ||
+                            def->type == P2_JOINT_PULLEY;
+    const p2_value *shared = given(joint, P2_KEY_ANCHOR);
+    p2_point shared_point = p2_read_point(self, shared, (p2_point){0});
+    for (int end = 0; end < 2; end++) {
+        p2_vec2 *local = end ? &def->local_anchor_b : &def->local_anchor_a;
+        const p2_value *own = given(joint, end ? P2_KEY_ANCHOR_B : P2_KEY_ANCHOR_A);
+        const p2_value *local_value =
+            given(joint, end ? P2_KEY_LOCAL_ANCHOR_B : P2_KEY_LOCAL_ANCHOR_A);
+        if (end == 0 && joint->holds_world &&
+            (local_value || (joint->is_new && from_own_origins && !own && !shared))) {
+            *local = p2_read_world_point(self, local_value);
+        } else if (own || shared) {
+            p2_point point = p2_place_point(part, p2_read_point(self, own, shared_point));
+            *local = p2_round_point(p2_unplace_point(&joint->bodies[end], point));
+        } else if (end == 0 && joint->is_new && !local_value && !from_own_origins &&
+                   def->type != P2_JOINT_MOTOR) {
+            *local = p2_round_point(p2_unplace_point(&joint->bodies[0], joint->bodies[1].position));
+        }
+    }
+}
+
+static void read_axis(p2_evaluator *self, const reading *joint) {
+    const p2_value *world = given(joint, P2_KEY_AXIS);
+    const p2_value *value = world ? world : given(joint, P2_KEY_LOCAL_AXIS);
+    bool has_axis = joint->def->type == P2_JOINT_PRISMATIC || joint->def->type == P2_JOINT_WHEEL;
+    if (!value && !(joint->is_new && has_axis)) {
+        return;
+    }
+    p2_point axis = p2_read_point(self, value, (p2_point){1, 0});
+    if (world || joint->holds_world) {
+        p2_placement seen_from_a =
+            p2_placement_at((p2_point){0}, self->scope.part->world.angle - joint->bodies[0].angle);
+        axis = p2_turn_point(&seen_from_a, axis);
+    }
+    joint->def->local_axis = p2_unit_vector(self, axis, value);
+}
+
+/* In a prefab, the world's frame is the prefab's. */
+static void read_offsets(p2_evaluator *self, const reading *joint) {
+    p2_joint_def *def = joint->def;
+    double turned = joint->holds_world ? self->scope.part->world.angle : 0;
+    const struct {
+        p2_key key;
+        float *angle;
+    } angles[] = {{P2_KEY_REFERENCE_ANGLE, &def->reference_angle},
+                  {P2_KEY_ANGULAR_OFFSET, &def->angular_offset}};
+    for (size_t i = 0; i < P2_COUNT_OF(angles); i++) {
+        const p2_value *value = given(joint, angles[i].key);
+        if (value && turned != 0) {
+            *angles[i].angle = (float)(p2_read_number(self, value, 0) + turned);
+        } else if (!value && joint->is_new &&
+                   p2_field_applies(p2_field_with_key(&p2_joint_section, angles[i].key),
+                                    (int)def->type)) {
+            *angles[i].angle = (float)(joint->bodies[1].angle - joint->bodies[0].angle);
+        }
+    }
+    const p2_value *offset = given(joint, P2_KEY_LINEAR_OFFSET);
+    if (offset && joint->holds_world) {
+        def->linear_offset = p2_read_world_point(self, offset);
+    } else if (!offset && joint->is_new && def->type == P2_JOINT_MOTOR) {
+        def->linear_offset =
+            p2_round_point(p2_unplace_point(&joint->bodies[0], joint->bodies[1].position));
+    }
+}
+
+static void take_the_rest_as_placed(const reading *joint) {
+    p2_joint_def *def = joint->def;
+    p2_point a = world_anchor(joint, 0);
+    p2_point b = world_anchor(joint, 1);
+    if ((def->type == P2_JOINT_DISTANCE || def->type == P2_JOINT_ROPE) &&
+        !given(joint, P2_KEY_LENGTH)) {
+        def->length = (float)p2_hypot(b.x - a.x, b.y - a.y);
+    }
+    if (def->type == P2_JOINT_MOUSE && !given(joint, P2_KEY_TARGET)) {
+        def->target = p2_round_point(b);
+    }
+}
+
+/* ---- The whole joint ---- */
+
+static void check_own_keys(p2_evaluator *self, const reading *joint) {
+    const p2_joint_def *def = joint->def;
+    const p2_value *ratio = given(joint, P2_KEY_RATIO);
+    const p2_value *step = given(joint, P2_KEY_STEP);
+    p2_place place = joint->entry.mapping->place;
+    bool is_driven = def->limit.enabled || def->motor.enabled || def->spring.enabled;
+    if (ratio && def->type == P2_JOINT_PULLEY && def->ratio <= 0) {
+        p2_reject(self, ratio->place, "a pulley's ratio must be positive");
+    } else if (ratio && def->type == P2_JOINT_GEAR && def->ratio == 0) {
+        p2_reject(self, ratio->place, "a gear's ratio cannot be 0");
+    } else if (ratio && is_driven && (joint->is_new || self->phase == P2_RUNNING)) {
+        p2_reject(
+            self, ratio->key_place,
+            "'ratio' makes an angular joint rigid, so it cannot have a limit, a motor or a spring");
+    }
+    if (def->type == P2_JOINT_RATCHET && def->step == 0) {
+        p2_reject(self, step ? step->place : place, "a ratchet needs a 'step' that is not 0");
+    }
+    if (joint->is_new && def->type == P2_JOINT_PULLEY &&
+        !(given(joint, P2_KEY_GROUND_A) && given(joint, P2_KEY_GROUND_B))) {
+        p2_reject(self, place, "a pulley needs 'ground_a' and 'ground_b'");
+    }
+    if (joint->is_new && def->type == P2_JOINT_MOUSE && !given(joint, P2_KEY_MAX_FORCE)) {
+        p2_caution(self, place, "this mouse joint does nothing until it has a 'max_force'");
+    }
+}
+
+static p2_placement placement_of(const p2_evaluator *self, int32_t body) {
+    if (body == P2_NONE) {
+        return p2_placement_at((p2_point){0}, 0);
+    }
+    p2_body_def def = self->host->get_body(self->world, body);
+    return p2_body_placement(&def);
+}
+
+static void read_keys(p2_evaluator *self, reading *joint) {
+    p2_joint_def *def = joint->def;
+    joint->bodies[0] = placement_of(self, def->body_a);
+    joint->bodies[1] = placement_of(self, def->body_b);
+    bool spring_follows_length =
+        def->type == P2_JOINT_DISTANCE && def->spring.enabled && def->spring.target == def->length;
+    p2_store_fields(self, &joint->entry, P2_RECORD_JOINT, def);
+    if (def->type != P2_JOINT_GEAR) {
+        read_anchors(self, joint);
+        read_axis(self, joint);
+        read_offsets(self, joint);
+    }
+    if (joint->is_new) {
+        take_the_rest_as_placed(joint);
+    }
+    def->spring.target = spring_follows_length ? def->length : def->spring.target;
+    read_drives(self, joint);
+    if (joint->entry.variant != P2_NONE) {
+        check_own_keys(self, joint);
+    }
+}
+
+static bool same_thing(const p2_meaning *a, const p2_meaning *b) {
+    if (a->kind == P2_NONE || a->role != b->role) {
+        return false;
+    }
+    return a->role != P2_NONE || (a->reference.text && b->reference.text &&
+                                  strcmp(a->reference.text, b->reference.text) == 0);
+}
+
+/* While the scene runs, a joint to something that is gone is not made. */
+static int32_t find_end(p2_evaluator *self, const p2_meaning *meaning, p2_place place) {
+    int32_t id = p2_find_meant(self, meaning);
+    if (id == P2_NONE && meaning->kind != P2_NONE && self->phase == P2_READING &&
+        !self->lost_names) {
+        p2_reject(self, place, "the %s '%s' does not exist at the start",
+                  p2_kind_name(meaning->kind), meaning->reference.text);
+    }
+    return id;
+}
+
+/* Returns whether both exist. */
+static bool find_bodies(p2_evaluator *self, reading *joint) {
+    const p2_value *a = given(joint, P2_KEY_BODY_A);
+    const p2_value *b = given(joint, P2_KEY_BODY_B);
+    joint->holds_world = !a;
+    if (!b) {
+        p2_reject(self, joint->entry.mapping->place, "a joint needs 'body_b'%s",
+                  a ? "; to hold one body to the world, leave out body_a" : "");
+        return false;
+    }
+    p2_meaning ends[] = {p2_evaluate_reference(self, a, P2_USE_BODY),
+                         p2_evaluate_reference(self, b, P2_USE_BODY)};
+    p2_joint_def *def = joint->def;
+    def->body_a = a ? find_end(self, &ends[0], a->place) : P2_NONE;
+    def->body_b = find_end(self, &ends[1], b->place);
+    if (same_thing(&ends[0], &ends[1]) || (def->body_a == def->body_b && def->body_b != P2_NONE)) {
+        p2_reject(self, b->place, "a joint cannot join a body to itself");
+    }
+    return def->body_b != P2_NONE && (!a || def->body_a != P2_NONE);
+}
+
+static void add_joint(p2_evaluator *self, const p2_scene_joint *joint, p2_place name_place) {
+    p2_error error;
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, name_place, self->host->add_joint(self->world, joint, &error), &error);
+    }
+}
+
+static void finish_gear(p2_evaluator *self, p2_waiting_gear *gear) {
+    p2_joint_def *def = &gear->joint.def;
+    p2_meaning meanings[2];
+    int32_t *joints[] = {&def->joint_a, &def->joint_b};
+    int32_t *bodies[] = {&def->body_a, &def->body_b};
+    for (int i = 0; i < 2; i++) {
+        meanings[i] = p2_resolve(self, &gear->geared[i]);
+        *joints[i] = find_end(self, &meanings[i], gear->geared[i].place);
+        p2_joint_def geared = *joints[i] == P2_NONE
+                                  ? p2_default_joint(P2_JOINT_REVOLUTE)
+                                  : self->host->get_joint(self->world, *joints[i]);
+        *bodies[i] = geared.body_b;
+        if (geared.type != P2_JOINT_REVOLUTE && geared.type != P2_JOINT_PRISMATIC) {
+            p2_reject(self, gear->geared[i].place,
+                      "a gear needs revolute or prismatic joints, and '%s' is of type %s",
+                      gear->geared[i].text, p2_word_for(p2_joint_words, geared.type));
+        }
+    }
+    if (same_thing(&meanings[0], &meanings[1])) {
+        p2_reject(self, gear->geared[1].place, "a gear needs two different joints");
+    }
+    if (self->phase == P2_READING || (def->joint_a != P2_NONE && def->joint_b != P2_NONE)) {
+        add_joint(self, &gear->joint, gear->name_place);
+    }
+}
+
+static bool exists_inside(p2_evaluator *self, const p2_mention *mention) {
+    const char *prefix = self->scope.part->prefix;
+    char *whole = p2_arena_format(&self->scratch, "%s%s", prefix, mention->text);
+    if (!p2_allocated(self, whole)) {
+        return false;
+    }
+    p2_pattern_unescape(whole + strlen(prefix));
+    p2_reference name = {.text = whole, .symbol = P2_NONE, .body = P2_NONE};
+    return self->host->find(self->world, P2_OBJECT_JOINT, &name) != P2_NONE;
+}
+
+static void start_gear(p2_evaluator *self, const reading *joint, const p2_scene_joint *made,
+                       p2_waiting_gears *gears) {
+    p2_waiting_gear gear = {
+        .part = self->scope.part, .joint = *made, .name_place = p2_name_place(&joint->entry)};
+    bool is_ready = true;
+    for (int i = 0; i < 2; i++) {
+        const p2_value *name = given(joint, i ? P2_KEY_JOINT_B : P2_KEY_JOINT_A);
+        if (!name) {
+            p2_reject(self, joint->entry.mapping->place, "a gear needs 'joint_a' and 'joint_b'");
+            return;
+        }
+        gear.geared[i] = (p2_mention){.text = p2_evaluate_pattern(self, name, &self->work),
+                                      .place = name->place,
+                                      .use = P2_USE_JOINT,
+                                      .has_holes = true};
+        if (!gear.geared[i].text) {
+            return;
+        }
+        is_ready = is_ready && exists_inside(self, &gear.geared[i]);
+    }
+    if (is_ready) {
+        finish_gear(self, &gear);
+        return;
+    }
+    const char *name = made->label.name;
+    gear.joint.label.name = name ? p2_arena_string(&self->work, name, strlen(name)) : NULL;
+    p2_allocated(self, (gear.joint.label.name || !name) && p2_array_push(gears, gear));
+}
+
+void p2_finish_gears(p2_evaluator *self, p2_waiting_gears *gears) {
+    p2_scope outside = self->scope;
+    for (size_t i = 0; i < gears->count && !p2_should_stop(self); i++) {
+        self->scope = (p2_scope){.part = gears->items[i].part};
+        finish_gear(self, &gears->items[i]);
+    }
+    self->scope = outside;
+    p2_array_free(gears);
+}
+
+void p2_make_joint(p2_evaluator *self, p2_turn *turn, void *context) {
+    p2_arena_reset(&self->scratch);
+    p2_scene_joint made;
+    reading joint = {.def = &made.def, .is_new = true};
+    p2_entry_open(self, &joint.entry, turn->entry, &p2_joint_section);
+    if (joint.entry.variant == P2_NONE) {
+        self->lost_names = true;
+        if (!given(&joint, P2_KEY_TYPE)) {
+            p2_reject(self, turn->entry->place,
+                      "a joint needs a 'type', such as revolute, prismatic, distance or weld");
+        }
+        return;
+    }
+    p2_entry_check_variant(self, &joint.entry, &p2_joint_section);
+    made = (p2_scene_joint){p2_read_label(self, &joint.entry, P2_OBJECT_JOINT),
+                            p2_default_joint((p2_joint_type)joint.entry.variant)};
+    if (made.def.type != P2_JOINT_GEAR && !find_bodies(self, &joint) && self->phase == P2_RUNNING) {
+        return;
+    }
+    read_keys(self, &joint);
+    if (made.def.type == P2_JOINT_GEAR) {
+        start_gear(self, &joint, &made, context);
+    } else {
+        add_joint(self, &made, p2_name_place(&joint.entry));
+    }
+}
+
+void p2_change_joint(p2_evaluator *self, const p2_value *action, int32_t id) {
+    p2_scene_joint changed = {.def = id == P2_NONE ? p2_default_joint(P2_JOINT_REVOLUTE)
+                                                   : self->host->get_joint(self->world, id)};
+    reading joint = {.def = &changed.def, .holds_world = changed.def.body_a == P2_NONE};
+    p2_entry_open_as(&joint.entry, action, id == P2_NONE ? P2_NONE : (int)changed.def.type);
+    p2_entry_check_variant(self, &joint.entry, &p2_joint_section);
+    changed.label = p2_read_label(self, &joint.entry, P2_OBJECT_JOINT);
+    read_keys(self, &joint);
+    p2_error error;
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, action->key_place,
+                    self->host->set_joint(self->world, id, &changed, &error), &error);
+    }
+}

@@ -1,0 +1,20 @@
+/* Reads joints, gives them their defaults and local anchors, and hands them to the host. */
+#ifndef P2_SCENE_EVALUATION_JOINTS_H
+#define P2_SCENE_EVALUATION_JOINTS_H
+
+#include "scene/evaluation/turns.h"
+
+/* Gears that wait for the joints that they name. */
+typedef P2_ARRAY(struct p2_waiting_gear) p2_waiting_gears;
+
+/* A visitor for `joints`, whose context is a zeroed p2_waiting_gears. Finishing frees that. */
+p2_visitor p2_make_joint;
+void p2_finish_gears(p2_evaluator *self, p2_waiting_gears *gears);
+
+/* `set_joint`. In a rehearsal the id may be P2_NONE. */
+void p2_change_joint(p2_evaluator *self, const p2_value *action, int32_t id);
+
+/* What a joint has where neither the scene nor the bodies' places say anything. */
+p2_joint_def p2_default_joint(p2_joint_type type);
+
+#endif

@@ -1,0 +1,71 @@
+#include "scene/evaluation/measures.h"
+
+#include "scene/evaluation/closures.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/shapes.h"
+
+static int32_t find_frame(p2_evaluator *self, const p2_value *name, uint32_t use) {
+    p2_meaning meaning = p2_evaluate_reference(self, name, use);
+    int32_t id = p2_find_meant(self, &meaning);
+    if (name && id == P2_NONE && p2_takes_effect(self)) {
+        p2_reject(self, name->place, "there is no %s '%s' now, and this probe needs it",
+                  p2_kind_name(meaning.kind), meaning.reference.text);
+    }
+    return id;
+}
+
+static double cast_ray(p2_evaluator *self, const p2_value *ray, const p2_placement *frame,
+                       const p2_probe_filter *filter) {
+    p2_vec2 ends[2] = {{0}};
+    for (size_t i = 0; i < p2_list_count(ray); i++) {
+        ends[i] = p2_round_point(
+            p2_place_point(frame, p2_read_point(self, &ray->items[i], (p2_point){0})));
+    }
+    return p2_takes_effect(self) ? self->host->cast_ray(self->world, ends[0], ends[1], filter)
+                                 : NAN;
+}
+
+static double count_overlaps(p2_evaluator *self, const p2_value *overlap, const p2_placement *frame,
+                             const p2_probe_filter *filter) {
+    if (!overlap || overlap->kind != P2_VALUE_MAPPING) {
+        return NAN;
+    }
+    p2_entry entry;
+    p2_entry_open(self, &entry, overlap, overlap->field->section);
+    p2_entry_check_variant(self, &entry, overlap->field->section);
+    p2_shape shape;
+    double count = NAN;
+    p2_error error;
+    if (p2_read_shape(self, &entry, NULL, &shape)) {
+        p2_place_shape(self, &shape, frame, overlap->place);
+    }
+    if (p2_takes_effect(self)) {
+        p2_host_did(self, overlap->key_place,
+                    self->host->count_overlaps(self->world, &shape, filter, &count, &error),
+                    &error);
+    }
+    return count;
+}
+
+double p2_measure_probe(p2_evaluator *self, const p2_closure *closure) {
+    p2_evaluate_late_lets(self, closure, false);
+    const p2_value *entry = closure->entry;
+    const p2_value *value = p2_value_get(entry, P2_KEY_VALUE);
+    if (value) {
+        return p2_read_number(self, value, 0);
+    }
+    const p2_value *body = p2_value_get(entry, P2_KEY_BODY);
+    const p2_value *ray = p2_value_get(entry, P2_KEY_RAY);
+    p2_probe_filter filter = {.mask =
+                                  p2_read_bits(self, p2_value_get(entry, P2_KEY_MASK), UINT64_MAX)};
+    filter.body = find_frame(self, body, P2_USE_BODY);
+    filter.group = find_frame(self, p2_value_get(entry, P2_KEY_GROUP), P2_USE_GROUP);
+    p2_placement frame = body ? p2_placement_at((p2_point){0}, 0) : closure->part->world;
+    return ray ? cast_ray(self, ray, &frame, &filter)
+               : count_overlaps(self, p2_value_get(entry, P2_KEY_OVERLAP), &frame, &filter);
+}
+
+bool p2_expectation_holds(p2_evaluator *self, const p2_closure *closure) {
+    p2_evaluate_late_lets(self, closure, false);
+    return p2_read_flag(self, p2_value_get(closure->entry, P2_KEY_THAT), true);
+}

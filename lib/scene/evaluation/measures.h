@@ -1,0 +1,10 @@
+/* Evaluates probes and expectations, for real or in rehearsal, in their closures' scopes. */
+#ifndef P2_SCENE_EVALUATION_MEASURES_H
+#define P2_SCENE_EVALUATION_MEASURES_H
+
+#include "scene/evaluation/evaluator.h"
+
+double p2_measure_probe(p2_evaluator *self, const p2_closure *closure);
+bool p2_expectation_holds(p2_evaluator *self, const p2_closure *closure);
+
+#endif

@@ -1,0 +1,222 @@
+#include "scene/evaluation/parts.h"
+
+#include "scene/evaluation/bodies.h"
+#include "scene/evaluation/evaluate.h"
+#include "scene/evaluation/fields.h"
+#include "scene/evaluation/joints.h"
+#include "scene/word_matching.h"
+
+/* As seen from the file `home`, which is then set to the file that has it. */
+static const p2_value *prefab_named(const p2_scene *scene, const char *name, const p2_part **home) {
+    for (const p2_part *file = *home; file; file = file->in_place ? file->parent->home : NULL) {
+        const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
+        size_t index = p2_binding_index(scene, prefabs, p2_name_hash(name));
+        if (index != SIZE_MAX) {
+            *home = file;
+            return p2_binding_value(prefabs, index);
+        }
+    }
+    return NULL;
+}
+
+static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, const p2_part **home) {
+    bool vague = false;
+    const char *text = p2_evaluate_name(self, name, "", &self->scratch, &vague);
+    const p2_value *definition = text && !vague ? prefab_named(self->scene, text, home) : NULL;
+    if (text && !vague && !definition && !self->lost_names) {
+        const p2_value *prefabs = p2_value_get((*home)->definition, P2_KEY_PREFABS);
+        p2_suggestion suggestion = {.word = text};
+        p2_offer_bindings(&suggestion, prefabs, p2_binding_count(prefabs));
+        p2_reject(self, name->place, "unknown prefab '%s'%s", text,
+                  p2_suggestion_phrase(&suggestion));
+    }
+    return definition;
+}
+
+/* A prefab's event may spawn that prefab again, and one rehearsal of it is enough. */
+static bool may_nest(p2_evaluator *self, const p2_value *definition, bool is_prefab,
+                     p2_place place) {
+    int depth = self->scope.part->depth;
+    bool beyond_spawn = false;
+    for (const p2_part *outer = self->scope.part; outer; outer = outer->parent) {
+        beyond_spawn = beyond_spawn || outer == self->spawner;
+        if (outer->definition->items != definition->items) {
+            continue;
+        }
+        if (!is_prefab || !beyond_spawn) {
+            p2_reject(self, place, "this %s includes itself, which makes a cycle",
+                      is_prefab ? "prefab" : "file");
+            return false;
+        }
+        if (self->phase == P2_REHEARSING) {
+            return false;
+        }
+    }
+    if (depth == P2_MAX_INCLUDE_DEPTH) {
+        p2_reject(self, place, "includes nest deeper than the limit of %d", P2_MAX_INCLUDE_DEPTH);
+        return false;
+    }
+    return true;
+}
+
+static void check_given_params(p2_evaluator *self, const p2_value *given,
+                               const p2_value *declared) {
+    for (size_t i = 0; i < p2_binding_count(given); i++) {
+        const p2_term *name = p2_binding_name(given, i);
+        if (p2_binding_index(self->scene, declared, name->hash) != SIZE_MAX || self->muted) {
+            continue;
+        }
+        p2_suggestion suggestion = {.word = name->text};
+        p2_offer_bindings(&suggestion, declared, p2_binding_count(declared));
+        p2_reject(self, name->place, "what is included has no param '%s'%s", name->text,
+                  p2_suggestion_phrase(&suggestion));
+    }
+}
+
+/* What the include gives is evaluated where it stands, and the rest inside. */
+static void evaluate_params(p2_evaluator *self, p2_part *part, const p2_value *given) {
+    p2_locals *params = &part->params;
+    p2_scope outside = self->scope;
+    check_given_params(self, given, params->bindings);
+    for (params->visible = 0; params->visible < p2_binding_count(params->bindings);
+         params->visible++) {
+        size_t index = p2_binding_index(self->scene, given,
+                                        p2_binding_name(params->bindings, params->visible)->hash);
+        if (index == SIZE_MAX) {
+            p2_enter_part(self, part);
+        }
+        params->values[params->visible] = p2_evaluate(
+            self, index == SIZE_MAX ? p2_binding_value(params->bindings, params->visible)
+                                    : p2_binding_value(given, index));
+        self->scope = outside;
+    }
+}
+
+void p2_link_part(p2_part *part, const p2_part *home) {
+    const p2_placement *outer = &part->parent->world;
+    part->home = home ? home : part;
+    part->depth = part->parent->depth + 1;
+    part->params.outer = home ? &home->params : NULL;
+    part->params.bindings = p2_value_get(part->definition, P2_KEY_PARAMS);
+    part->params.visible = p2_binding_count(part->params.bindings);
+    part->world = p2_placement_at(p2_place_point(outer, part->local.position),
+                                  outer->angle + part->local.angle);
+}
+
+static bool name_part(p2_evaluator *self, p2_part *part, const p2_value *name, p2_arena *arena) {
+    part->prefix = part->parent->prefix;
+    part->vague = part->parent->vague;
+    if (!name) {
+        return true;
+    }
+    bool may_be_vague = self->phase == P2_REHEARSING || self->guessing;
+    const char *whole = p2_evaluate_name(self, name, part->prefix, &self->scratch,
+                                         may_be_vague ? &part->vague : NULL);
+    if (whole && p2_is_reserved(whole + strlen(part->prefix), P2_OBJECT_BODY)) {
+        p2_reject(self, name->place, "the name '%s' is reserved", whole + strlen(part->prefix));
+    }
+    part->prefix = whole ? p2_arena_format(arena, "%s.", whole) : NULL;
+    return whole && p2_allocated(self, part->prefix);
+}
+
+p2_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena) {
+    p2_arena_reset(&self->scratch);
+    const p2_value *prefab = p2_value_get(include, P2_KEY_PREFAB);
+    const p2_part *home = self->scope.part->home;
+    const p2_value *definition =
+        prefab ? find_prefab(self, prefab, &home) : p2_included_scene(self->scene, include);
+    if (!definition || definition->kind != P2_VALUE_MAPPING ||
+        !may_nest(self, definition, prefab, include->place)) {
+        return NULL;
+    }
+    p2_part *part = p2_arena_new(arena, p2_part, 1);
+    double *values =
+        p2_arena_new(arena, double, p2_binding_count(p2_value_get(definition, P2_KEY_PARAMS)));
+    if (!p2_allocated(self, part && values)) {
+        return NULL;
+    }
+    *part = (p2_part){.parent = self->scope.part,
+                      .definition = definition,
+                      .params.values = values,
+                      .key = self->scope.key,
+                      .index = P2_NONE,
+                      .in_place = p2_value_get(include, P2_KEY_SCENE) != NULL};
+    part->local.position =
+        p2_read_point(self, p2_value_get(include, P2_KEY_POSITION), (p2_point){0});
+    part->local.angle = p2_read_number(self, p2_value_get(include, P2_KEY_ANGLE), 0);
+    p2_link_part(part, prefab ? home : NULL);
+    if (!name_part(self, part, p2_value_get(include, P2_KEY_NAME), arena)) {
+        return NULL;
+    }
+    evaluate_params(self, part, p2_value_get(include, P2_KEY_PARAMS));
+    return part;
+}
+
+double *p2_list_memory(const p2_value *spawn, const p2_value *list, double *memory) {
+    for (const p2_value *earlier = spawn->items; memory && list && earlier < list; earlier++) {
+        memory += p2_memory_size(earlier);
+    }
+    return memory;
+}
+
+static void walk_list(p2_evaluator *self, const p2_value *mapping, p2_key key, double *memory,
+                      p2_visitor *visit, void *context) {
+    const p2_value *list = p2_value_get(mapping, key);
+    p2_for_each_remembering(self, list, p2_list_memory(mapping, list, memory), visit, context);
+}
+
+static void place_bodies(p2_evaluator *self, const p2_value *mapping, double *memory);
+
+static void check_spawnable(p2_evaluator *self, const p2_part *part, p2_place place) {
+    static const p2_key lasting[] = {P2_KEY_PARTICLES, P2_KEY_PROBES, P2_KEY_EXPECT};
+    for (size_t i = 0; i < P2_COUNT_OF(lasting); i++) {
+        const p2_value *list = p2_value_get(part->definition, lasting[i]);
+        if (p2_list_count(list) > 0) {
+            p2_reject(self, place, "a file that has '%s' cannot be spawned", list->field->name);
+        }
+    }
+}
+
+static void place_include(p2_evaluator *self, p2_turn *turn, void *context) {
+    (void)context;
+    bool is_initial = self->phase == P2_READING;
+    if (!turn->loops.bindings && !p2_count_turns(self, turn->entry->place, 1)) {
+        return;
+    }
+    p2_part *part = p2_open_part(self, turn->entry, is_initial ? &self->arena : &self->work);
+    self->lost_names |= !part && is_initial;
+    double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
+    if ((double)self->parts.count > limit) {
+        p2_reject_excess(self, turn->entry->place, "includes", limit);
+    } else if (part && p2_allocated(self, p2_array_push(&self->parts, part))) {
+        if (is_initial) {
+            part->index = (int32_t)self->parts.count - 1;
+        } else {
+            check_spawnable(self, part, turn->entry->place);
+        }
+        p2_scope outside = self->scope;
+        p2_enter_part(self, part);
+        place_bodies(self, part->definition, NULL);
+        self->scope = outside;
+    }
+}
+
+static void place_bodies(p2_evaluator *self, const p2_value *mapping, double *memory) {
+    walk_list(self, mapping, P2_KEY_BODIES, memory, p2_make_body, NULL);
+    walk_list(self, mapping, P2_KEY_INCLUDE, memory, place_include, NULL);
+}
+
+void p2_place_objects(p2_evaluator *self, const p2_value *mapping, double *memory) {
+    p2_scope outside = self->scope;
+    size_t first = self->parts.count;
+    place_bodies(self, mapping, memory);
+    p2_waiting_gears gears = {0};
+    walk_list(self, mapping, P2_KEY_JOINTS, memory, p2_make_joint, &gears);
+    for (size_t i = first; i < self->parts.count; i++) {
+        p2_enter_part(self, self->parts.items[i]);
+        walk_list(self, self->parts.items[i]->definition, P2_KEY_JOINTS, NULL, p2_make_joint,
+                  &gears);
+    }
+    self->scope = outside;
+    p2_finish_gears(self, &gears);
+}

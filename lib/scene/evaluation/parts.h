@@ -1,0 +1,24 @@
+/* Places prefabs and files. The bodies of every part come first, depth first, and then the joints,
+ * so a joint may name any body. */
+#ifndef P2_SCENE_EVALUATION_PARTS_H
+#define P2_SCENE_EVALUATION_PARTS_H
+
+#include "scene/evaluation/turns.h"
+
+/* The part that an `include` entry places in the present scope; NULL after an error. */
+p2_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena);
+/* Works out a part's home, depth, scope and place in the world from its parent and its own keys. */
+void p2_link_part(p2_part *part, const p2_part *home);
+
+static inline void p2_enter_part(p2_evaluator *self, const p2_part *part) {
+    self->scope = (p2_scope){part, &part->params, part->key};
+}
+
+/* Makes the bodies and joints of a scene or a spawn, and of what it includes. Those parts are
+ * appended to the evaluator's. `memory` is a spawn's, or NULL. */
+void p2_place_objects(p2_evaluator *self, const p2_value *mapping, double *memory);
+
+/* The share of a spawn's memory that belongs to one of its lists. */
+double *p2_list_memory(const p2_value *spawn, const p2_value *list, double *memory);
+
+#endif

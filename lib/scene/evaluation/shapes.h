@@ -1,0 +1,20 @@
+/* Reads the shape keys of fixtures, particle groups, drains and probes. Vertices lie in the
+ * evaluator's scratch memory. */
+#ifndef P2_SCENE_EVALUATION_SHAPES_H
+#define P2_SCENE_EVALUATION_SHAPES_H
+
+#include "scene/evaluation/fields.h"
+
+/* The entry's variant is the kind. What it leaves out comes from `present`, if that is not NULL.
+ * Returns whether the shape is known and valid, and then it is normalised. */
+bool p2_read_shape(p2_evaluator *self, const p2_entry *entry, const p2_shape *present,
+                   p2_shape *shape);
+/* NULL if any of them is not known. */
+p2_vec2 *p2_read_points(p2_evaluator *self, const p2_value *list, size_t *count);
+/* Moves and turns a valid shape. */
+void p2_place_shape(p2_evaluator *self, p2_shape *shape, const p2_placement *placement,
+                    p2_place place);
+
+void p2_box_corners(const p2_placement *placement, p2_point half_size, p2_vec2 corners[4]);
+
+#endif
