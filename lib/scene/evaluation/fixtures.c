@@ -124,7 +124,7 @@ void p2_change_fixture(p2_evaluator *self, const p2_value *action, int32_t id) {
     p2_scene_fixture fixture = {.label = p2_read_label(self, &entry, P2_OBJECT_FIXTURE)};
     if (self->phase == P2_REHEARSING &&
         (id == P2_NONE || self->scene->traits.reshape_count > p2_action_reshapes(action))) {
-        rehearse_numbers(self, &(p2_turn){.entry = action}, NULL);
+        rehearse_numbers(self, &(p2_turn){.entry = entry.mapping}, NULL);
         return;
     }
     int32_t body = P2_NONE;

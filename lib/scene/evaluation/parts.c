@@ -8,15 +8,17 @@
 
 /* As seen from the file `home`, which is then set to the file that has it. */
 static const p2_value *prefab_named(const p2_scene *scene, const char *name, const p2_part **home) {
-    for (const p2_part *file = *home; file; file = file->in_place ? file->parent->home : NULL) {
+    for (const p2_part *file = *home;; file = file->parent->home) {
         const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
         size_t index = p2_binding_index(scene, prefabs, p2_name_hash(name));
         if (index != SIZE_MAX) {
             *home = file;
             return p2_binding_value(prefabs, index);
         }
+        if (!file->in_place) {
+            return NULL;
+        }
     }
-    return NULL;
 }
 
 static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, const p2_part **home) {
