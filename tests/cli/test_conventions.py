@@ -36,15 +36,15 @@ def test_an_unknown_option_is_bad_usage(phys2d, program):
     assert result.stdout == ""
 
 
-@pytest.mark.parametrize("no_color, coloured", [("", True), ("1", False)])
-def test_a_terminal_gets_colour_unless_no_color_is_set(phys2d, no_color, coloured):
+@pytest.mark.parametrize("no_color, colored", [("", True), ("1", False)])
+def test_a_terminal_gets_color_unless_no_color_is_set(phys2d, no_color, colored):
     reader, terminal = pty.openpty()
     environment = {"TERM": "xterm", "NO_COLOR": no_color}
     phys2d.scene("validate", "-", stdin="bodis: []", status=2, stderr=terminal, env=environment)
     with os.fdopen(reader, "rb", buffering=0) as screen:
         shown = screen.read(4096)
     os.close(terminal)
-    assert b"bod" in shown and (b"\x1b[" in shown) == coloured
+    assert b"bod" in shown and (b"\x1b[" in shown) == colored
 
 
 @pytest.fixture

@@ -118,7 +118,7 @@ def test_the_fitted_view_lets_a_falling_body_go(draw, write):
     assert right - left > 400
 
 
-def test_type_and_sleep_choose_the_colour(draw, write):
+def test_type_and_sleep_choose_the_color(draw, write):
     write("s.yaml", """
         world: {gravity: [0, 0], frames: 1}
         defaults: {fixture: {shape: box, size: [1, 1]}}
@@ -317,7 +317,7 @@ def test_an_interruption_leaves_nothing(phys2d, slider, folder):
     assert process.wait() in (-signal.SIGINT, 128 + signal.SIGINT) and os.listdir() == [slider]
 
 
-def test_transparent_in_a_scene_is_not_taken_for_no_colour(draw, write):
+def test_transparent_in_a_scene_is_not_taken_for_no_color(draw, write):
     disc = "{type: dynamic, color: transparent, fixtures: {shape: circle, radius: 3}}"
     write("unseen.yaml", f"world: {{frames: 1}}\nview: {{background: transparent}}\nbodies: {disc}")
     picture = draw("unseen.yaml").convert("RGBA")
