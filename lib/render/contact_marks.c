@@ -1,5 +1,8 @@
 #include "render/contact_marks.h"
 
+#include <string.h>
+
+#include "base/search.h"
 #include "geometry/convex.h"
 #include "render/look.h"
 
@@ -61,6 +64,34 @@ static bool note_events(p2_contact_marks *marks, const p2_log_state *state, bool
     return true;
 }
 
+static bool is_less(const void *serial, const void *wanted) {
+    return *(const int64_t *)serial < *(const int64_t *)wanted;
+}
+
+static bool is_malformed(const p2_contact_marks *marks, int64_t serial) {
+    size_t place = p2_array_lower_bound(&marks->malformed, &serial, is_less);
+    return place < marks->malformed.count && marks->malformed.items[place] == serial;
+}
+
+/* A log can hold any vertices, but only a normalised shape may be split. */
+static bool note_fixtures(p2_contact_marks *marks, const p2_log_state *state) {
+    for (size_t i = 0; i < state->changed.fixtures.count; i++) {
+        const p2_log_fixture *fixture = &state->changed.fixtures.items[i];
+        if (is_malformed(marks, fixture->fixture) || p2_shape_is_normal(&fixture->shape)) {
+            continue;
+        }
+        size_t place = p2_array_lower_bound(&marks->malformed, &fixture->fixture, is_less);
+        size_t later = marks->malformed.count - place;
+        if (!p2_array_push(&marks->malformed, 0)) {
+            return false;
+        }
+        int64_t *gap = &marks->malformed.items[place];
+        memmove(gap + 1, gap, later * sizeof *gap);
+        *gap = fixture->fixture;
+    }
+    return true;
+}
+
 static bool advance(p2_contact_marks *marks, int64_t frame, p2_error *error) {
     while (marks->next_frame <= frame) {
         const p2_log_state *state = NULL;
@@ -71,7 +102,7 @@ static bool advance(p2_contact_marks *marks, int64_t frame, p2_error *error) {
             break;
         }
         marks->next_frame = state->frame + 1;
-        if (!note_events(marks, state, state->frame == frame)) {
+        if (!note_fixtures(marks, state) || !note_events(marks, state, state->frame == frame)) {
             return p2_fail_memory(error);
         }
     }
@@ -80,12 +111,12 @@ static bool advance(p2_contact_marks *marks, int64_t frame, p2_error *error) {
 }
 
 /* Leaves no parts for a fixture that is gone, not logged or malformed. */
-static bool place_parts(const p2_log_state *state, int64_t serial, p2_convex_array *parts) {
+static bool place_parts(const p2_contact_marks *marks, const p2_log_state *state, int64_t serial,
+                        p2_convex_array *parts) {
     const p2_log_fixture *fixture = p2_log_find(state, P2_TABLE_FIXTURES, serial);
     p2_fixture_look look;
     parts->count = 0;
-    if (!fixture || !p2_look_at_fixture(state, fixture, &look) ||
-        !p2_shape_is_normal(&fixture->shape)) {
+    if (!fixture || !p2_look_at_fixture(state, fixture, &look) || is_malformed(marks, serial)) {
         return true;
     }
     if (!p2_shape_split(&fixture->shape, parts)) {
@@ -137,19 +168,19 @@ static bool add_points(p2_contact_marks *marks) {
 bool p2_contact_marks_find(p2_contact_marks *marks, const p2_log_reader *log,
                            const p2_log_state *state, p2_error *error) {
     /* A blended state lies some frames past the sample that it is numbered by. */
-    double steps = state->time / p2_log_get_header(log)->dt;
+    int64_t reached = (int64_t)(state->time / p2_log_get_header(log)->dt + 1e-6);
     marks->points.count = 0;
     if (!marks->reader) {
         marks->reader = p2_log_reopen(log, error);
     }
-    if (!marks->reader || !advance(marks, (int64_t)(steps + 1e-6), error)) {
+    if (!marks->reader || !advance(marks, reached > state->frame ? reached : state->frame, error)) {
         return false;
     }
     for (size_t i = 0; i < marks->events.count; i++) {
         const p2_contact_change *pair = &marks->events.items[i];
         bool same_a = i > 0 && pair[-1].fixture_a == pair->fixture_a;
-        if (!(same_a || place_parts(state, pair->fixture_a, &marks->parts_a)) ||
-            !place_parts(state, pair->fixture_b, &marks->parts_b) || !add_points(marks)) {
+        if (!(same_a || place_parts(marks, state, pair->fixture_a, &marks->parts_a)) ||
+            !place_parts(marks, state, pair->fixture_b, &marks->parts_b) || !add_points(marks)) {
             return p2_fail_memory(error);
         }
     }
@@ -157,10 +188,9 @@ bool p2_contact_marks_find(p2_contact_marks *marks, const p2_log_reader *log,
 }
 
 void p2_contact_marks_free(p2_contact_marks *marks) {
-    if (marks->reader) {
-        p2_log_close(marks->reader);
-    }
+    p2_log_close(marks->reader);
     p2_array_free(&marks->events);
+    p2_array_free(&marks->malformed);
     p2_array_free(&marks->parts_a);
     p2_array_free(&marks->parts_b);
     p2_array_free(&marks->points);

@@ -1,7 +1,11 @@
 /* The parts of rendering that need no canvas. Pictures and the player are tested in tests/cli. */
+#include "tests/support/scratch_folder.h"
 #include "tests/support/testing.h"
 
 #include "base/maths.h"
+#include "log/output.h"
+#include "log/recorder.h"
+#include "render/contact_marks.h"
 #include "render/contour.h"
 #include "render/liquid.h"
 #include "render/palette.h"
@@ -44,7 +48,7 @@ static void only_the_last_number_field_of_a_path_is_filled(void **state) {
     }
 }
 
-static void a_palette_keeps_flat_colours_exact_and_others_near(void **state) {
+static void a_palette_keeps_flat_colors_exact_and_others_near(void **state) {
     (void)state;
     static p2_palette palette;
     const uint32_t flat = 0xFFE07B1FU;
@@ -111,14 +115,54 @@ static void the_liquid_follows_its_formula(void **state) {
     free(pixels);
 }
 
+/* Logs one frame in which the triangle stands on a floor, and counts the marks between them. */
+static size_t count_marks(p2_vec2 triangle[3]) {
+    p2_vec2 ends[] = {{-5, 0}, {5, 0}};
+    const p2_log_body bodies[] = {{.body = 0}, {.body = 1}};
+    const p2_log_motion motions[] = {{.body = 0}, {.body = 1}};
+    const p2_log_fixture fixtures[] = {{0, 0, .shape = {P2_SHAPE_SEGMENT, ends, 2}},
+                                       {1, 1, .shape = {P2_SHAPE_POLYGON, triangle, 3}}};
+    const p2_log_contact contact = {0, 1, 0, 1, .event = P2_LOG_BEGIN};
+    const p2_frame frame = {.bodies = {bodies, 2},
+                            .fixtures = {fixtures, 2},
+                            .motions = {motions, 2},
+                            .contacts = {&contact, 1},
+                            .world = &(p2_log_world){0}};
+    const p2_log_header header = {.dt = 1, .settings = {.every = 1, .tables = P2_ALL_TABLES}};
+    const p2_output_options output = {.path = "a.p2log"};
+    p2_error error;
+    p2_recorder *recorder = p2_recorder_create(&header, &error);
+    assert_true(recorder && p2_recorder_add_sink(recorder, p2_sink_open(&output, &error), &error) &&
+                p2_recorder_write(recorder, &frame, &error) &&
+                p2_recorder_finish(recorder, "", &error));
+    p2_recorder_destroy(recorder);
+
+    p2_log_reader *reader = p2_log_open(output.path, &error);
+    const p2_log_state *shown = NULL;
+    p2_contact_marks marks = {0};
+    assert_true(reader && p2_log_next(reader, &shown, &error) &&
+                p2_contact_marks_find(&marks, reader, shown, &error));
+    size_t count = marks.points.count;
+    p2_contact_marks_free(&marks);
+    p2_log_close(reader);
+    return count;
+}
+
+static void a_malformed_shape_gets_only_the_logged_mark(void **state) {
+    (void)state;
+    assert_int_equal(count_marks((p2_vec2[]){{0, 0}, {1, 0}, {0, 1}}), 3);
+    assert_int_equal(count_marks((p2_vec2[]){{0, 0}, {0, 1}, {1, 0}}), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rounded_corners_add_up_to_one_turn),
         cmocka_unit_test(a_notch_stays_sharp_where_its_widened_edges_cross),
         cmocka_unit_test(only_the_last_number_field_of_a_path_is_filled),
-        cmocka_unit_test(a_palette_keeps_flat_colours_exact_and_others_near),
+        cmocka_unit_test(a_palette_keeps_flat_colors_exact_and_others_near),
         cmocka_unit_test(a_long_trail_is_thinned_but_keeps_its_ends),
         cmocka_unit_test(the_liquid_follows_its_formula),
+        p2_scratch_test(a_malformed_shape_gets_only_the_logged_mark),
     };
     return cmocka_run_group_tests_name("render", tests, NULL, NULL);
 }
