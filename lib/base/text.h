@@ -52,6 +52,9 @@ void p2_text_add_xml(p2_text *text, const char *string);
 void p2_text_add_csv(p2_text *text, const char *string);
 /* One word for a POSIX shell, quoted if need be. */
 void p2_text_add_shell(p2_text *text, const char *string);
+/* A file's name as such a word, for a command that is shown: it cannot be taken for an option, and
+ * is printable. "-" stays standard input. */
+void p2_text_add_shell_path(p2_text *text, const char *path);
 /* One line for a terminal: control characters are spelt out, as \n or \x1b. */
 void p2_text_add_printable(p2_text *text, const char *string);
 

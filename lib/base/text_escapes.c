@@ -110,6 +110,15 @@ void p2_text_add_shell(p2_text *text, const char *string) {
     p2_text_add(text, quote);
 }
 
+void p2_text_add_shell_path(p2_text *text, const char *path) {
+    p2_text word = {0};
+    p2_text_add(&word, path[0] == '-' && path[1] ? "./" : "");
+    p2_text_add_shell(&word, path);
+    p2_text_add_printable(text, p2_text_string(&word));
+    text->failed |= word.failed;
+    p2_text_free(&word);
+}
+
 void p2_text_add_printable(p2_text *text, const char *string) {
     while (*string) {
         uint32_t character = 0;

@@ -8,8 +8,7 @@
 
 static void add_path(p2_text *line, const char *lead, const char *path) {
     p2_text_add(line, lead);
-    p2_text_add(line, *path == '-' ? "./" : "");
-    p2_text_add_shell(line, *path ? path : ".");
+    p2_text_add_shell_path(line, *path ? path : ".");
 }
 
 static void add_scene(p2_check *check, const p2_check_arguments *arguments) {

@@ -121,14 +121,10 @@ bool p2_describe_log(p2_log_reader *reader, bool json, p2_text *text, p2_error *
 /* ---- The scene ---- */
 
 static void add_command(p2_text *text, const p2_log_header *header, const char *scene_path) {
-    p2_text word = {0};
-    p2_text_add_shell(&word, scene_path);
     p2_text_add(text, "phys2d-run ");
-    p2_text_add_printable(text, p2_text_string(&word));
+    p2_text_add_shell_path(text, scene_path);
     p2_text_add_log_options(text, header);
     p2_text_add_char(text, '\n');
-    text->failed |= word.failed;
-    p2_text_free(&word);
 }
 
 static bool is_utf16(const p2_log_source *source) {

@@ -26,7 +26,7 @@ static void on_start(void *context, int64_t done_before, int64_t total) {
 
 static void print_failure(const p2_sweep_arguments *arguments, p2_worker *worker) {
     p2_text command = {0};
-    p2_text_add_shell(&command, arguments->scene_path);
+    p2_text_add_shell_path(&command, arguments->scene_path);
     p2_add_run_options(&command, &worker->planned.overrides, arguments->run.limit_scale);
     p2_print_error("run %" PRId64 ": %s; to repeat it: phys2d-run %s", worker->planned.number,
                    p2_row_status_name(worker->status), p2_text_string(&command));

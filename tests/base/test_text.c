@@ -45,6 +45,8 @@ static void users_text_stays_text(void **state) {
     check_escape(p2_text_add_shell, "scenes/a-1.yaml", "scenes/a-1.yaml");
     check_escape(p2_text_add_shell, "it's $HOME", "'it'\\''s $HOME'");
     check_escape(p2_text_add_shell, "", "''");
+    check_escape(p2_text_add_shell_path, "-a b\033", "./'-a b\\x1b'");
+    check_escape(p2_text_add_shell_path, "-", "-");
     check_escape(p2_text_add_printable, "é\033[2J\n\xff", "é\\x1b[2J\\n\\xff");
 }
 

@@ -119,6 +119,12 @@ def test_a_changed_scene_is_explained_and_its_commands_work(phys2d, project, wri
     phys2d.check()
 
 
+def test_a_suggested_command_holds_no_control_character(phys2d, write):
+    write("scenes/a\x1b[2J.yaml", DROP)
+    report = phys2d.check(status=1).stdout
+    assert "to record it" in report and "\x1b" not in report
+
+
 def test_a_changed_include_is_a_changed_scene(phys2d, write):
     write("scenes/top.yaml", "include: [{file: _parts/drop.yaml}]\nworld: {frames: 60}")
     write("scenes/_parts/drop.yaml", DROP)

@@ -131,6 +131,13 @@ def test_a_log_reproduces_itself(phys2d, write, scene):
     assert "will not replace" in phys2d.dump("b.p2log", "--unpack", "my copy", status=2).stderr
 
 
+def test_the_command_does_not_pass_a_scene_off_as_an_option(phys2d, write):
+    write("-a.yaml", GLIDER)
+    phys2d.run("./-a.yaml", "-n", 5, "-o", "a.p2log")
+    command = phys2d.dump("a.p2log", "--scene").stdout.splitlines()[-1].lstrip("# ")
+    subprocess.run(command + " --golden a.p2log", shell=True, check=True)
+
+
 @pytest.fixture
 def long_log(phys2d, write):
     """Its bytes, and the offset of the second of its three chunks."""

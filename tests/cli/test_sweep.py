@@ -166,6 +166,13 @@ def test_an_invalid_run_is_still_described(sweep):
     assert rows == [["invalid", "3", "0.5", "-0.5"], ["invalid", "3", "", ""]]
 
 
+def test_a_run_can_be_repeated_when_its_scene_looks_like_an_option(phys2d, write):
+    write("-a.yaml", "expect: [{that: 1 > 2}]")
+    result = phys2d.sweep("-o", "out", "-n", 1, "--", "-a.yaml", status=1)
+    _, *repeat = shlex.split(result.stderr.partition("to repeat it: ")[2].splitlines()[0])
+    assert "1 > 2" in phys2d.run(*repeat, status=1).stderr
+
+
 def test_only_the_first_failures_are_shown(sweep):
     result = sweep("--set", "size=-1", "--seeds", 50, status=1)
     assert result.stderr.count("to repeat it") == 5 and column("status") == ["invalid"] * 50
