@@ -133,7 +133,7 @@ static bool is_utf16(const p2_log_source *source) {
 
 static void add_as_comment(p2_text *text, const p2_log_source *source) {
     p2_text line = {0};
-    for (const char *at = source->bytes; !is_utf16(source) && *at;) {
+    for (const char *at = source->bytes; *at;) {
         size_t length = strcspn(at, "\r\n");
         p2_text_truncate(&line, 0);
         p2_text_add_span(&line, at, length);
@@ -162,7 +162,9 @@ void p2_describe_scene(const p2_log_header *header, p2_text *text) {
         p2_text_add(text, "#\n# It includes ");
         p2_text_add_printable(text, header->sources[i].path);
         p2_text_add(text, " (phys2d-dump --unpack writes it out):\n");
-        add_as_comment(text, &header->sources[i]);
+        if (!is_utf16(&header->sources[i])) {
+            add_as_comment(text, &header->sources[i]);
+        }
     }
 }
 

@@ -138,6 +138,14 @@ def test_the_command_does_not_pass_a_scene_off_as_an_option(phys2d, write):
     subprocess.run(command + " --golden a.p2log", shell=True, check=True)
 
 
+def test_a_long_include_is_quoted_in_linear_time(phys2d, write):
+    lines = 3_000_000
+    write("part.yaml", (GLIDER + "#\n" * lines).encode())
+    phys2d.run(write("a.yaml", "include: [{file: part.yaml}]"), "-n", 0)
+    shown, _ = phys2d.start("dump", "a.p2log", "--scene").communicate(timeout=60)
+    assert shown.count(b"#   #\n") == lines
+
+
 @pytest.fixture
 def long_log(phys2d, write):
     """Its bytes, and the offset of the second of its three chunks."""
