@@ -5,6 +5,7 @@
 #include "base/number_text.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* A decimal comma in the first row makes the reader part each number in two, which are joined. */
 static bool parse_delta(const p2_csv_row *row, char separator, double *delta) {
@@ -31,11 +32,20 @@ static bool is_heading(const char *text) {
 static bool read_rows(p2_csv_reader *reader, const char *name, p2_delta_list *deltas,
                       p2_error *error) {
     p2_csv_row row;
-    for (bool first = true; p2_csv_read(reader, &row, error); first = false) {
+    bool begun = false; /* by a heading or a number */
+    while (p2_csv_read(reader, &row, error)) {
         if (row.count == 0) {
             return deltas->count > 0 || p2_fail(error, "%s holds no frame times", name);
         }
-        if (*row.fields[0] == '#' || (first && row.count == 1 && is_heading(row.fields[0]))) {
+        if (*row.fields[0] == '#') {
+            if (!begun) {
+                p2_csv_forget_separator(reader);
+            }
+            continue;
+        }
+        bool heads = !begun && row.count == 1 && is_heading(row.fields[0]);
+        begun = true;
+        if (heads) {
             continue;
         }
         double delta = 0;

@@ -94,6 +94,8 @@ def test_events_keep_their_own_frames(phys2d):
         b"0,125\n0,0625\n",
         b"delta\n0,125\n0,0625\n",
         b"# a capture\n 1.25e-1 \n.0625\n",
+        b"# a capture\ndelta\n0.125\n0.0625\n",
+        b"# a capture, from a sheet\n0.125;\n0.0625;\n",
         "0.125\n0.0625\n".encode("utf-16"),
     ],
 )
