@@ -13,6 +13,8 @@
 #define SCENES "scenes"
 #define GOLDEN_EXTENSION ".p2log"
 
+static const char *const SCENE_EXTENSIONS[] = {".yaml", ".yml", ".json"};
+
 /* Where an operand's scenes and goldens lie. Each folder is empty, or ends in a slash. */
 typedef struct mirror {
     const char *scene_dir, *golden_dir;
@@ -56,6 +58,10 @@ static const char *first_part(finder *search, const char *path, size_t length) {
         p2_fail_memory(search->error);
     }
     return part;
+}
+
+static const char *without_extension(finder *search, const char *path) {
+    return first_part(search, path, (size_t)(p2_path_extension(path) - path));
 }
 
 /* Drops doubled slashes and `./`, so that one file has one path. */
@@ -168,7 +174,7 @@ static bool is_excluded(const finder *search, const char *name, const char *inne
 static bool add_check(finder *search, const mirror *place, const char *inner,
                       const char *scene_path) {
     p2_check check = {.scene_path = scene_path, .scene_dir = place->scene_dir};
-    check.name = first_part(search, inner, (size_t)(p2_path_extension(inner) - inner));
+    check.name = without_extension(search, inner);
     check.golden_path = join(search, join(search, place->golden_dir, check.name), GOLDEN_EXTENSION);
     if (!check.golden_path) {
         return false;
@@ -197,14 +203,29 @@ static bool add_scene(finder *search, const mirror *place, const char *inner) {
 }
 
 static bool add_if_scene(finder *search, const mirror *place, const char *inner) {
-    bool is_scene = p2_path_ends_with(inner, ".yaml") || p2_path_ends_with(inner, ".yml") ||
-                    p2_path_ends_with(inner, ".json");
-    return !is_scene || add_scene(search, place, inner);
+    for (size_t i = 0; i < P2_COUNT_OF(SCENE_EXTENSIONS); i++) {
+        if (p2_path_ends_with(inner, SCENE_EXTENSIONS[i])) {
+            return add_scene(search, place, inner);
+        }
+    }
+    return true;
 }
 
+/* golden/ mirrors scenes/ even while another folder is checked against it, so the golden of a scene
+ * there is no orphan, and must not be deleted as one. */
 static bool add_if_orphan(finder *search, const mirror *place, const char *inner) {
-    return strcmp(p2_path_extension(inner), GOLDEN_EXTENSION) != 0 ||
-           add_check(search, place, inner, NULL);
+    if (strcmp(p2_path_extension(inner), GOLDEN_EXTENSION) != 0) {
+        return true;
+    }
+    bool borrowed = !search->arguments->golden_dir && !p2_is_scenes_folder(place->scene_dir);
+    for (size_t i = 0; borrowed && i < P2_COUNT_OF(SCENE_EXTENSIONS); i++) {
+        const char *stem = join(search, SCENES "/", without_extension(search, inner));
+        const char *owner = join(search, stem, SCENE_EXTENSIONS[i]);
+        if (!owner || p2_path_exists(owner)) {
+            return owner != NULL;
+        }
+    }
+    return add_check(search, place, inner, NULL);
 }
 
 /* Inside a `scenes` that has a `golden` beside it, a.yaml becomes ../scenes/a.yaml. */

@@ -108,6 +108,13 @@ def test_orphans(phys2d, project):
     assert set(files_of("golden")) == {"drop.p2log"}
 
 
+def test_checking_another_folder_orphans_no_golden_of_the_scenes(phys2d, project, write):
+    write("drafts/new.yaml", DROP)
+    write("golden/gone.p2log", b"")
+    phys2d.check("drafts", "--update", "--orphans", "delete")
+    assert set(files_of("golden")) == {"drop.p2log", "deep/er.p2log", "new.p2log"}
+
+
 def test_a_changed_scene_is_explained_and_its_commands_work(phys2d, project, write):
     write("scenes/drop.yaml", BOUNCIER)
     result = phys2d.check(status=1)
