@@ -152,6 +152,9 @@ static int settle(p2_sweep_arguments *arguments) {
         (arguments->no_log || format == P2_FORMAT_P2LOG || format == P2_FORMAT_NPZ)) {
         return p2_print_usage_error("--table needs --format csv, csv.gz or jsonl");
     }
+    if (arguments->output.with_static && (arguments->no_log || format == P2_FORMAT_P2LOG)) {
+        return p2_print_usage_error("--static needs --format csv, csv.gz, jsonl or npz");
+    }
     options->design.overrides = arguments->run.overrides;
     options->design.axes = arguments->axes.items;
     options->design.axis_count = arguments->axes.count;

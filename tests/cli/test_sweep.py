@@ -110,6 +110,11 @@ def test_a_table_and_static_bodies(phys2d, sweep, folder):
     assert {json.loads(line)["body"] for line in lines} == {"post", "ball"}
 
 
+@pytest.mark.parametrize("kind", ["p2log", "none"])
+def test_static_is_refused_where_it_would_do_nothing(sweep, kind):
+    assert "--static needs" in sweep("--format", kind, "--static", status=2).stderr
+
+
 @pytest.mark.parametrize("words", ["--no-log", "--format none"])
 def test_only_a_manifest(sweep, words):
     sweep("--seeds", 2, *words.split())
