@@ -93,11 +93,27 @@ bool p2_make_parent_folder(const char *path, p2_error *error) {
     return make_folders(&copy, error);
 }
 
-FILE *p2_temporary_file(p2_error *error) {
+/* Adds a template for mkstemp and its like, and returns the folder that it is in. */
+static const char *add_temporary_name(p2_text *path) {
     const char *folder = getenv("TMPDIR");
     folder = folder && *folder ? folder : "/tmp";
+    p2_text_format(path, "%s/phys2d-XXXXXX", folder);
+    return folder;
+}
+
+bool p2_make_temporary_folder(p2_text *path, p2_error *error) {
+    const char *parent = add_temporary_name(path);
+    if (path->failed || !mkdtemp(path->data)) {
+        p2_fail_system(error, "make a temporary folder in", parent);
+        p2_text_free(path);
+        return false;
+    }
+    return true;
+}
+
+FILE *p2_temporary_file(p2_error *error) {
     p2_text path = {0};
-    p2_text_format(&path, "%s/phys2d-XXXXXX", folder);
+    const char *folder = add_temporary_name(&path);
     int descriptor = path.failed ? -1 : mkostemp(path.data, O_CLOEXEC);
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
     if (!stream) {

@@ -1,6 +1,5 @@
 #include "src/render/input.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,12 +42,8 @@ static bool is_pipe(const char *path) {
 }
 
 static bool make_folder(p2_render_input *input, p2_error *error) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    p2_text_format(&input->folder, "%s/phys2d-XXXXXX", parent);
-    if (input->folder.failed || !mkdtemp(input->folder.data)) {
-        p2_fail_system(error, "make a temporary folder in", parent);
-        p2_text_free(&input->folder);
+    p2_catch_signals(); /* no sooner: until now there was nothing to remove, and a read may block */
+    if (!p2_make_temporary_folder(&input->folder, error)) {
         return false;
     }
     p2_text_format(&input->log_path, "%s/run.p2log", input->folder.data);
@@ -103,7 +98,7 @@ static int make_log(p2_render_input *input, const char *path, const p2_run_flags
     p2_error error;
     p2_text piped = {0};
     int status = P2_EXIT_SUCCESS;
-    bool ok = make_folder(input, &error) && (!is_pipe(path) || read_pipe(path, &piped, &error));
+    bool ok = (!is_pipe(path) || read_pipe(path, &piped, &error)) && make_folder(input, &error);
     input->is_scene = (unsigned char)*p2_text_string(&piped) != FIRST_BYTE_OF_A_LOG;
     if (ok && input->is_scene) {
         p2_scene_file file = {path, is_pipe(path) ? p2_text_string(&piped) : NULL, piped.length};
@@ -137,9 +132,7 @@ int p2_render_input_open(p2_render_input *input, const char *path, const p2_run_
 }
 
 void p2_render_input_close(p2_render_input *input) {
-    if (input->reader) {
-        p2_log_close(input->reader);
-    }
+    p2_log_close(input->reader);
     if (input->folder.data) {
         unlink(p2_text_string(&input->log_path));
         p2_text_add(&input->log_path, P2_PARTIAL_SUFFIX);

@@ -39,6 +39,7 @@ static int draw(const p2_render_arguments *arguments, const p2_render_logs *logs
     if (!p2_plan_rendering(arguments, logs, &options, &error)) {
         return p2_print_error("%s", error.message);
     }
+    p2_catch_signals();
     options.stop = p2_stop_flag();
     options.progress = p2_progress_set;
     p2_progress_start("frames", options.first_frame, options.last_frame);
@@ -100,7 +101,6 @@ int main(int argc, char **argv) {
     int status = P2_EXIT_SUCCESS;
     if (p2_render_arguments_parse(&arguments, argc, argv, &status)) {
         p2_render_input inputs[2] = {0};
-        p2_catch_signals();
         status = open_and_draw(&arguments, inputs);
         p2_render_input_close(&inputs[0]);
         p2_render_input_close(&inputs[1]);

@@ -317,6 +317,15 @@ def test_an_interruption_leaves_nothing(phys2d, slider, folder):
     assert process.wait() in (-signal.SIGINT, 128 + signal.SIGINT) and os.listdir() == [slider]
 
 
+def test_one_signal_ends_a_wait_for_input(phys2d, folder):
+    os.mkfifo("pipe")
+    process = phys2d.start("render", "pipe", "-o", "a.svg", env={"TMPDIR": str(folder)})
+    with open("pipe", "wb"):
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(timeout=20) == -signal.SIGTERM
+    assert os.listdir() == ["pipe"]
+
+
 def test_transparent_in_a_scene_is_not_taken_for_no_color(draw, write):
     disc = "{type: dynamic, color: transparent, fixtures: {shape: circle, radius: 3}}"
     write("unseen.yaml", f"world: {{frames: 1}}\nview: {{background: transparent}}\nbodies: {disc}")
