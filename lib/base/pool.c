@@ -44,8 +44,8 @@ struct p2_pool {
     size_t first_index;
 
     alignas(CACHE_LINE_PAIR) int size;
-    int running_count;  /* the caller too; 0 before the threads start */
-    bool full, crowded; /* as many threads as processors, or more; more */
+    int running_count;    /* the caller too; 0 before the threads start */
+    int spare_processors; /* those without a thread; below 0 if threads must share them */
     bool lending;
     unsigned loan_count;
     p2_task *_Atomic loan; /* until a thread takes it */
@@ -86,8 +86,9 @@ static unsigned sleep_until_change(counter *count, unsigned seen) {
 }
 
 static unsigned wait_for_change(const p2_pool *pool, counter *count, unsigned seen) {
-    int spins = pool->crowded ? 0 : SPIN_COUNT;
-    int yields = pool->crowded ? CROWDED_YIELD_COUNT : YIELD_COUNT;
+    bool crowded = pool->spare_processors < 0;
+    int spins = crowded ? 0 : SPIN_COUNT;
+    int yields = crowded ? CROWDED_YIELD_COUNT : YIELD_COUNT;
     for (int turn = 0; turn < spins + yields; turn++) {
         unsigned value = atomic_load_explicit(&count->value, memory_order_acquire);
         if (value != seen) {
@@ -155,9 +156,7 @@ static void *serve(void *argument) {
 
 /* If the system refuses a thread, the others take its share. */
 static void start_threads(p2_pool *pool) {
-    int processors = p2_processor_count();
-    pool->full = pool->size >= processors;
-    pool->crowded = pool->size > processors;
+    pool->spare_processors = p2_processor_count() - pool->size;
     pool->running_count = 1;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
@@ -210,7 +209,7 @@ void p2_pool_run(p2_pool *pool, size_t count, p2_task *task, void *context) {
 }
 
 bool p2_pool_lend(p2_pool *pool, p2_task *task, void *context) {
-    if (!pool || !pool->full || pool->running_count < 2 || pool->lending) {
+    if (!pool || pool->spare_processors > 0 || pool->running_count < 2 || pool->lending) {
         return false;
     }
     pool->lending = true;

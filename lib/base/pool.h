@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/processors.h"
+
 typedef struct p2_pool p2_pool;
 
 /* `worker` is below p2_pool_size, and picks scratch memory. The caller's is 0. */
@@ -26,8 +28,5 @@ void p2_pool_run(p2_pool *pool, size_t count, p2_task *task, void *context);
  * thread is lent already. Every loan ends with p2_pool_recall, which waits for the task. */
 bool p2_pool_lend(p2_pool *pool, p2_task *task, void *context);
 void p2_pool_recall(p2_pool *pool);
-
-/* The processors that this process may use, by its affinity and its cgroup's quota. */
-int p2_processor_count(void);
 
 #endif

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/input_file.h"
-#include "base/pool.h"
 
 enum {
     SIZE_LIMIT = 1 << 16

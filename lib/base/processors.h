@@ -1,6 +1,9 @@
-/* The part of p2_processor_count that reads control groups, with the system's paths left open. */
+/* How many processors this process may use. */
 #ifndef P2_BASE_PROCESSORS_H
 #define P2_BASE_PROCESSORS_H
+
+/* By its affinity and its control groups' quotas. */
+int p2_processor_count(void);
 
 /* The tightest processor quota, rounded up, of the groups that `membership_path` lists and those
  * above them, in the hierarchies (version 1 or 2) under `mount`. INT_MAX if there is none. */

@@ -4,7 +4,7 @@
 #include "base/name_table.h"
 #include "base/path.h"
 #include "base/pattern.h"
-#include "base/pool.h"
+#include "base/processors.h"
 #include "log/resampler.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
