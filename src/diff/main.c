@@ -13,22 +13,24 @@ typedef struct arguments {
 
 static bool read_tables(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option;
-    for (bool more = true; more; value += strcspn(value, ",") + more) {
+    uint32_t *tables = field;
+    do {
         char name[64];
-        (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(value, ","), value);
+        size_t length = strcspn(value, ",");
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, value);
         p2_table table = P2_TABLE_BODIES;
         if (!p2_table_from_name(name, &table, error)) {
             return false;
         }
-        *(uint32_t *)field |= P2_TABLE_BIT(table);
-        more = strchr(value, ',') != NULL;
-    }
+        *tables |= P2_TABLE_BIT(table);
+        value += length;
+    } while (*value++ == ',');
     return true;
 }
 
-#define FIELD(name) .offset = offsetof(arguments, name)
+#define FIELD(name) offsetof(arguments, name)
 
-static const p2_option options[] = {
+static const p2_option OPTIONS[] = {
     {"abs", 0, "X", p2_option_number, FIELD(options.absolute),
      .help = "let numbers differ by up to X"},
     {"rel", 0, "X", p2_option_number, FIELD(options.relative),
@@ -57,7 +59,7 @@ static int report(const p2_comparison *comparison, bool json) {
 
 static int run(int argc, char **argv) {
     arguments given = {0};
-    const p2_option_group group = {"Options", options, &given};
+    const p2_option_group group = {"Options", OPTIONS, &given};
     const p2_command command = {
         .usage = "[OPTION]... A B",
         .summary =

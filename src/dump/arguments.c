@@ -1,44 +1,44 @@
 #include "src/dump/arguments.h"
 
+#include <string.h>
+
 #include "base/number_text.h"
 #include "base/path.h"
 #include "src/cli/options.h"
 #include "src/cli/program.h"
 
-#include <string.h>
-
 /* Beyond this a log's frames are shown too often to be of use, and the dump would never end. */
 #define HIGHEST_FPS 1e6
 
-typedef struct settings {
-    p2_dump_arguments arguments;
-    const char *format_name;
-    bool has_table;
-} settings;
-
 static bool read_table(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option;
-    settings *given = field;
-    given->has_table = true;
-    return p2_table_from_name(value, &given->arguments.output.table, error);
+    p2_dump_arguments *arguments = field;
+    arguments->has_table = true;
+    return p2_table_from_name(value, &arguments->output.table, error);
+}
+
+/* Reads up to the next colon, and moves past it; to NULL if there is none. An empty part leaves the
+ * number as it is. */
+static bool read_part(const char **rest, int64_t *number) {
+    char word[P2_NUMBER_CAPACITY];
+    size_t length = strcspn(*rest, ":");
+    (void)snprintf(word, sizeof word, "%.*s", (int)length, *rest);
+    *rest = (*rest)[length] ? *rest + length + 1 : NULL;
+    return length == 0 || (length < sizeof word && p2_parse_integer(word, number));
 }
 
 static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option;
-    int64_t numbers[] = {0, -1, 1};
-    size_t count = 0;
-    for (bool more = true; more; value += strcspn(value, ":") + more, count++) {
-        char word[P2_NUMBER_CAPACITY];
-        size_t length = strcspn(value, ":");
-        (void)snprintf(word, sizeof word, "%.*s", (int)length, value);
-        more = value[length] == ':';
-        bool omitted = length == 0 && (more || count > 0);
-        if (count == P2_COUNT_OF(numbers) || length >= sizeof word ||
-            !(omitted || p2_parse_integer(word, &numbers[count]))) {
-            return p2_fail(error, "expected A, A:B or A:B:STEP, in whole numbers");
-        }
+    p2_frame_range range = {.first = 0, .last = -1, .step = 1, .given = true};
+    bool valid = *value && read_part(&value, &range.first);
+    if (!value) {
+        range.last = range.first;
     }
-    p2_frame_range range = {numbers[0], numbers[count > 1], numbers[2], true};
+    valid = valid && (!value || read_part(&value, &range.last));
+    valid = valid && (!value || read_part(&value, &range.step));
+    if (!valid || value) {
+        return p2_fail(error, "expected A, A:B or A:B:STEP, in whole numbers");
+    }
     *(p2_frame_range *)field = range;
     if (range.step < 1) {
         return p2_fail(error, "the step must be at least 1");
@@ -47,19 +47,19 @@ static bool read_frames(const p2_option *option, const char *value, void *field,
            p2_fail(error, "the first frame is after the last");
 }
 
-#define FIELD(name) .offset = offsetof(settings, arguments.name)
+#define FIELD(name) offsetof(p2_dump_arguments, name)
 
-static const p2_option output_options[] = {
+static const p2_option OUTPUT_OPTIONS[] = {
     {"table", 't', "TABLE", read_table,
      .help = "bodies (the default), properties, fixtures, particles, contacts, joints, world or "
              "probes; an npz holds them all"},
-    {"format", 0, "FORMAT", p2_option_text, .offset = offsetof(settings, format_name),
+    {"format", 0, "FORMAT", p2_option_text, FIELD(format_name),
      .help = "csv, csv.gz, jsonl or npz; by default the output's extension, or csv"},
     {"output", 'o', "FILE", p2_option_text, FIELD(output.path),
      .help = "write to FILE instead of standard output"},
     {0}};
 
-static const p2_option selection_options[] = {
+static const p2_option SELECTION_OPTIONS[] = {
     {"frames", 0, "A:B[:STEP]", read_frames, FIELD(frames),
      .help = "only these frames, both ends included; either may be left out, and -1 is the last"},
     {"bodies", 0, "PATTERN", p2_option_list, FIELD(patterns),
@@ -72,7 +72,7 @@ static const p2_option selection_options[] = {
      .help = "resample by the deltas in FILE, in seconds, one a line"},
     {0}};
 
-static const p2_option description_options[] = {
+static const p2_option DESCRIPTION_OPTIONS[] = {
     {"info", 0, NULL, p2_option_flag, FIELD(info), .help = "check the whole log, and summarise it"},
     {"json", 0, NULL, p2_option_flag, FIELD(json), .help = "give that summary as one JSON object"},
     {"scene", 0, NULL, p2_option_flag, FIELD(scene),
@@ -82,10 +82,18 @@ static const p2_option description_options[] = {
          "write the scene and the files it includes into FOLDER, and print the command to run it"},
     {0}};
 
-static const char *find_conflict(const settings *given) {
-    const p2_dump_arguments *arguments = &given->arguments;
+static int count_descriptions(const p2_dump_arguments *arguments) {
+    return arguments->info + arguments->scene + (arguments->unpack_folder != NULL);
+}
+
+bool p2_dump_describes(const p2_dump_arguments *arguments) {
+    return count_descriptions(arguments) > 0;
+}
+
+/* The first reason why the options cannot stand together, or NULL. */
+static const char *find_conflict(const p2_dump_arguments *arguments) {
     bool resamples = arguments->fps > 0 || arguments->frame_times_path;
-    int descriptions = arguments->info + arguments->scene + (arguments->unpack_folder != NULL);
+    int descriptions = count_descriptions(arguments);
     if (descriptions > 1) {
         return "give only one of --info, --scene and --unpack";
     }
@@ -94,7 +102,7 @@ static const char *find_conflict(const settings *given) {
         return "--info, --scene and --unpack describe the whole log, and take no selection";
     }
     if (descriptions > 0 &&
-        (given->has_table || given->format_name || arguments->output.with_static)) {
+        (arguments->has_table || arguments->format_name || arguments->output.with_static)) {
         return "--info, --scene and --unpack write no table, and take no --table, --format or "
                "--static";
     }
@@ -132,13 +140,28 @@ static bool choose_format(p2_output_options *output, const char *name, p2_error 
                    p2_format_name(output->format));
 }
 
+static int settle(p2_dump_arguments *arguments) {
+    const char *conflict = find_conflict(arguments);
+    if (conflict) {
+        return p2_print_usage_error("%s", conflict);
+    }
+    p2_error error;
+    if (!p2_dump_describes(arguments) &&
+        !choose_format(&arguments->output, arguments->format_name, &error)) {
+        return p2_print_usage_error("%s", error.message);
+    }
+    arguments->output.body_patterns = arguments->patterns.items;
+    arguments->output.body_pattern_count = arguments->patterns.count;
+    return P2_EXIT_SUCCESS;
+}
+
 bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv,
                              int *exit_status) {
-    settings given = {.arguments = {.output = {.path = "-", .format = P2_FORMAT_CSV},
-                                    .frames = {0, -1, 1, false}}};
-    const p2_option_group groups[] = {{"Output", output_options, &given},
-                                      {"Selection", selection_options, &given},
-                                      {"In place of a table", description_options, &given}};
+    *arguments = (p2_dump_arguments){.output = {.path = "-", .format = P2_FORMAT_CSV},
+                                     .frames = {.first = 0, .last = -1, .step = 1}};
+    const p2_option_group groups[] = {{"Output", OUTPUT_OPTIONS, arguments},
+                                      {"Selection", SELECTION_OPTIONS, arguments},
+                                      {"In place of a table", DESCRIPTION_OPTIONS, arguments}};
     const p2_command command = {
         .usage = "[OPTION]... LOG\n[OPTION]... SWEEP-FOLDER",
         .summary =
@@ -156,22 +179,14 @@ bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv
         .least_operands = 1,
         .most_operands = 1};
     p2_operands operands;
-    bool parsed = p2_parse_command_line(&command, argc, argv, &operands, exit_status);
-    *arguments = given.arguments;
-    if (!parsed) {
+    if (!p2_parse_command_line(&command, argc, argv, &operands, exit_status)) {
         return false;
     }
-    arguments->input = given.arguments.input = operands.items[0];
-    arguments->output.body_patterns = arguments->patterns.items;
-    arguments->output.body_pattern_count = arguments->patterns.count;
-    p2_error error;
-    const char *fault = find_conflict(&given);
-    bool exports = !arguments->info && !arguments->scene && !arguments->unpack_folder;
-    if (!fault && exports && !choose_format(&arguments->output, given.format_name, &error)) {
-        fault = error.message;
-    }
-    if (fault) {
-        *exit_status = p2_print_usage_error("%s", fault);
-    }
-    return !fault;
+    arguments->input = operands.items[0];
+    *exit_status = settle(arguments);
+    return *exit_status == P2_EXIT_SUCCESS;
+}
+
+void p2_dump_arguments_free(p2_dump_arguments *arguments) {
+    p2_array_free(&arguments->patterns);
 }

@@ -5,8 +5,7 @@
 #include "log/output.h"
 #include "src/cli/command.h"
 
-/* Both ends are included. An end below 0 counts back from the log's end, -1 being its last frame.
- */
+/* Both ends are included. One below 0 counts back from the log's end: -1 is its last frame. */
 typedef struct p2_frame_range {
     int64_t first, last, step;
     bool given;
@@ -15,6 +14,8 @@ typedef struct p2_frame_range {
 typedef struct p2_dump_arguments {
     const char *input; /* a log, or a sweep's folder */
     p2_output_options output;
+    const char *format_name; /* NULL unless given */
+    bool has_table;
     p2_word_list patterns;
     p2_frame_range frames;
     double fps;
@@ -23,7 +24,11 @@ typedef struct p2_dump_arguments {
     const char *unpack_folder;
 } p2_dump_arguments;
 
-/* As p2_parse_command_line. Free `patterns` whatever it returns. */
+/* As p2_parse_command_line. Free the arguments either way. */
 bool p2_dump_arguments_parse(p2_dump_arguments *arguments, int argc, char **argv, int *exit_status);
+void p2_dump_arguments_free(p2_dump_arguments *arguments);
+
+/* Whether --info, --scene or --unpack takes the place of a table. */
+bool p2_dump_describes(const p2_dump_arguments *arguments);
 
 #endif

@@ -38,7 +38,7 @@ static bool describe(const p2_dump_arguments *arguments, p2_error *error) {
 
 static int run(const p2_dump_arguments *arguments) {
     p2_error error = {""};
-    bool describes = arguments->info || arguments->scene || arguments->unpack_folder;
+    bool describes = p2_dump_describes(arguments);
     if (!describes && strcmp(arguments->output.path, "-") != 0) {
         p2_catch_signals(); /* to remove the unfinished file */
     }
@@ -56,6 +56,6 @@ int main(int argc, char **argv) {
     if (p2_dump_arguments_parse(&arguments, argc, argv, &status)) {
         status = run(&arguments);
     }
-    p2_array_free(&arguments.patterns);
+    p2_dump_arguments_free(&arguments);
     return p2_program_finish(status);
 }

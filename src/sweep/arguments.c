@@ -19,21 +19,28 @@ static bool read_seeds(const p2_option *option, const char *value, void *field, 
     (void)option;
     p2_sweep_arguments *arguments = field;
     const char *colon = strchr(value, ':');
-    const char *first_text =
-        colon ? p2_arena_string(&arguments->run.arena, value, (size_t)(colon - value)) : "0";
-    if (!first_text) {
-        return p2_fail_memory(error);
-    }
     uint64_t first = 0;
     uint64_t last = 0;
-    if (!p2_parse_unsigned(first_text, &first) ||
-        !p2_parse_unsigned(colon ? colon + 1 : value, &last) ||
-        (colon ? last < first : last-- == 0)) {
+    bool valid = false;
+    if (colon) {
+        const char *start = p2_arena_string(&arguments->run.arena, value, (size_t)(colon - value));
+        if (!start) {
+            return p2_fail_memory(error);
+        }
+        valid = p2_parse_unsigned(start, &first) && p2_parse_unsigned(colon + 1, &last) &&
+                first <= last;
+    } else {
+        uint64_t count = 0;
+        valid = p2_parse_unsigned(value, &count) && count > 0;
+        last = count - 1;
+    }
+    if (!valid) {
         return p2_fail(error, "expected a count above 0, or the first and the last seed as A:B");
     }
-    arguments->options.design.first_seed = first;
+    /* A count past the limit stays past it, for the sweep to refuse, but cannot overflow. */
     arguments->options.design.seed_count =
         (int64_t)(last - first < P2_MOST_RUNS ? last - first : P2_MOST_RUNS) + 1;
+    arguments->options.design.first_seed = first;
     return true;
 }
 
