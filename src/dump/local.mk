@@ -1,10 +1,11 @@
 bin_PROGRAMS += phys2d-dump
 phys2d_dump_SOURCES = \
 	src/dump/arguments.c src/dump/arguments.h \
-	src/dump/describe.c src/dump/describe.h \
 	src/dump/export.c src/dump/export.h \
 	src/dump/frame_times.c src/dump/frame_times.h \
 	src/dump/main.c \
+	src/dump/sources.c src/dump/sources.h \
+	src/dump/summary.c src/dump/summary.h \
 	src/dump/sweep_logs.c src/dump/sweep_logs.h
 phys2d_dump_LDADD = $(CLI_LDADD)
 dist_man_MANS += man/phys2d-dump.1 man/phys2d-log.5

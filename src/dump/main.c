@@ -2,8 +2,9 @@
 #include "base/output_file.h"
 #include "base/path.h"
 #include "src/cli/program.h"
-#include "src/dump/describe.h"
 #include "src/dump/export.h"
+#include "src/dump/sources.h"
+#include "src/dump/summary.h"
 
 #include <string.h>
 

@@ -1,11 +1,7 @@
-#include "src/dump/describe.h"
+#include "src/dump/summary.h"
 
-#include "base/output_file.h"
-#include "base/path.h"
 #include "log/causes.h"
 #include "log/cell_text.h"
-
-/* ---- The summary, as `key: value` lines or as JSON ---- */
 
 typedef struct summary_writer {
     p2_text *text;
@@ -116,102 +112,4 @@ bool p2_describe_log(p2_log_reader *reader, bool json, p2_text *text, p2_error *
     p2_text_add(add_key(&out, "whole"), summary->stop_reason ? "true" : "false");
     p2_text_add(text, json ? "}\n" : "\n");
     return true;
-}
-
-/* ---- The scene ---- */
-
-static void add_command(p2_text *text, const p2_log_header *header, const char *scene_path) {
-    p2_text_add(text, "phys2d-run ");
-    p2_text_add_shell_path(text, scene_path);
-    p2_text_add_log_options(text, header);
-    p2_text_add_char(text, '\n');
-}
-
-static bool is_utf16(const p2_log_source *source) {
-    return memchr(source->bytes, 0, source->size) != NULL;
-}
-
-static void add_as_comment(p2_text *text, const p2_log_source *source) {
-    p2_text line = {0};
-    for (const char *at = source->bytes; *at;) {
-        size_t length = strcspn(at, "\r\n");
-        p2_text_truncate(&line, 0);
-        p2_text_add_span(&line, at, length);
-        p2_text_add(text, "#   ");
-        p2_text_add_printable(text, p2_text_string(&line));
-        p2_text_add_char(text, '\n');
-        at += length + (at[length] == '\r');
-        at += *at == '\n';
-    }
-    text->failed |= line.failed;
-    p2_text_free(&line);
-}
-
-void p2_describe_scene(const p2_log_header *header, p2_text *text) {
-    if (header->source_count == 0) {
-        return;
-    }
-    const p2_log_source *scene = &header->sources[0];
-    p2_text_add_span(text, scene->bytes, scene->size);
-    if (is_utf16(scene) || header->source_count + header->option_count == 1) {
-        return;
-    }
-    p2_text_add(text, scene->size > 0 && scene->bytes[scene->size - 1] != '\n' ? "\n# " : "# ");
-    add_command(text, header, scene->path);
-    for (size_t i = 1; i < header->source_count; i++) {
-        p2_text_add(text, "#\n# It includes ");
-        p2_text_add_printable(text, header->sources[i].path);
-        p2_text_add(text, " (phys2d-dump --unpack writes it out):\n");
-        if (!is_utf16(&header->sources[i])) {
-            add_as_comment(text, &header->sources[i]);
-        }
-    }
-}
-
-/* How many folders the path climbs above its start. */
-static size_t height_of(const char *path) {
-    ptrdiff_t depth = 0;
-    ptrdiff_t lowest = 0;
-    for (size_t length = 0; *path; path += length + (path[length] == '/')) {
-        length = strcspn(path, "/");
-        bool dots = strspn(path, ".") == length;
-        depth += !dots || length > 2 ? 1 : length == 2 ? -1 : 0;
-        lowest = depth < lowest ? depth : lowest;
-    }
-    return (size_t)-lowest;
-}
-
-static bool unpack_source(const p2_log_source *source, const char *path, p2_error *error) {
-    return p2_path_exists(path)
-               ? p2_fail(error, "will not replace %s; unpack into a new folder", path)
-               : p2_make_parent_folder(path, error) &&
-                     p2_write_file(path, source->bytes, source->size, error);
-}
-
-bool p2_unpack_scene(const p2_log_header *header, const char *folder, p2_text *text,
-                     p2_error *error) {
-    /* The scene goes deep enough that an include from above it stays inside the folder. */
-    size_t height = 0;
-    for (size_t i = 0; i < header->source_count; i++) {
-        size_t needed = height_of(header->sources[i].path);
-        height = needed > height ? needed : height;
-    }
-    p2_text path = {0};
-    p2_text_add(&path, folder);
-    for (size_t i = 0; i < height; i++) {
-        p2_path_append(&path, "scene");
-    }
-    size_t base = path.length;
-    bool good = true;
-    for (size_t i = 0; good && i < header->source_count; i++) {
-        p2_text_truncate(&path, base);
-        p2_path_append(&path, header->sources[i].path);
-        good = path.failed ? p2_fail_memory(error)
-                           : unpack_source(&header->sources[i], path.data, error);
-        if (good && i == 0) {
-            add_command(text, header, path.data);
-        }
-    }
-    p2_text_free(&path);
-    return good;
 }

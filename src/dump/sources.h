@@ -1,12 +1,9 @@
-/* What phys2d-dump says about a log as a whole. Each function appends to the text. */
-#ifndef P2_DUMP_DESCRIBE_H
-#define P2_DUMP_DESCRIBE_H
+/* Gives back the scene files that a log holds. Each function appends to the text. */
+#ifndef P2_DUMP_SOURCES_H
+#define P2_DUMP_SOURCES_H
 
 #include "base/text.h"
-#include "log/reader.h"
-
-/* It reads every frame, so damage anywhere is an error. */
-bool p2_describe_log(p2_log_reader *reader, bool json, p2_text *text, p2_error *error);
+#include "log/frame.h"
 
 /* The scene as it was, and then comments with the command and the included files. */
 void p2_describe_scene(const p2_log_header *header, p2_text *text);
