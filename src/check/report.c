@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "src/cli/program.h"
+#include "src/cli/terminal.h"
 
 static const struct {
     const char *label, *total;

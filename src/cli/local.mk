@@ -8,5 +8,6 @@ libcli_a_SOURCES = \
 	src/cli/program.c src/cli/program.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/run_options.c src/cli/run_options.h \
-	src/cli/run_status.h
+	src/cli/run_status.h \
+	src/cli/terminal.c src/cli/terminal.h
 CLI_LDADD = libcli.a $(LDADD)

@@ -1,10 +1,7 @@
 #include "src/cli/program.h"
 
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -13,6 +10,7 @@
 #include "base/path.h"
 #include "base/profile.h"
 #include "base/text.h"
+#include "src/cli/terminal.h"
 
 /* A wrapper such as timeout(1) may deliver one request twice in quick succession. */
 #define PATIENCE_SECONDS 1.0
@@ -22,9 +20,6 @@ static bool is_quiet;
 static atomic_int stop_signal;
 static _Atomic double stop_seconds;
 static atomic_bool output_closed;
-
-static pthread_mutex_t terminal_mutex = PTHREAD_MUTEX_INITIALIZER;
-static bool status_line_shown;
 
 static void handle(int number, void (*handler)(int)) {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
@@ -101,34 +96,14 @@ const atomic_int *p2_stop_flag(void) {
     return &stop_signal;
 }
 
-void p2_show_status_line(const char *line) {
-    pthread_mutex_lock(&terminal_mutex);
-    if (line || status_line_shown) {
-        (void)fprintf(stderr, "\r%s\033[K", line ? line : "");
-    }
-    status_line_shown = line != NULL;
-    pthread_mutex_unlock(&terminal_mutex);
-}
-
-static void print_piece(FILE *stream, const char *text) {
-    pthread_mutex_lock(&terminal_mutex);
-    if (status_line_shown) {
-        (void)fputs("\r\033[K", stderr);
-        status_line_shown = false;
-    }
-    (void)fputs(text, stream);
-    (void)fflush(stream);
-    pthread_mutex_unlock(&terminal_mutex);
-}
-
 void p2_print_block(const char *text) {
     if (!output_closed) {
-        print_piece(stderr, text);
+        p2_print_piece(stderr, text);
     }
 }
 
 void p2_print_data(const char *text) {
-    print_piece(stdout, text);
+    p2_print_piece(stdout, text);
 }
 
 /* `label` may be NULL. */
@@ -187,19 +162,4 @@ void p2_set_quiet(bool quiet) {
 
 bool p2_is_quiet(void) {
     return is_quiet;
-}
-
-bool p2_is_terminal(FILE *stream) {
-    const char *kind = getenv("TERM");
-    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
-const char *p2_style_code(FILE *stream, p2_style style) {
-    static const char *const CODES[] = {[P2_STYLE_PLAIN] = "\033[0m",
-                                        [P2_STYLE_BOLD] = "\033[1m",
-                                        [P2_STYLE_RED] = "\033[1;31m",
-                                        [P2_STYLE_GREEN] = "\033[32m",
-                                        [P2_STYLE_YELLOW] = "\033[1;33m"};
-    const char *no_color = getenv("NO_COLOR");
-    return (no_color && *no_color) || !p2_is_terminal(stream) ? "" : CODES[style];
 }

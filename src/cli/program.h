@@ -49,23 +49,8 @@ void p2_print_note(const char *format, ...) P2_PRINTF(1);
 void p2_print_block(const char *text);
 /* Likewise, for standard output. */
 void p2_print_data(const char *text);
-/* Draws the line in place of the last one, until something is printed. NULL wipes it. */
-void p2_show_status_line(const char *line);
 
 void p2_set_quiet(bool quiet);
 bool p2_is_quiet(void);
-
-typedef enum p2_style {
-    P2_STYLE_PLAIN,
-    P2_STYLE_BOLD,
-    P2_STYLE_RED,
-    P2_STYLE_GREEN,
-    P2_STYLE_YELLOW
-} p2_style;
-
-/* One that understands escape sequences. */
-bool p2_is_terminal(FILE *stream);
-/* The escape sequence, or "" if the stream is no terminal or NO_COLOR is set. */
-const char *p2_style_code(FILE *stream, p2_style style);
 
 #endif

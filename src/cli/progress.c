@@ -10,6 +10,7 @@
 #include "base/profile.h"
 #include "base/text.h"
 #include "src/cli/program.h"
+#include "src/cli/terminal.h"
 
 enum {
     NANOSECONDS_A_SECOND = 1000000000,
@@ -44,7 +45,7 @@ static void add_duration(p2_text *text, double seconds) {
     p2_text_format(text, ":%02d", (int)(whole % 60));
 }
 
-/* The bar's text, narrower than `columns`. */
+/* Fills an empty line, and keeps it narrower than `columns`. */
 static void describe(const progress_state *state, size_t columns, p2_text *line) {
     int64_t done = state->done < state->total ? state->done : state->total;
     double share = state->total > 0 ? (double)done / (double)state->total : 1;
@@ -57,7 +58,6 @@ static void describe(const progress_state *state, size_t columns, p2_text *line)
                                    (double)(done - state->first));
         p2_text_add(&figures, " left");
     }
-    size_t start = line->length;
     size_t taken = figures.length + strlen("[] ") + 1;
     if (columns >= taken + LEAST_BAR_WIDTH) {
         size_t width = columns - taken < MOST_BAR_WIDTH ? columns - taken : MOST_BAR_WIDTH;
@@ -68,7 +68,7 @@ static void describe(const progress_state *state, size_t columns, p2_text *line)
         p2_text_add(line, "] ");
     }
     p2_text_add(line, p2_text_string(&figures));
-    p2_text_truncate(line, start + columns - 1);
+    p2_text_truncate(line, columns - 1);
     p2_text_free(&figures);
 }
 

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "src/cli/options.h"
 #include "src/cli/program.h"
+#include "src/cli/terminal.h"
 
 /* Beyond this a log's frames are shown too often to be of use, and the dump would never end. */
 #define HIGHEST_FPS 1e6
