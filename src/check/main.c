@@ -25,13 +25,8 @@ static void check_scene(const checker *work, p2_check *check) {
     const p2_run_flags *flags = &work->arguments->run;
     p2_diagnostics diagnostics = {0};
     p2_scene *scene = p2_scene_load(check->scene_path, flags->limit_scale, &diagnostics);
-    const p2_trial trial = {work->arguments,
-                            scene,
-                            {.overrides = flags->overrides,
-                             .threads = work->threads_each,
-                             .has_simd = true,
-                             .simd = flags->simd,
-                             .stop = p2_stop_flag()}};
+    p2_trial trial = {work->arguments, scene, p2_run_options_of(flags)};
+    trial.options.threads = work->threads_each;
     if (scene) {
         (work->arguments->determinism ? p2_check_determinism : p2_check_golden)(check, &trial);
     } else {

@@ -9,17 +9,14 @@ static p2_scene *load_stored_scene(const p2_log_header *header, p2_run_flags *fl
         }
     }
     p2_scene_file *files = p2_arena_new(&flags->arena, p2_scene_file, header->source_count);
-    if (!files) {
-
+    if (!files || header->source_count == 0) {
         return NULL;
     }
     for (size_t i = 0; i < header->source_count; i++) {
         const p2_log_source *source = &header->sources[i];
         files[i] = (p2_scene_file){source->path, source->bytes, source->size};
     }
-    return header->source_count > 0
-               ? p2_scene_load_texts(files, header->source_count, flags->limit_scale, diagnostics)
-               : NULL;
+    return p2_scene_load_texts(files, header->source_count, flags->limit_scale, diagnostics);
 }
 
 p2_replay_result p2_replay_golden(const char *path, const p2_log_header *header,

@@ -149,9 +149,15 @@ static void report_junit(const p2_suite *suite, p2_text *text) {
 }
 
 void p2_report_suite(const p2_suite *suite, p2_report_format format, p2_text *text) {
-    static void (*const WRITERS[])(const p2_suite *,
-                                   p2_text *) = {[P2_REPORT_TEXT] = report_text,
-                                                 [P2_REPORT_TAP] = report_tap,
-                                                 [P2_REPORT_JUNIT] = report_junit};
-    WRITERS[format](suite, text);
+    switch (format) {
+    case P2_REPORT_TEXT:
+        report_text(suite, text);
+        break;
+    case P2_REPORT_TAP:
+        report_tap(suite, text);
+        break;
+    case P2_REPORT_JUNIT:
+        report_junit(suite, text);
+        break;
+    }
 }

@@ -6,8 +6,7 @@
 
 #include "src/check/suite.h"
 
-/* The text report comes a check at a time, in colour if that suits the stream, which may be NULL.
- */
+/* The text report comes a check at a time. Its colours suit the stream; NULL takes none. */
 void p2_report_check(const p2_check *check, FILE *stream, p2_text *text);
 void p2_report_totals(const p2_suite *suite, p2_text *text);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number_text.h"
+#include "src/cli/program.h"
 
 enum {
     MOST_THREADS = 1024
@@ -124,6 +125,14 @@ p2_option_group p2_run_option_group(p2_run_flags *flags) {
 void p2_run_flags_free(p2_run_flags *flags) {
     p2_array_free(&flags->params);
     p2_arena_free(&flags->arena);
+}
+
+p2_run_options p2_run_options_of(const p2_run_flags *flags) {
+    return (p2_run_options){.overrides = flags->overrides,
+                            .threads = flags->threads,
+                            .has_simd = true,
+                            .simd = flags->simd,
+                            .stop = p2_stop_flag()};
 }
 
 bool p2_run_flags_set(p2_run_flags *flags, const char *name, const char *value, p2_error *error) {

@@ -2,8 +2,7 @@
 #ifndef P2_CLI_RUN_OPTIONS_H
 #define P2_CLI_RUN_OPTIONS_H
 
-#include "base/simd.h"
-#include "scene/instance.h"
+#include "sim/run.h"
 #include "src/cli/command.h"
 
 typedef struct p2_run_flags {
@@ -19,6 +18,10 @@ typedef struct p2_run_flags {
 /* Gives the flags their defaults, and returns the options that fill them in. */
 p2_option_group p2_run_option_group(p2_run_flags *flags);
 void p2_run_flags_free(p2_run_flags *flags);
+
+/* For a run as the flags ask, which keeps no log and which a caught signal stops. They borrow from
+ * the flags. */
+p2_run_options p2_run_options_of(const p2_run_flags *flags);
 
 /* Applies one option by its long name, as a log's header holds it. The value is borrowed. */
 bool p2_run_flags_set(p2_run_flags *flags, const char *name, const char *value, p2_error *error);

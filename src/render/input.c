@@ -59,13 +59,9 @@ static void show_progress(void *context, int64_t frame) {
 static int run_scene(const p2_scene_file *file, const char *log_path, const p2_run_flags *flags) {
     p2_diagnostics diagnostics = {0};
     p2_output_options output = {.path = log_path};
-    p2_run_options options = {.overrides = flags->overrides,
-                              .threads = flags->threads,
-                              .has_simd = true,
-                              .simd = flags->simd,
-                              .output = &output,
-                              .stop = p2_stop_flag(),
-                              .progress = show_progress};
+    p2_run_options options = p2_run_options_of(flags);
+    options.output = &output;
+    options.progress = show_progress;
     p2_scene *scene = file->text ? p2_scene_load_texts(file, 1, flags->limit_scale, &diagnostics)
                                  : p2_scene_load(file->name, flags->limit_scale, &diagnostics);
     p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;

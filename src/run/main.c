@@ -46,19 +46,14 @@ static void on_frame(void *context, int64_t frame) {
 
 static p2_run *create_run(job *work) {
     const p2_run_arguments *arguments = &work->arguments;
-    p2_run_options options = {.overrides = arguments->run.overrides,
-                              .threads = arguments->run.threads,
-                              .has_simd = true,
-                              .simd = arguments->run.simd,
-                              .profile = arguments->profile ? &work->profile : NULL,
-                              .output = arguments->output.path ? &arguments->output : NULL,
-                              .sink =
-                                  work->comparison ? p2_comparison_sink(work->comparison) : NULL,
-                              .checkpoint_path = arguments->checkpoint_path,
-                              .checkpoint_every = arguments->checkpoint_every,
-                              .stop = p2_stop_flag(),
-                              .progress = on_frame,
-                              .progress_context = &work->diagnostics};
+    p2_run_options options = p2_run_options_of(&arguments->run);
+    options.profile = arguments->profile ? &work->profile : NULL;
+    options.output = arguments->output.path ? &arguments->output : NULL;
+    options.sink = work->comparison ? p2_comparison_sink(work->comparison) : NULL;
+    options.checkpoint_path = arguments->checkpoint_path;
+    options.checkpoint_every = arguments->checkpoint_every;
+    options.progress = on_frame;
+    options.progress_context = &work->diagnostics;
     if (arguments->resume_path) {
         options.resume = p2_text_string(&work->checkpoint);
         options.resume_size = work->checkpoint.length;
@@ -149,9 +144,7 @@ static int run(job *work) {
 
 static void free_job(job *work) {
     p2_run_destroy(work->run);
-    if (work->comparison) {
-        p2_comparison_destroy(work->comparison);
-    }
+    p2_comparison_destroy(work->comparison);
     p2_text_free(&work->checkpoint);
     p2_scene_free(work->scene);
     p2_diagnostics_free(&work->diagnostics);
