@@ -50,7 +50,8 @@ static void on_run(void *context, p2_worker *worker) {
     }
 }
 
-static void print_json(const p2_sweep_summary *summary, const p2_profile *profile,
+/* This and print_line return false when memory ran out. */
+static bool print_json(const p2_sweep_summary *summary, const p2_profile *profile,
                        const char *manifest, double seconds) {
     p2_text text = {0};
     p2_text_format(&text,
@@ -66,21 +67,18 @@ static void print_json(const p2_sweep_summary *summary, const p2_profile *profil
         p2_add_profile_json(&text, profile);
     }
     p2_text_add(&text, "}\n");
-    p2_print_data(p2_text_string(&text));
+    bool whole = !text.failed;
+    p2_print_data(whole ? text.data : "");
     p2_text_free(&text);
+    return whole;
 }
 
-static void print_profile(const p2_profile *profile) {
-    p2_text table = {0};
-    p2_add_profile_table(&table, profile);
-    p2_print_block(p2_text_string(&table));
-    p2_text_free(&table);
-}
-
-static void print_line(const p2_sweep_summary *summary, const p2_profile *profile,
+static bool print_line(const p2_sweep_summary *summary, const p2_profile *profile,
                        const char *manifest, double seconds) {
+    p2_text table = {0};
     if (profile) {
-        print_profile(profile);
+        p2_add_profile_table(&table, profile);
+        p2_print_block(p2_text_string(&table));
     }
     p2_text text = {0};
     for (p2_row_status status = P2_ROW_OK; status < P2_ROW_STATUS_COUNT; status++) {
@@ -94,7 +92,10 @@ static void print_line(const p2_sweep_summary *summary, const p2_profile *profil
     }
     p2_print_note("%s: %" PRId64 " run%s%s in %.2f s", manifest, summary->total,
                   summary->total == 1 ? "" : "s", p2_text_string(&text), seconds);
+    bool whole = !table.failed && !text.failed;
+    p2_text_free(&table);
     p2_text_free(&text);
+    return whole;
 }
 
 static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary *summary,
@@ -108,9 +109,12 @@ static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary 
     }
     p2_text manifest = {0};
     p2_add_manifest_path(&manifest, arguments->options.folder, arguments->options.shard, ".csv");
-    (arguments->json ? print_json : print_line)(summary, profile, p2_text_string(&manifest),
-                                                seconds);
+    bool told = !manifest.failed && (arguments->json ? print_json : print_line)(
+                                        summary, profile, manifest.data, seconds);
     p2_text_free(&manifest);
+    if (!told) {
+        return p2_print_error("out of memory");
+    }
     return summary->tally.by_status[P2_ROW_OK] == summary->total ? P2_EXIT_SUCCESS
                                                                  : P2_EXIT_DIFFERENCE;
 }
