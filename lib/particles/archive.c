@@ -1,6 +1,6 @@
 /* Saves and loads the particles. The order of the columns is state too, since sums follow it.
  * Loading checks every number that is later used as an index. */
-#include "particles/rigid_groups.h"
+#include "particles/group_motion.h"
 #include "particles/store.h"
 #include "particles/surroundings.h"
 

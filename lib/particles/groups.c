@@ -4,6 +4,7 @@
 #include "geometry/convex.h"
 #include "particles/bonds.h"
 #include "particles/fill.h"
+#include "particles/group_motion.h"
 #include "particles/rigid_groups.h"
 #include "particles/store.h"
 

@@ -10,9 +10,12 @@ typedef struct p2_neighbor_kernels {
     void (*locate)(const p2_system *system, const p2_columns *positions, p2_chunk *chunk);
     /* Lists neighbours, and sums the weights and surface directions that they give. */
     p2_chunk_pass *search;
-    /* Measures the depths of all solid groups. */
-    void (*measure_depths)(p2_system *system);
 } p2_neighbor_kernels;
+
+typedef struct p2_depth_kernels {
+    /* Of all solid groups at once, on one thread. Every chunk must hold its neighbour lists. */
+    void (*measure)(p2_system *system);
+} p2_depth_kernels;
 
 typedef struct p2_force_kernels {
     /* From the weights. */
@@ -40,6 +43,7 @@ typedef struct p2_obstacle_kernels {
 } p2_obstacle_kernels;
 
 P2_SIMD_DECLARE(p2_neighbor_kernels, p2_particle_neighbors);
+P2_SIMD_DECLARE(p2_depth_kernels, p2_particle_depths);
 P2_SIMD_DECLARE(p2_force_kernels, p2_particle_forces);
 P2_SIMD_DECLARE(p2_bond_kernels, p2_particle_bonds);
 P2_SIMD_DECLARE(p2_obstacle_kernels, p2_particle_obstacles);

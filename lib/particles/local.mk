@@ -16,6 +16,8 @@ libphys2d_a_SOURCES += \
 	lib/particles/fill.c \
 	lib/particles/fill.h \
 	lib/particles/frame.c \
+	lib/particles/group_motion.c \
+	lib/particles/group_motion.h \
 	lib/particles/groups.c \
 	lib/particles/groups.h \
 	lib/particles/kernels.h \
@@ -47,6 +49,7 @@ libphys2d_a_SOURCES += \
 
 kernel_sources += \
 	lib/particles/bond_kernel.c \
+	lib/particles/depth_kernel.c \
 	lib/particles/force_kernel.c \
 	lib/particles/neighbor_kernel.c \
 	lib/particles/obstacle_kernel.c

@@ -2,129 +2,13 @@
 
 #include "base/maths.h"
 #include "geometry/convex.h"
-#include "particles/store.h"
+#include "particles/group_motion.h"
 #include "particles/surroundings.h"
 
 enum {
     /* As many again are for static bodies alone, which a crushed group must not pass. */
     CONTACT_SWEEPS = 8
 };
-
-static bool is_free_and_rigid(uint32_t flags) {
-    return (flags & (P2_PARTICLE_RIGID | P2_PARTICLE_WALL)) == P2_PARTICLE_RIGID;
-}
-
-static p2_vec2 arm_to(const p2_group_motion *motion, p2_vec2 point) {
-    return (p2_vec2){(float)(point.x - motion->x), (float)(point.y - motion->y)};
-}
-
-static p2_vec2 velocity_at(const p2_group_motion *motion, p2_vec2 arm) {
-    return (p2_vec2){(float)(motion->vx - motion->omega * arm.y),
-                     (float)(motion->vy + motion->omega * arm.x)};
-}
-
-/* The rigid motion with the group's momentum and angular momentum. */
-static p2_group_motion fit_motion(const p2_system *system, p2_member_walk members) {
-    p2_group_motion motion = {0};
-    p2_member_walk walk = members;
-    for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
-        motion.x += system->now.x[i];
-        motion.y += system->now.y[i];
-        motion.vx += system->now.vx[i];
-        motion.vy += system->now.vy[i];
-        motion.count++;
-    }
-    if (motion.count == 0) {
-        return motion;
-    }
-    motion.x /= motion.count;
-    motion.y /= motion.count;
-    motion.vx /= motion.count;
-    motion.vy /= motion.count;
-    double turning = 0;
-    double furthest = 0;
-    walk = members;
-    for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
-        double x = system->now.x[i] - motion.x;
-        double y = system->now.y[i] - motion.y;
-        turning += x * system->now.vy[i] - y * system->now.vx[i];
-        motion.spread += x * x + y * y;
-        furthest = x * x + y * y > furthest ? x * x + y * y : furthest;
-    }
-    motion.reach = sqrt(furthest);
-    motion.omega = motion.spread > 0 ? turning / motion.spread : 0;
-    return motion;
-}
-
-static void push_motion(p2_group_motion *motion, float particle_mass, p2_push push) {
-    motion->vx += push.linear.x / (particle_mass * motion->count);
-    motion->vy += push.linear.y / (particle_mass * motion->count);
-    motion->omega += motion->spread > 0 ? push.angular / (particle_mass * motion->spread) : 0;
-}
-
-/* ---- The active groups ---- */
-
-void p2_group_activate(p2_particles *particles, int32_t group) {
-    p2_group *members = &particles->groups.items[group];
-    p2_system *system = &particles->systems.items[members->system];
-    if (!members->active &&
-        (is_free_and_rigid(members->flags) || !p2_push_is_zero(members->force))) {
-        members->active = true;
-        members->next_active = system->first_active;
-        system->first_active = group;
-    }
-}
-
-void p2_retire_groups(const p2_substep *step) {
-    for (int32_t *link = &step->system->first_active; *link != P2_NONE;) {
-        p2_group *group = &step->particles->groups.items[*link];
-        group->force = (p2_push){{0, 0}, 0};
-        group->active = is_free_and_rigid(group->flags) && group->motion.count > 0;
-        if (group->active) {
-            link = &group->next_active;
-        } else {
-            *link = group->next_active;
-        }
-    }
-}
-
-/* ---- Pushing ---- */
-
-void p2_group_apply_impulse(p2_particles *particles, int32_t group, p2_vec2 impulse,
-                            float angular) {
-    const p2_system *system = &particles->systems.items[particles->groups.items[group].system];
-    p2_member_walk walk = p2_walk_members(particles, group);
-    p2_group_motion change = fit_motion(system, walk);
-    if (change.count == 0 || (particles->groups.items[group].flags & P2_PARTICLE_WALL)) {
-        return;
-    }
-    change.vx = change.vy = change.omega = 0;
-    push_motion(&change, system->mass, (p2_push){impulse, angular});
-    for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
-        p2_add_velocity(&system->now, i, 1,
-                        velocity_at(&change, arm_to(&change, p2_position_at(system, i))));
-    }
-    particles->revision++;
-}
-
-void p2_group_apply_force(p2_particles *particles, int32_t group, p2_vec2 force, float torque) {
-    p2_push *total = &particles->groups.items[group].force;
-    *total = p2_push_add(*total, 1, (p2_push){force, torque});
-    p2_group_activate(particles, group);
-}
-
-void p2_apply_group_forces(const p2_substep *step) {
-    const p2_group *groups = step->particles->groups.items;
-    for (int32_t i = step->system->first_active; i != P2_NONE; i = groups[i].next_active) {
-        p2_push force = groups[i].force;
-        if (!p2_push_is_zero(force)) {
-            p2_group_apply_impulse(step->particles, i, p2_scale(step->h, force.linear),
-                                   step->h * force.angular);
-        }
-    }
-}
-
-/* ---- Rigid groups ---- */
 
 /* A rigid or wall particle, as a point of its whole group. */
 typedef struct grip {
@@ -135,10 +19,10 @@ typedef struct grip {
 static grip grip_at(const p2_substep *step, int32_t index) {
     p2_group *group = p2_group_at(step, index);
     grip hold = {.point = p2_position_at(step->system, index)};
-    if (is_free_and_rigid(group->flags)) {
+    if (p2_is_free_and_rigid(group->flags)) {
         hold.motion = &group->motion;
-        hold.arm = arm_to(hold.motion, hold.point);
-        hold.velocity = velocity_at(hold.motion, hold.arm);
+        hold.arm = p2_motion_arm_to(hold.motion, hold.point);
+        hold.velocity = p2_motion_velocity_at(hold.motion, hold.arm);
     }
     return hold;
 }
@@ -155,7 +39,7 @@ static double grip_mobility(const p2_substep *step, grip hold, p2_vec2 direction
 
 static void push_grip(const p2_substep *step, grip hold, p2_vec2 impulse) {
     if (hold.motion) {
-        push_motion(hold.motion, step->system->mass, p2_push_at(hold.arm, impulse));
+        p2_motion_push(hold.motion, step->system->mass, p2_push_at(hold.arm, impulse));
     }
 }
 
@@ -292,8 +176,9 @@ static void place_members(const p2_system *system, const p2_group *group, p2_mem
                          (float)(pose->y + (pose->sine * rest.x + pose->cosine * rest.y))};
         system->next.x[i] = point.x;
         system->next.y[i] = point.y;
-        p2_set_velocity(&system->now, i,
-                        velocity_at(&group->motion, arm_to(&group->motion, point)));
+        p2_set_velocity(
+            &system->now, i,
+            p2_motion_velocity_at(&group->motion, p2_motion_arm_to(&group->motion, point)));
     }
 }
 
@@ -301,8 +186,8 @@ void p2_move_rigid_groups(const p2_substep *step) {
     p2_group *groups = step->particles->groups.items;
     for (int32_t i = step->system->first_active; i != P2_NONE; i = groups[i].next_active) {
         p2_group *group = &groups[i];
-        if (is_free_and_rigid(group->flags)) {
-            group->motion = fit_motion(step->system, p2_walk_members(step->particles, i));
+        if (p2_is_free_and_rigid(group->flags)) {
+            group->motion = p2_motion_fit(step->system, p2_walk_members(step->particles, i));
             limit_speed(&group->motion, step->critical_speed);
         }
     }
@@ -315,7 +200,7 @@ void p2_move_rigid_groups(const p2_substep *step) {
     }
     for (int32_t i = step->system->first_active; i != P2_NONE; i = groups[i].next_active) {
         p2_group *group = &groups[i];
-        if (is_free_and_rigid(group->flags)) {
+        if (p2_is_free_and_rigid(group->flags)) {
             advance_pose(&group->pose, &group->motion, step->h);
             place_members(step->system, group, p2_walk_members(step->particles, i));
         }

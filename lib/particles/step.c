@@ -1,7 +1,7 @@
 /* One step of all particle systems. */
 #include "particles/emitters.h"
+#include "particles/group_motion.h"
 #include "particles/removal.h"
-#include "particles/rigid_groups.h"
 #include "particles/substep.h"
 #include "particles/surroundings.h"
 

@@ -4,6 +4,7 @@
 #include "particles/bonds.h"
 #include "particles/collision.h"
 #include "particles/coupling.h"
+#include "particles/group_motion.h"
 #include "particles/kernels.h"
 #include "particles/pipeline.h"
 #include "particles/removal.h"
@@ -131,7 +132,7 @@ static p2_chunk_fault survey(const p2_substep *step, p2_pipeline *passes, int32_
         mark(step, FORCES, true);
     }
     if (measures) {
-        P2_KERNELS(step, neighbors)->measure_depths(system);
+        P2_KERNELS(step, depths)->measure(system);
         system->depths_current = true;
     }
     bool ok = (!reacts || p2_bond_reactive(step)) && p2_schedule_update(system);
