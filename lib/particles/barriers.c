@@ -71,7 +71,7 @@ static void enforce_line(const p2_substep *step, int32_t a, int32_t b) {
                                     p2_length(p2_velocity_in(&system->now, b)));
     p2_bounds box = p2_bounds_union((p2_bounds){ends[0], ends[0]}, (p2_bounds){ends[1], ends[1]});
     p2_cell_walk walk =
-        p2_walk_cells(system, p2_bounds_widen(box, 1.1F * system->diameter + travel));
+        p2_walk_cells(system, p2_bounds_widen(box, P2_SAFE_RANGE * system->diameter + travel));
     const p2_group *group = p2_group_at(step, a);
     for (int32_t c = p2_walk_next(&walk); c != P2_NONE; c = p2_walk_next(&walk)) {
         const p2_group *other = p2_group_at(step, c);

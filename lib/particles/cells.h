@@ -14,6 +14,7 @@ static inline double p2_rows_per_length(float diameter) {
     return 0.9999 / diameter;
 }
 
+/* How far from the origin a coordinate can be and still have a cell of its own. */
 static inline float p2_grid_edge(double cells_per_length) {
     double edge = 0.999 * P2_CELL_OF_ORIGIN / cells_per_length;
     return edge < FLT_MAX ? (float)edge : FLT_MAX;
@@ -40,6 +41,7 @@ static inline int32_t p2_greater(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
+/* The empty box, from which a union starts. */
 static inline p2_cell_box p2_no_cells(void) {
     return (p2_cell_box){INT32_MAX, 0, INT32_MAX, 0};
 }
@@ -61,6 +63,7 @@ static inline int32_t p2_first_from_cell(const p2_system *system, int32_t row, i
     int32_t low = 0;
     for (int32_t span = system->count; span > 0;) {
         int32_t half = span / 2;
+        /* Compares row, then column, without a branch: a lesser column borrows from the row. */
         bool before = cells->row[low + half] - (cells->column[low + half] < column) < row;
         low += before ? span - half : 0;
         span = half;

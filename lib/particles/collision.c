@@ -12,6 +12,8 @@ enum {
  * little nearer still, so that it ends. Being thick, the test cannot slip between two segments. */
 static const float LEAST_GAP = 0.5F;
 static const float AIMED_GAP = 0.47F;
+/* The longest way, in diameters, on which a particle can meet only its approaches. */
+static const float FORESEEN_WAY = 1.02F;
 /* How far a crushed particle moves aside in a particle step, in diameters. */
 static const float CREEP = 0.25F;
 
@@ -94,7 +96,7 @@ static stop find_stop(const way *path) {
     const p2_substep *step = path->step;
     const p2_approach *approaches = path->chunk->approaches.items;
     p2_vec2 move = p2_sub(path->end, path->start);
-    float foreseen = 1.02F * step->system->diameter;
+    float foreseen = FORESEEN_WAY * step->system->diameter;
     stop earliest = {.fraction = INFINITY};
     if (p2_dot(move, move) > foreseen * foreseen) {
         sweep_all(path, &earliest);
@@ -177,8 +179,8 @@ static void collide_particle(way *path, p2_chunk *chunk) {
     }
     /* There is no room: it is wedged, crushed, or buried between two parts of one body. */
     path->end = carried_by(firm.mover, path->start);
-    if (other ? p2_mover_yields(other)
-              : path->chunk->approaches.items[path->first_approach].distance < 0) {
+    bool buried = path->chunk->approaches.items[path->first_approach].distance < 0;
+    if (other ? p2_mover_yields(other) : buried) {
         squeeze_out(path, other ? other : firm.mover, p2_left(firm.normal));
     }
 }

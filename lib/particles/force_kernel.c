@@ -237,7 +237,8 @@ P2_INLINE p2_ints add_to_channels(p2_ints colors, const p2_ints gains[4]) {
     words sum = {0};
     for (int i = 0; i < 4; i++) {
         p2_ints value = channel(colors, i) + gains[i];
-        sum |= (words)(((value & (value > 0)) | (value > 0xff)) & 0xff) << 8 * i;
+        p2_ints clamped = ((value & (value > 0)) | (value > 0xff)) & 0xff;
+        sum |= (words)clamped << 8 * i;
     }
     return (p2_ints)sum;
 }

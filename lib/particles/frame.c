@@ -30,10 +30,11 @@ static int64_t next_id_of(const p2_system *system) {
 /* Gives each slot of each system its row, a run of one system's ids at a time. */
 static void merge_systems(p2_particles *particles, size_t count) {
     p2_system *systems = particles->systems.items;
-    for (size_t i = 0, first = 0; i < particles->systems.count;
-         first += (size_t)systems[i++].count) {
+    int32_t *rows = particles->frame_rows.items;
+    for (size_t i = 0; i < particles->systems.count; i++) {
         systems[i].merged = 0;
-        systems[i].frame_rows = particles->frame_rows.items + first;
+        systems[i].frame_rows = rows;
+        rows += systems[i].count;
     }
     for (size_t row = 0; row < count;) {
         p2_system *oldest = &systems[0];
@@ -101,9 +102,14 @@ bool p2_particles_take_frame(p2_particles *particles, p2_particle_frame *frame) 
         run_on_system(particles, i, write_rows);
     }
     p2_columns out = frame_columns(particles);
-    *frame =
-        (p2_particle_frame){count,  particles->frame_ids.items, out.group, out.x, out.y, out.vx,
-                            out.vy, (const uint32_t *)out.slot};
+    *frame = (p2_particle_frame){.count = count,
+                                 .id = particles->frame_ids.items,
+                                 .group = out.group,
+                                 .x = out.x,
+                                 .y = out.y,
+                                 .vx = out.vx,
+                                 .vy = out.vy,
+                                 .color = (const uint32_t *)out.slot};
     return true;
 }
 
@@ -160,7 +166,7 @@ static void hash_chunk(const p2_substep *step, p2_chunk *chunk) {
             (uint64_t)now->slot[i] * odd + ((uint64_t)now->group[i] << 32 | color_at(step, i));
         sum += p2_hash_add(p2_hash_add(identity, p2_float_pair_bits(now->x[i], now->y[i])),
                            p2_float_pair_bits(now->vx[i], now->vy[i]));
-        /* Tying ids to slots apart from that reads the records in order. */
+        /* Here i serves as a slot: a term of its own ties each id to one, with no gathering. */
         sum += (uint64_t)records[i].id * (2 * (uint64_t)i + 1) * odd;
     }
     chunk->hash = sum;

@@ -2,6 +2,10 @@
 
 #include "particles/cells.h"
 
+enum {
+    MOST_TILE_SHIFT = 26 /* a tile is at most 2^this rows high, a small part of the grid */
+};
+
 /* Particles with more room each than a square of this many diameters are searched for by tiles. */
 static const double SPARSE_SPACING = 16;
 static const float TILE_DIAMETERS = 256;
@@ -68,7 +72,7 @@ static bool list_tiles(p2_surroundings *around, const p2_system *system, int shi
 static bool add_parts_by_tiles(p2_world *world, p2_system *system, float margin) {
     p2_surroundings *around = &system->surroundings;
     int shift = 0;
-    while (shift < 26 &&
+    while (shift < MOST_TILE_SHIFT &&
            (float)(1 << shift) < p2_max(TILE_DIAMETERS, 2 * margin / system->diameter)) {
         shift++;
     }

@@ -26,8 +26,7 @@ static void lend_lists(p2_system *system, size_t first, size_t end) {
     }
 }
 
-/* Last first, so that in a small system each chunk, and so each thread, gets the same ones again.
- */
+/* Last first, so that in a small system each chunk, and so each thread, gets its own again. */
 static void take_back_lists(p2_system *system, size_t first, size_t end) {
     for (size_t i = end; i-- > first;) {
         system->spare_lists.items[system->spare_lists.count++] = system->chunks.items[i].lists;
@@ -67,6 +66,7 @@ p2_chunk_fault p2_pipeline_flush(p2_pipeline *pipeline) {
     size_t stage_count = pipeline->count;
     pipeline->count = 0;
     for (size_t left = p2_chunk_count(system); left > 0;) {
+        /* The last slab takes what is over, so that none is too thin to share among threads. */
         left = left < 2 * slab ? 0 : left - slab;
         for (size_t i = 0; i < stage_count; i++) {
             p2_stage *stage = &pipeline->stages[i];

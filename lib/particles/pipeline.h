@@ -9,8 +9,7 @@ enum {
     P2_MAX_STAGES = 3
 };
 
-/* What a pass does with its chunks' neighbour lists. Few are on loan at once, so they stay cached.
- */
+/* What a pass does with its chunks' neighbour lists. Few are out at once, so they stay cached. */
 typedef enum p2_list_use {
     P2_BORROWS_LISTS,
     P2_KEEPS_LISTS,

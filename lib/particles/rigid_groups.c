@@ -6,9 +6,13 @@
 #include "particles/surroundings.h"
 
 enum {
-    /* As many again are for static bodies alone, which a crushed group must not pass. */
+    /* Over all contacts. As many again follow over those with static bodies alone, which a crushed
+     * group must not pass. */
     CONTACT_SWEEPS = 8
 };
+
+/* In skins: a part that a particle would come nearer to than this is in its way. */
+static const float BLOCKING_GAP = 0.4F;
 
 /* A rigid or wall particle, as a point of its whole group. */
 typedef struct grip {
@@ -80,15 +84,14 @@ static void damp_pair(const p2_substep *step, p2_hard_pair pair) {
     }
 }
 
-/* For a part that has no weight, such as the next tile of a floor: whether it is really in the way.
- */
+/* Asked of a part that has no weight, such as the next tile of a floor. */
 static bool is_in_the_way(const p2_substep *step, const p2_obstacle *obstacle, grip hold) {
     const p2_mover *mover = &step->system->surroundings.movers.items[obstacle->mover];
     p2_vec2 start = p2_to_local(mover->from, hold.point);
     p2_vec2 end = p2_to_local(mover->to, p2_add_scaled(hold.point, step->h, hold.velocity));
     p2_ray_hit hit;
     return p2_convex_point_gap(obstacle->convex, end).distance <
-               0.4F * p2_obstacle_skin(step, obstacle) ||
+               BLOCKING_GAP * p2_obstacle_skin(step, obstacle) ||
            p2_convex_cast_ray(obstacle->convex, start, end, &hit);
 }
 

@@ -39,7 +39,7 @@ static int32_t pick_color(node_colors *nodes, const int32_t *node_of, const p2_b
     }
     for (int corner = 0; corner < 3; corner++) {
         node_colors *node = &nodes[node_of[bond->slots[corner]]];
-        node->used |= ~used & (used + 1);
+        node->used |= ~used & (used + 1); /* the lowest bit that is clear, if any */
         node->further = ~used ? node->further : further + 1;
     }
     return ~used ? __builtin_ctzll(~used) : MASKED_COLORS + further;

@@ -22,6 +22,8 @@ enum {
 
 /* The spacing of a liquid at rest, in diameters. */
 #define P2_REST_SPACING 0.75F
+/* A particle's range of one diameter, with a margin for searches that must miss nothing. */
+#define P2_SAFE_RANGE 1.1F
 
 /* Flags beyond those of p2_particle_flag. */
 enum {
@@ -89,6 +91,7 @@ typedef struct p2_cell_box {
 
 /* ---- Bodies as particles see them ---- */
 
+/* An impulse or a force, with its moment. */
 typedef struct p2_push {
     p2_vec2 linear;
     float angular;
@@ -111,7 +114,7 @@ typedef struct p2_mover {
     bool near; /* its path may come within reach of a particle */
     float inverse_mass, inverse_inertia;
     p2_vec2 local_center;
-    p2_vec2 first_velocity;
+    p2_vec2 first_velocity; /* as the step began */
     float first_omega;
     p2_vec2 shift; /* of the centre of mass over the whole step, if those last */
     float turn;
@@ -120,7 +123,7 @@ typedef struct p2_mover {
     float step_shift, step_turn; /* how far that moves and turns it */
     p2_vec2 velocity;
     float omega;
-    float extent;
+    float extent;      /* of its obstacles, from the centre of mass */
     p2_cell_box cells; /* from which it can be reached */
     float contact_count;
     p2_push load; /* from the particles, so far in this step */
@@ -149,8 +152,8 @@ typedef struct p2_surroundings {
     p2_int_array low_rows, high_rows;
     P2_ARRAY(p2_cell_box) boxes;
     int32_t tallest; /* the most rows between two particles that one dynamic body reaches */
-    p2_part_view_array found, parts;
-    P2_ARRAY(uint64_t) tiles;
+    p2_part_view_array found, parts; /* of the last query, and of all this step's */
+    P2_ARRAY(uint64_t) tiles;        /* that sparse particles lie in: see nearby_parts.c */
 } p2_surroundings;
 
 /* A particle that an obstacle could meet in this particle step. */
@@ -277,8 +280,9 @@ typedef struct p2_system {
     p2_system_def def;
     float diameter, mass;
     uint32_t flags; /* includes those of all its groups */
+    /* Whether `depth`, `place` and the unsorted cells still hold for the particles as they are. */
     bool depths_current, places_known, located;
-    int64_t next_expiry;
+    int64_t next_expiry; /* no particle's is sooner */
 
     int32_t count;
     size_t capacity;
@@ -293,9 +297,9 @@ typedef struct p2_system {
     p2_bond_schedule schedule;
     p2_surroundings surroundings;
     P2_ARRAY(p2_drain) drains;
-    int32_t first_active; /* a list of the groups that are rigid or being pushed */
-    uint64_t measured_revision;
-    P2_ARRAY(p2_links) links; /* by slot, while reactive particles look for partners */
+    int32_t first_active;       /* a list of the groups that are rigid or being pushed */
+    uint64_t measured_revision; /* at which its groups' `state` was summed */
+    P2_ARRAY(p2_links) links;   /* by slot, while reactive particles look for partners */
     /* While several systems are merged into a frame: the rows of the first so many slots. */
     int32_t *frame_rows;
     int32_t merged;
@@ -353,7 +357,7 @@ typedef struct p2_group {
     p2_group_pose pose;
     p2_group_motion motion; /* while a rigid group is being solved */
     p2_push force;
-    p2_group_state state;
+    p2_group_state state; /* with sums in place of means */
     uint64_t state_revision;
 } p2_group;
 
@@ -375,7 +379,7 @@ struct p2_particles {
     P2_ARRAY(p2_emitter) emitters;
 
     P2_ARRAY(p2_sort_scratch) scratch;
-    p2_point_array new_points;
+    p2_point_array new_points; /* where particles are about to be made */
     P2_ARRAY(int64_t) frame_ids;
     p2_int_array frame_words, frame_rows;
 };

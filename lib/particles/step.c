@@ -62,6 +62,5 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) 
             return true;
         }
     }
-
     return true;
 }

@@ -15,12 +15,14 @@ enum {
 /* Where padding lies: out of every particle's reach, yet with a finite square. */
 static const float NOWHERE = 1.2345678e18F;
 
+#define COLUMN(name) (offsetof(p2_columns, name) / sizeof(void *))
+
 /* The flags that bring each column into use; none: always. */
 static const uint32_t COLUMN_USERS[P2_COLUMN_COUNT] = {
-    [6] = UINT32_MAX,
-    [7] = P2_PARTICLE_COLOR_MIXING,
-    [8] = P2_PARTICLE_STATIC_PRESSURE,
-    [9] = P2_PARTICLE_SOLID,
+    [COLUMN(flags)] = UINT32_MAX,
+    [COLUMN(color)] = P2_PARTICLE_COLOR_MIXING,
+    [COLUMN(static_pressure)] = P2_PARTICLE_STATIC_PRESSURE,
+    [COLUMN(depth)] = P2_PARTICLE_SOLID,
 };
 
 bool p2_column_in_use(const p2_system *system, int column) {
@@ -88,7 +90,6 @@ void p2_system_free(p2_system *system) {
     p2_array_free(&system->schedule.blocks);
     p2_array_free(&system->schedule.color_ends);
     p2_array_free(&system->drains);
-
     p2_array_free(&system->links);
 }
 
@@ -212,7 +213,7 @@ void p2_system_remove_doomed(p2_system *system) {
     if (system->count == 0) {
         return;
     }
-    int32_t *new_slot = system->derived.place;
+    int32_t *new_slot = system->derived.place; /* free to borrow: the places are about to change */
     int32_t left = compact_records(system, new_slot);
     int32_t kept = 0;
     int32_t run_begin = 0;

@@ -16,7 +16,7 @@
 
 enum {
     MAX_AUTOMATIC_ITERATIONS = 8,
-    /* What looks particles up by slot in every particle step. */
+    /* The flags whose work looks particles up by slot in every particle step. */
     PLACE_USERS = P2_PARTICLE_RIGID | P2_PARTICLE_BARRIER | P2_PARTICLE_REACTIVE
 };
 
@@ -28,7 +28,7 @@ static const char GROUPS[] = "particle groups";
 /* The most pressure, in critical pressures. */
 static const float MAX_PRESSURE = 0.25F;
 
-/* Enough that gravity moves a particle at rest by a hundredth of its radius in one. */
+/* So many that gravity moves a particle at rest by a hundredth of its radius in each. */
 static int32_t automatic_iterations(const p2_settings *settings, float radius) {
     double wanted = ceil(sqrt(p2_length(settings->gravity) / (0.01 * radius)) * settings->dt);
     if (!(wanted < MAX_AUTOMATIC_ITERATIONS)) {

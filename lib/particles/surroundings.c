@@ -7,6 +7,8 @@
 
 /* How fast a solver may move a body without giving it velocity, in m/s. */
 static const float CORRECTION_SPEED = 4;
+/* The same for turning, in radians a step. */
+static const float CORRECTION_TURN = 0.25F;
 /* The seconds over which a load is averaged, and over which unrest fades. */
 static const float LOAD_MEMORY = 0.25F;
 static const float UNREST_MEMORY = 1;
@@ -56,7 +58,7 @@ static void resume_path(p2_mover *mover, const p2_body_state *state, const p2_mo
     float turn = angle_between(seen->end.rotation, state->frame.rotation);
     float speeds = seen->speed + p2_length(state->velocity);
     float spins = seen->spin + fabsf(state->omega);
-    if (p2_length(error) <= speeds * dt + leeway && fabsf(turn) <= spins * dt + 0.25F) {
+    if (p2_length(error) <= speeds * dt + leeway && fabsf(turn) <= spins * dt + CORRECTION_TURN) {
         mover->to = seen->end;
         mover->shift = p2_add(mover->shift, error);
         mover->turn += turn;
@@ -64,8 +66,8 @@ static void resume_path(p2_mover *mover, const p2_body_state *state, const p2_mo
 }
 
 /* From how far a particle can come to feel a wall, by its own motion in a whole step. */
-static float stride_of(const p2_substep *step) {
-    return ((float)step->iterations + 1.1F) * step->system->diameter;
+static float step_reach(const p2_substep *step) {
+    return ((float)step->iterations + P2_SAFE_RANGE) * step->system->diameter;
 }
 
 static p2_mover make_mover(const p2_substep *step, int32_t body) {
@@ -94,7 +96,7 @@ static p2_mover make_mover(const p2_substep *step, int32_t body) {
     if (before && before->serial == state.serial) {
         mover.memory = before->memory;
         resume_path(&mover, &state, &before->memory, dt,
-                    p2_max(stride_of(step), CORRECTION_SPEED * settings->units_per_meter * dt));
+                    p2_max(step_reach(step), CORRECTION_SPEED * settings->units_per_meter * dt));
     }
     mover.moves = mover.shift.x != 0 || mover.shift.y != 0 || mover.turn != 0;
     mover.memory.body = body;
@@ -137,7 +139,7 @@ static p2_bounds swept_bounds(const p2_obstacle *obstacle, p2_transform from, p2
 /* The search allowed for bodies at the greatest speed, and most are far slower. */
 static void drop_distant_obstacles(const p2_substep *step) {
     p2_surroundings *around = &step->system->surroundings;
-    p2_bounds reach = p2_bounds_widen(around->bounds, stride_of(step));
+    p2_bounds reach = p2_bounds_widen(around->bounds, step_reach(step));
     float fastest = 0;
     for (size_t i = 0; i < around->obstacles.count; i++) {
         const p2_obstacle *obstacle = &around->obstacles.items[i];
@@ -150,8 +152,8 @@ static void drop_distant_obstacles(const p2_substep *step) {
         }
     }
     /* A wall that outruns the particles may carry them to any of the others. */
-    for (size_t i = 0;
-         i < around->movers.count && fastest > stride_of(step) - step->system->diameter; i++) {
+    bool outruns = fastest > step_reach(step) - step->system->diameter;
+    for (size_t i = 0; outruns && i < around->movers.count; i++) {
         around->movers.items[i].near = true;
     }
     size_t kept = 0;
@@ -249,7 +251,7 @@ bool p2_surroundings_gather(const p2_substep *step) {
     around->movers = spare;
     around->movers.count = around->obstacles.count = 0;
     if (!p2_find_nearby_parts(world, step->system,
-                              stride_of(step) + settings->max_speed * (float)settings->dt)) {
+                              step_reach(step) + settings->max_speed * (float)settings->dt)) {
         return false;
     }
     for (size_t i = 0; i < around->parts.count; i++) {

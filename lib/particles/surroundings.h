@@ -9,6 +9,8 @@
 
 #include "particles/state.h"
 
+#define P2_SKIN_DIAMETERS 0.04F
+
 /* Finds the obstacles that the system may meet in this step. Its particles must have been located.
  * False when memory ran out. */
 bool p2_surroundings_gather(const p2_substep *step);
@@ -54,7 +56,7 @@ static inline void p2_mover_push(p2_mover *mover, p2_push push) {
 
 /* How far from a surface a stopped particle is put. */
 static inline float p2_obstacle_skin(const p2_substep *step, const p2_obstacle *obstacle) {
-    return 0.04F * step->system->diameter + obstacle->rounding;
+    return P2_SKIN_DIAMETERS * step->system->diameter + obstacle->rounding;
 }
 
 /* From how far a particle could come within the skin of the obstacle, if that stood still. */
