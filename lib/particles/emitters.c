@@ -176,6 +176,7 @@ bool p2_emitters_run(p2_particles *particles, int64_t frame, p2_error *error) {
         p2_emitter *emitter = &particles->emitters.items[i];
         if (frame >= emitter->from && frame <= emitter->until && emitter->patches.count > 0 &&
             !emit(particles, emitter, frame, error)) {
+            particles->failed_system = particles->groups.items[emitter->group].system;
             return false;
         }
     }

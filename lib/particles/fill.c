@@ -10,7 +10,7 @@ static const double FURTHEST_STRIDE = 0x1p52;
 bool p2_fail_particle_limit(p2_error *error, double count, size_t limit) {
     return p2_fail(error,
                    "there would be %.9g particles, and the limit is %zu: "
-                   "use a larger radius or stride, or raise --limit-scale",
+                   "use a larger radius or stride or a lower emitter rate, or raise --limit-scale",
                    count, limit);
 }
 

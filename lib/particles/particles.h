@@ -47,6 +47,8 @@ bool p2_drain_create(p2_particles *particles, int32_t system, const p2_drain_def
 /* Takes the step that starts at `frame`. Call it just before p2_world_step: it leaves its loads on
  * the bodies. Fails when memory runs out or an emitter passes the limit. */
 bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error);
+/* The system in which a step failed, for the message to point at. */
+int32_t p2_particles_failed_system(const p2_particles *particles);
 /* A group whose state the last step left not finite, or P2_NONE. If there is one, the
  * particles must not step again. */
 int32_t p2_particles_nonfinite_group(const p2_particles *particles);

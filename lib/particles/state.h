@@ -372,7 +372,7 @@ struct p2_particles {
     p2_particle_options options;
     int64_t steps, next_id;
     uint64_t revision; /* goes up with every change to any particle */
-    int32_t nonfinite_group;
+    int32_t nonfinite_group, failed_system;
     P2_ARRAY(p2_system) systems;
     P2_ARRAY(p2_group) groups;
     size_t vacant_groups;

@@ -55,6 +55,7 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_error *error) 
     particles->revision++;
     for (size_t i = 0; i < particles->systems.count; i++) {
         if (!step_system(particles, &particles->systems.items[i], error)) {
+            particles->failed_system = (int32_t)i;
             return false;
         }
         p2_profile_mark(profile, "particle groups", false);

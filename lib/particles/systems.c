@@ -84,6 +84,10 @@ int32_t p2_particles_group_count(const p2_particles *particles) {
     return (int32_t)particles->groups.count;
 }
 
+int32_t p2_particles_failed_system(const p2_particles *particles) {
+    return particles->failed_system;
+}
+
 int32_t p2_particles_nonfinite_group(const p2_particles *particles) {
     return particles->nonfinite_group;
 }

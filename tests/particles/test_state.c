@@ -217,6 +217,31 @@ static void a_crowd_is_an_error(void **state) {
     rig_close(&scene);
 }
 
+static void a_failed_step_names_its_system(void **state) {
+    (void)state;
+    for (int32_t at_fault = 0; at_fault < 2; at_fault++) {
+        p2_system_def system = system_with(1);
+        p2_error error;
+        rig crowd = rig_open(0, system);
+        assert_int_equal(p2_particles_add_system(crowd.particles, &system, &error), 1);
+        p2_group_def dense = group_of(CIRCLE(0, 0, RADIUS), 0);
+        dense.stride = RADIUS / 40;
+        assert_int_equal(p2_group_create(crowd.particles, at_fault, &dense, &error), 0);
+        assert_false(p2_particles_step(crowd.particles, 0, &error));
+        assert_int_equal(p2_particles_failed_system(crowd.particles), at_fault);
+        rig_close(&crowd);
+
+        rig flood = rig_open(0, system);
+        assert_int_equal(p2_particles_add_system(flood.particles, &system, &error), 1);
+        p2_emitter_def tap = {.group = group_of(CIRCLE(0, 0, 1), 0), .rate = 1e12};
+        assert_int_equal(p2_emitter_create(flood.particles, at_fault, &tap, 0, &error), 0);
+        assert_false(p2_particles_step(flood.particles, 0, &error));
+        assert_contains(error.message, "a lower emitter rate");
+        assert_int_equal(p2_particles_failed_system(flood.particles), at_fault);
+        rig_close(&flood);
+    }
+}
+
 int run_state_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_and_threads_give_the_same_bits),
@@ -227,6 +252,7 @@ int run_state_tests(void) {
         cmocka_unit_test(any_failed_allocation_is_reported),
         cmocka_unit_test(overflow_names_its_group),
         cmocka_unit_test(a_crowd_is_an_error),
+        cmocka_unit_test(a_failed_step_names_its_system),
     };
     return cmocka_run_group_tests_name("state", tests, NULL, NULL);
 }
