@@ -61,8 +61,4 @@ P2_INLINE p2_ints p2_has_flag(p2_ints flags, int32_t flag) {
     return (flags & flag) != 0;
 }
 
-P2_INLINE p2_ints p2_select_ints(p2_ints mask, p2_ints if_set, p2_ints if_clear) {
-    return (mask & if_set) | (~mask & if_clear);
-}
-
 #endif
