@@ -205,41 +205,40 @@ static void overflow_names_its_group(void **state) {
     rig_close(&scene);
 }
 
-static void a_crowd_is_an_error(void **state) {
+static rig open_two_systems(void) {
+    p2_system_def system = system_with(1);
+    rig scene = rig_open(0, system);
+    p2_error error;
+    assert_int_equal(p2_particles_add_system(scene.particles, &system, &error), 1);
+    return scene;
+}
+
+static void assert_second_system_fails(rig *scene, const char *cause) {
+    p2_error error;
+    assert_false(p2_particles_step(scene->particles, 0, &error));
+    assert_contains(error.message, cause);
+    assert_int_equal(p2_particles_failed_system(scene->particles), 1);
+}
+
+static void a_crowd_is_an_error_of_its_system(void **state) {
     (void)state;
-    rig scene = rig_open(0, system_with(1));
+    rig scene = open_two_systems();
     p2_group_def def = group_of(CIRCLE(0, 0, RADIUS), 0);
     def.stride = RADIUS / 40;
-    add_group(&scene, def);
     p2_error error;
-    assert_false(p2_particles_step(scene.particles, 0, &error));
-    assert_contains(error.message, "crowded");
+    assert_int_equal(p2_group_create(scene.particles, 1, &def, &error), 0);
+    assert_second_system_fails(&scene, "crowded");
     rig_close(&scene);
 }
 
-static void a_failed_step_names_its_system(void **state) {
+static void a_flood_is_an_error_of_its_system(void **state) {
     (void)state;
-    for (int32_t at_fault = 0; at_fault < 2; at_fault++) {
-        p2_system_def system = system_with(1);
-        p2_error error;
-        rig crowd = rig_open(0, system);
-        assert_int_equal(p2_particles_add_system(crowd.particles, &system, &error), 1);
-        p2_group_def dense = group_of(CIRCLE(0, 0, RADIUS), 0);
-        dense.stride = RADIUS / 40;
-        assert_int_equal(p2_group_create(crowd.particles, at_fault, &dense, &error), 0);
-        assert_false(p2_particles_step(crowd.particles, 0, &error));
-        assert_int_equal(p2_particles_failed_system(crowd.particles), at_fault);
-        rig_close(&crowd);
-
-        rig flood = rig_open(0, system);
-        assert_int_equal(p2_particles_add_system(flood.particles, &system, &error), 1);
-        p2_emitter_def tap = {.group = group_of(CIRCLE(0, 0, 1), 0), .rate = 1e12};
-        assert_int_equal(p2_emitter_create(flood.particles, at_fault, &tap, 0, &error), 0);
-        assert_false(p2_particles_step(flood.particles, 0, &error));
-        assert_contains(error.message, "a lower emitter rate");
-        assert_int_equal(p2_particles_failed_system(flood.particles), at_fault);
-        rig_close(&flood);
-    }
+    rig scene = open_two_systems();
+    p2_emitter_def tap = {.group = group_of(CIRCLE(0, 0, 1), 0), .rate = 1e12};
+    p2_error error;
+    assert_int_equal(p2_emitter_create(scene.particles, 1, &tap, 0, &error), 0);
+    assert_second_system_fails(&scene, "a lower emitter rate");
+    rig_close(&scene);
 }
 
 int run_state_tests(void) {
@@ -251,8 +250,8 @@ int run_state_tests(void) {
         cmocka_unit_test(a_cut_checkpoint_is_refused),
         cmocka_unit_test(any_failed_allocation_is_reported),
         cmocka_unit_test(overflow_names_its_group),
-        cmocka_unit_test(a_crowd_is_an_error),
-        cmocka_unit_test(a_failed_step_names_its_system),
+        cmocka_unit_test(a_crowd_is_an_error_of_its_system),
+        cmocka_unit_test(a_flood_is_an_error_of_its_system),
     };
     return cmocka_run_group_tests_name("state", tests, NULL, NULL);
 }
