@@ -1,7 +1,7 @@
 #include "log/chunk.h"
 
 #include "log/bytes.h"
-#include "log/deflater.h"
+#include "log/crc.h"
 
 enum {
     TAG_SIZE = 4,

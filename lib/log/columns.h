@@ -158,6 +158,12 @@ static inline const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, 
     return p2_row_at(spec, rows, (*guess)++);
 }
 
+/* The same, compiled for the table on which logs spend their time. */
+static inline const p2_log_motion *p2_motions_find(p2_rows motions, int64_t body, size_t *guess) {
+    static const p2_table_spec spec = {.row_size = sizeof(p2_log_motion)};
+    return p2_rows_find(&spec, motions, body, guess);
+}
+
 /* The name of a definition; empty if the log does not know it. */
 const char *p2_log_name(const p2_log_state *state, p2_table table, int64_t serial);
 

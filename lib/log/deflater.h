@@ -32,8 +32,4 @@ bool p2_deflater_finish(p2_deflater *deflater);
 /* Z_OK if the bare stream gives exactly `output->count` bytes; else Z_MEM_ERROR or another code. */
 int p2_inflate(const p2_byte_array *input, p2_byte_array *output);
 
-static inline uint32_t p2_crc32(uint32_t crc, const void *data, size_t size) {
-    return size > 0 ? (uint32_t)crc32_z(crc, data, size) : crc;
-}
-
 #endif

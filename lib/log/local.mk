@@ -8,6 +8,7 @@ libphys2d_a_SOURCES += \
 	lib/log/compare.h \
 	lib/log/compare_report.c \
 	lib/log/comparison.c lib/log/comparison.h \
+	lib/log/crc.c lib/log/crc.h \
 	lib/log/decoder.c lib/log/decoder.h \
 	lib/log/deflater.c lib/log/deflater.h \
 	lib/log/draft.c lib/log/draft.h \

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "log/bytes.h"
+#include "log/crc.h"
 #include "log/deflater.h"
 #include "log/metadata.h"
 

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "log/background.h"
 #include "log/bytes.h"
+#include "log/crc.h"
 #include "log/encoder.h"
 #include "log/formats.h"
 #include "log/metadata.h"

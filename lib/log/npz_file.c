@@ -1,14 +1,14 @@
 #include "log/npz_file.h"
 
 #include "log/bytes.h"
-#include "log/deflater.h"
+#include "log/crc.h"
 
 #include <inttypes.h>
 
 #define EXTENSION ".npy"
 
 enum {
-    BLOCK_SIZE = 1 << 16,
+    BLOCK_SIZE = 1 << 18,
     NPY_ALIGNMENT = 64,
     REPLACEMENT_CHARACTER = 0xfffd
 };
@@ -85,18 +85,10 @@ static bool write_buffer(p2_npz_file *npz, p2_error *error) {
     return p2_output_write(&npz->file, npz->buffer.items, size, error);
 }
 
-uint8_t *p2_npz_extend(p2_npz_file *npz, size_t size, p2_error *error) {
-    if (npz->buffer.count >= BLOCK_SIZE) {
-        count_member_bytes(npz);
-        if (!write_buffer(npz, error)) {
-            return NULL;
-        }
-    }
-    uint8_t *room = p2_bytes_extend(&npz->buffer, size);
-    if (!room) {
-        p2_fail_memory(error);
-    }
-    return room;
+bool p2_npz_make_room(p2_npz_file *npz, size_t size, p2_error *error) {
+    count_member_bytes(npz);
+    return write_buffer(npz, error) &&
+           (p2_array_reserve(&npz->buffer, size + 1) || p2_fail_memory(error));
 }
 
 bool p2_npz_end_array(p2_npz_file *npz, p2_error *error) {
@@ -157,15 +149,19 @@ static bool add_npy_header(p2_npz_file *npz, const char *type, p2_npy_shape shap
 bool p2_npz_begin_array(p2_npz_file *npz, const char *name, const char *type, p2_npy_shape shape,
                         p2_error *error) {
     p2_npz_member member = {.name = name, .offset = position(npz)};
-    bool good = p2_array_push(&npz->members, member) && ADD_FIELDS(npz, {LOCAL_HEADER, 4}) &&
+    bool good = p2_array_reserve(&npz->buffer, BLOCK_SIZE) &&
+                p2_array_push(&npz->members, member) && ADD_FIELDS(npz, {LOCAL_HEADER, 4}) &&
                 add_description(npz, &member, 2) && add_name_and_sizes(npz, &member, 2);
     npz->unchecked = npz->buffer.count;
     return (good && add_npy_header(npz, type, shape)) || p2_fail_memory(error);
 }
 
-static uint32_t next_character(const char **string) {
-    uint32_t character = (unsigned char)**string;
-    size_t length = character < 0x80 ? 1 : p2_utf8_decode(*string, &character);
+static inline uint32_t next_character(const char **string) {
+    if ((unsigned char)**string < 0x80) {
+        return (unsigned char)*(*string)++;
+    }
+    uint32_t character = 0;
+    size_t length = p2_utf8_decode(*string, &character);
     *string += length > 0 ? length : 1;
     return length > 0 ? character : REPLACEMENT_CHARACTER;
 }
@@ -183,11 +179,16 @@ void p2_text_add_python(p2_text *text, const char *string) {
     p2_text_add_char(text, '\'');
 }
 
-size_t p2_npy_put_text(uint8_t *bytes, const char *string) {
+size_t p2_npy_text_length(const char *string) {
     size_t count = 0;
     for (; *string; count++) {
-        uint32_t character = next_character(&string);
-        bytes = bytes ? p2_put_le(bytes, character, P2_CHARACTER_SIZE) : NULL;
+        next_character(&string);
     }
     return count;
+}
+
+void p2_npy_put_text(uint8_t *bytes, const char *string) {
+    while (*string) {
+        bytes = p2_put_le(bytes, next_character(&string), P2_CHARACTER_SIZE);
+    }
 }

@@ -36,14 +36,26 @@ void p2_npz_free(p2_npz_file *npz);
 /* The name is borrowed. The type is in NumPy's notation: '<f4', or a list of fields. */
 bool p2_npz_begin_array(p2_npz_file *npz, const char *name, const char *type, p2_npy_shape shape,
                         p2_error *error);
+/* The slow path of the next function. */
+bool p2_npz_make_room(p2_npz_file *npz, size_t size, p2_error *error);
+
 /* Room for the array's next bytes, valid until the next call; or NULL. */
-uint8_t *p2_npz_extend(p2_npz_file *npz, size_t size, p2_error *error);
+static inline uint8_t *p2_npz_extend(p2_npz_file *npz, size_t size, p2_error *error) {
+    p2_byte_array *buffer = &npz->buffer;
+    if (size >= buffer->capacity - buffer->count && !p2_npz_make_room(npz, size, error)) {
+        return NULL;
+    }
+    buffer->count += size;
+    return buffer->items + buffer->count - size;
+}
+
 bool p2_npz_end_array(p2_npz_file *npz, p2_error *error);
 bool p2_npz_commit(p2_npz_file *npz, p2_error *error);
 
 /* A string literal of Python, in ASCII. */
 void p2_text_add_python(p2_text *text, const char *string);
-/* Writes the characters unless `bytes` is NULL, and returns how many there are. */
-size_t p2_npy_put_text(uint8_t *bytes, const char *string);
+/* In characters. A byte that is not UTF-8 is one, U+FFFD. */
+size_t p2_npy_text_length(const char *string);
+void p2_npy_put_text(uint8_t *bytes, const char *string);
 
 #endif

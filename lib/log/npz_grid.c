@@ -1,6 +1,5 @@
 #include "log/npz_grid.h"
 
-#include "log/bytes.h"
 #include "log/columns.h"
 
 enum {
@@ -10,13 +9,6 @@ enum {
 void p2_grid_free(p2_grid *grid) {
     p2_array_free(&grid->things);
     p2_spool_free(&grid->spool);
-}
-
-uint8_t *p2_grid_add_sample(p2_grid *grid, size_t thing_count, p2_error *error) {
-    uint8_t *bytes =
-        p2_spool_extend(&grid->spool, WORD + thing_count * (WORD + grid->cell_size), error);
-    grid->guess = 0;
-    return bytes ? p2_put_le(bytes, thing_count, WORD) : NULL;
 }
 
 static size_t find_place(p2_grid *grid, int64_t key) {
@@ -46,21 +38,12 @@ static void fill(uint8_t *places, size_t size, const p2_grid_layer *layer) {
     }
 }
 
-/* A part of a cell is a byte, half a word or whole words: too short to call memcpy for. */
-static inline void copy_part(uint8_t *to, const uint8_t *from, size_t size) {
-    if (size < WORD) {
-        p2_store_bits(to, size, p2_load_bits(from, size));
-    }
-    for (size_t at = 0; at + WORD <= size; at += WORD) {
-        memcpy(to + at, from + at, WORD);
-    }
-}
-
-/* A sample that is not `present` pads a short run. */
-static bool write_sample(p2_grid *grid, const p2_grid_layer *layer, bool present, p2_npz_file *npz,
-                         p2_error *error) {
+/* `size` is the layer's share of a cell. A sample that is not `present` pads a short run. */
+__attribute__((always_inline)) static inline bool write_sample(p2_grid *grid,
+                                                               const p2_grid_layer *layer,
+                                                               size_t size, bool present,
+                                                               p2_npz_file *npz, p2_error *error) {
     const size_t place_count = layer->single ? 1 : grid->things.count;
-    const size_t size = layer->item_size * layer->item_count;
     const size_t stride = WORD + grid->cell_size;
     const size_t offset = WORD + layer->offset;
     uint8_t *places = p2_npz_extend(npz, place_count * size, error);
@@ -76,16 +59,33 @@ static bool write_sample(p2_grid *grid, const p2_grid_layer *layer, bool present
     for (; i < count && i < place_count &&
            (!things || things[i].key == (int64_t)p2_get_le(cells, WORD));
          i++, cells += stride) {
-        copy_part(places + i * size, cells + offset, size);
+        memcpy(places + i * size, cells + offset, size);
     }
     if (i < place_count) {
         fill(places + i * size, (place_count - i) * size, layer);
     }
     for (; i < count; i++, cells += stride) {
-        copy_part(places + find_place(grid, (int64_t)p2_get_le(cells, WORD)) * size, cells + offset,
-                  size);
+        memcpy(places + find_place(grid, (int64_t)p2_get_le(cells, WORD)) * size, cells + offset,
+               size);
     }
     return true;
+}
+
+/* A share of a cell is too short to call memcpy for, so the usual sizes are compiled in. */
+static bool write_run(p2_grid *grid, const p2_grid_layer *layer, uint64_t sample_count,
+                      uint64_t padded_count, p2_npz_file *npz, p2_error *error) {
+    const size_t size = layer->item_size * layer->item_count;
+    bool good = true;
+    for (uint64_t i = 0; good && i < padded_count; i++) {
+#define WRITE(bytes) write_sample(grid, layer, bytes, i < sample_count, npz, error)
+        good = size == 1    ? WRITE(1)
+               : size == 4  ? WRITE(4)
+               : size == 16 ? WRITE(16)
+               : size == 24 ? WRITE(24)
+                            : WRITE(size);
+#undef WRITE
+    }
+    return good;
 }
 
 bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,
@@ -105,11 +105,9 @@ bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer 
     }
     bool good = p2_spool_rewind(&grid->spool, error) &&
                 p2_npz_begin_array(npz, layer->name, layer->type, shape, error);
-    for (size_t run = 0; (layer->single || grid->things.count > 0) && run < axes->runs.count;
-         run++) {
-        for (uint64_t i = 0; good && i < longest; i++) {
-            good = write_sample(grid, layer, i < axes->runs.items[run].sample_count, npz, error);
-        }
+    bool has_places = layer->single || grid->things.count > 0;
+    for (size_t run = 0; good && has_places && run < axes->runs.count; run++) {
+        good = write_run(grid, layer, axes->runs.items[run].sample_count, longest, npz, error);
     }
     return good && p2_npz_end_array(npz, error);
 }
@@ -118,7 +116,7 @@ bool p2_grid_write_labels(const p2_grid *grid, const char *name, p2_npz_file *np
                           p2_error *error) {
     size_t width = 1;
     for (size_t i = 0; i < grid->things.count; i++) {
-        size_t length = p2_npy_put_text(NULL, grid->things.items[i].label);
+        size_t length = p2_npy_text_length(grid->things.items[i].label);
         width = length > width ? length : width;
     }
     char type[32];

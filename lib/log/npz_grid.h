@@ -3,6 +3,7 @@
 #ifndef P2_LOG_NPZ_GRID_H
 #define P2_LOG_NPZ_GRID_H
 
+#include "log/bytes.h"
 #include "log/npz_file.h"
 #include "log/spool.h"
 
@@ -40,7 +41,14 @@ typedef struct p2_grid_layer {
 void p2_grid_free(p2_grid *grid);
 
 /* Room for a sample: for each thing its key, in 8 bytes, and its cell. Or NULL. */
-uint8_t *p2_grid_add_sample(p2_grid *grid, size_t thing_count, p2_error *error);
+static inline uint8_t *p2_grid_add_sample(p2_grid *grid, size_t thing_count, p2_error *error) {
+    const size_t word = sizeof(uint64_t);
+    uint8_t *bytes =
+        p2_spool_extend(&grid->spool, word + thing_count * (word + grid->cell_size), error);
+    grid->guess = 0;
+    return bytes ? p2_put_le(bytes, thing_count, word) : NULL;
+}
+
 /* Every key in a sample must go through this. A new thing's label is NULL. NULL without memory. */
 p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key);
 

@@ -40,83 +40,109 @@ static size_t tail_size(const p2_selection *selection, p2_table table) {
                                       : 0;
 }
 
-/* ---- Gathering: a spooled text is its count of characters and then those ---- */
+static void lay_out(p2_npz_table *array, const p2_selection *selection, p2_table table) {
+    array->column_count = p2_shown_column_count(table);
+    array->number_size = lead_size(selection, table) + tail_size(selection, table);
+    for (size_t i = 0; i < array->column_count; i++) {
+        const p2_column *column = &p2_table_specs[table].columns[i];
+        array->has_text |= holds_text(column);
+        array->number_size += holds_text(column) ? 0 : number_size(column);
+    }
+}
+
+/* ---- Gathering ----
+ *
+ * A spooled row is its numbers, as the array has them. In a table with text, they follow the size
+ * of the row's texts and those texts, each terminated. */
 
 static uint8_t *put_double(uint8_t *bytes, double value) {
     return p2_put_le(bytes, p2_load_bits(&value, WORD), WORD);
 }
 
-static bool spool_vertices(p2_npz_table *array, const p2_shape *shape, p2_error *error) {
-    uint8_t *bytes = p2_spool_extend(&array->vertices, shape->vertex_count * WORD, error);
-    for (size_t i = 0; bytes && i < shape->vertex_count; i++) {
-        bytes =
-            p2_put_le(bytes, p2_float_pair_bits(shape->vertices[i].y, shape->vertices[i].x), WORD);
-    }
-    array->vertex_count += shape->vertex_count;
-    return bytes != NULL;
-}
-
 static uint8_t *put_number(uint8_t *bytes, const p2_column *column, const void *row) {
-    p2_put_le(bytes, p2_cell_bits(column, row), WORD);
-    return bytes + column->size;
+    const void *cell = p2_cell(column, row);
+    return column->size == WORD ? p2_put_le(bytes, p2_load_bits(cell, WORD), WORD)
+           : column->size == sizeof(float)
+               ? p2_put_le(bytes, p2_load_bits(cell, sizeof(float)), sizeof(float))
+               : p2_put_le(bytes, p2_load_bits(cell, 1), 1);
 }
 
-static uint8_t *put_tail(uint8_t *bytes, const p2_selection *selection, const p2_log_state *state,
-                         p2_table table, const void *row) {
-    for (size_t i = 0; table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
-        const double *value = p2_selected_probe(selection, row, i);
-        bytes = put_double(bytes, value ? *value : (double)NAN);
+/* Puts where the vertices are, in their own spool. NULL after an error. */
+static uint8_t *put_vertices(uint8_t *bytes, p2_npz_table *array, const p2_shape *shape,
+                             p2_error *error) {
+    uint8_t *pairs = p2_spool_extend(&array->vertices, shape->vertex_count * WORD, error);
+    for (size_t i = 0; pairs && i < shape->vertex_count; i++) {
+        pairs =
+            p2_put_le(pairs, p2_float_pair_bits(shape->vertices[i].y, shape->vertices[i].x), WORD);
     }
-    return table == P2_TABLE_WORLD ? p2_put_le(bytes, state->hash, WORD) : bytes;
+    bytes = p2_put_le(p2_put_le(bytes, array->vertex_count, WORD), shape->vertex_count, WORD);
+    array->vertex_count += shape->vertex_count;
+    return pairs ? bytes : NULL;
 }
 
-/* It takes room for the most that the row can need, and gives back the rest. */
-static bool spool_row(p2_npz_table *array, const p2_selection *selection, const p2_log_state *state,
-                      p2_table table, const void *row, p2_error *error) {
-    const p2_column *columns = p2_table_specs[table].columns;
-    const size_t count = p2_shown_column_count(table);
-    const char *strings[P2_MAX_COLUMNS];
-    size_t room = lead_size(selection, table) + 2 * WORD * count + tail_size(selection, table);
-    for (size_t i = 0; i < count; i++) {
-        strings[i] = holds_text(&columns[i]) ? p2_cell_string(state, &columns[i], row) : NULL;
-        room += strings[i] ? strlen(strings[i]) * P2_CHARACTER_SIZE : 0;
-    }
-    uint8_t *start = p2_spool_extend(&array->rows, room, error);
-    if (!start) {
+static bool spool_numbers(p2_npz_table *array, const p2_selection *selection,
+                          const p2_log_state *state, p2_table table, const void *row,
+                          p2_error *error) {
+    uint8_t *bytes = p2_spool_extend(&array->rows, array->number_size, error);
+    if (!bytes) {
         return false;
     }
     const int64_t *run = selection->options.run;
-    uint8_t *bytes = p2_put_le(run ? p2_put_le(start, (uint64_t)*run, WORD) : start,
-                               (uint64_t)state->frame, WORD);
+    bytes = p2_put_le(run ? p2_put_le(bytes, (uint64_t)*run, WORD) : bytes, (uint64_t)state->frame,
+                      WORD);
     bytes = has_time(table) ? put_double(bytes, state->time) : bytes;
-    for (size_t i = 0; i < count; i++) {
-        if (strings[i]) {
-            size_t length = p2_npy_put_text(bytes + WORD, strings[i]);
-            bytes = p2_put_le(bytes, length, WORD) + length * P2_CHARACTER_SIZE;
-            array->widths[i] = length > array->widths[i] ? length : array->widths[i];
-        } else if (columns[i].type == P2_COLUMN_POINTS) {
-            const p2_shape *shape = p2_cell(&columns[i], row);
-            bytes =
-                p2_put_le(p2_put_le(bytes, array->vertex_count, WORD), shape->vertex_count, WORD);
-            if (!spool_vertices(array, shape, error)) {
-                return false;
-            }
-        } else {
-            bytes = put_number(bytes, &columns[i], row);
+    const p2_column *column = p2_table_specs[table].columns;
+    for (const p2_column *end = column + array->column_count; bytes && column < end; column++) {
+        if (column->type < P2_COLUMN_LABEL) {
+            bytes = put_number(bytes, column, row);
+        } else if (column->type == P2_COLUMN_POINTS) {
+            bytes = put_vertices(bytes, array, p2_cell(column, row), error);
         }
     }
-    p2_spool_retract(&array->rows,
-                     (size_t)(start + room - put_tail(bytes, selection, state, table, row)));
-    return true;
+    if (bytes && table == P2_TABLE_WORLD) {
+        p2_put_le(bytes, state->hash, WORD);
+    }
+    for (size_t i = 0; bytes && table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
+        const double *value = p2_selected_probe(selection, row, i);
+        bytes = put_double(bytes, value ? *value : (double)NAN);
+    }
+    return bytes != NULL;
+}
+
+static bool spool_texts(p2_npz_table *array, const p2_log_state *state, p2_table table,
+                        const void *row, p2_error *error) {
+    const p2_column *columns = p2_table_specs[table].columns;
+    const char *strings[P2_MAX_COLUMNS];
+    size_t count = 0;
+    size_t size = 0;
+    for (size_t i = 0; i < array->column_count; i++) {
+        if (holds_text(&columns[i])) {
+            const char *string = strings[count++] = p2_cell_string(state, &columns[i], row);
+            size_t bytes = strlen(string);
+            size_t length = bytes > array->widths[i] ? p2_npy_text_length(string) : 0;
+            array->widths[i] = length > array->widths[i] ? length : array->widths[i];
+            size += bytes + 1;
+        }
+    }
+    uint8_t *room = p2_spool_extend(&array->rows, WORD + size, error);
+    char *at = room ? (char *)p2_put_le(room, size, WORD) : NULL;
+    for (size_t i = 0; at && i < count; i++) {
+        at = stpcpy(at, strings[i]) + 1;
+    }
+    return at != NULL;
 }
 
 bool p2_npz_table_add(p2_npz_table *array, p2_selection *selection, const p2_log_state *state,
                       p2_table table, p2_error *error) {
+    if (array->number_size == 0) {
+        lay_out(array, selection, table);
+    }
     p2_rows rows;
     bool good = p2_select_rows(selection, state, table, &rows) || p2_fail_memory(error);
     for (size_t i = 0; good && i < rows.count; i++, array->row_count++) {
-        good = spool_row(array, selection, state, table, p2_row_at(&p2_table_specs[table], rows, i),
-                         error);
+        const void *row = p2_row_at(&p2_table_specs[table], rows, i);
+        good = (!array->has_text || spool_texts(array, state, table, row, error)) &&
+               spool_numbers(array, selection, state, table, row, error);
     }
     return good;
 }
@@ -161,57 +187,68 @@ static void describe(const p2_npz_table *array, const p2_selection *selection, p
     p2_text_add_char(type, ']');
 }
 
-/* Fills the rest of `room` with zeros. */
-static bool copy_bytes(p2_spool *spool, size_t size, size_t room, p2_npz_file *npz,
-                       p2_error *error) {
-    const uint8_t *from = p2_spool_read(spool, size, error);
-    uint8_t *to = from ? p2_npz_extend(npz, room, error) : NULL;
-    if (to) {
-        memcpy(to, from, size);
-        memset(to + size, 0, room - size);
-    }
-    return to != NULL;
-}
-
-static bool copy_all(p2_spool *spool, uint64_t size, p2_npz_file *npz, p2_error *error) {
-    bool good = true;
-    for (size_t piece = 0; good && size > 0; size -= piece) {
-        piece = size < COPY_BLOCK ? (size_t)size : COPY_BLOCK;
-        good = copy_bytes(spool, piece, piece, npz, error);
-    }
-    return good;
-}
-
-/* Numbers are copied in runs, between the texts. */
-static bool write_row(p2_npz_table *array, const p2_selection *selection, p2_table table,
-                      p2_npz_file *npz, p2_error *error) {
-    size_t numbers = lead_size(selection, table);
-    for (size_t i = 0, count = p2_shown_column_count(table); i < count; i++) {
-        const p2_column *column = &p2_table_specs[table].columns[i];
-        if (!holds_text(column)) {
-            numbers += number_size(column);
-            continue;
-        }
-        const uint8_t *length = copy_bytes(&array->rows, numbers, numbers, npz, error)
-                                    ? p2_spool_read(&array->rows, WORD, error)
-                                    : NULL;
-        if (!length ||
-            !copy_bytes(&array->rows, (size_t)p2_get_le(length, WORD) * P2_CHARACTER_SIZE,
-                        array->widths[i] * P2_CHARACTER_SIZE, npz, error)) {
+static bool copy_all(p2_spool *spool, p2_npz_file *npz, p2_error *error) {
+    for (uint64_t left = spool->size; left > 0;) {
+        size_t size = left < COPY_BLOCK ? (size_t)left : COPY_BLOCK;
+        const uint8_t *from = p2_spool_read(spool, size, error);
+        uint8_t *to = from ? p2_npz_extend(npz, size, error) : NULL;
+        if (!to) {
             return false;
         }
-        numbers = 0;
+        memcpy(to, from, size);
+        left -= size;
     }
-    numbers += tail_size(selection, table);
-    return copy_bytes(&array->rows, numbers, numbers, npz, error);
+    return true;
+}
+
+/* `to` is zeroed. Numbers are copied in runs, between the texts. */
+static void merge_row(uint8_t *to, const p2_npz_table *array, p2_table table, size_t lead,
+                      const char *text, const uint8_t *numbers) {
+    const uint8_t *end = numbers + array->number_size;
+    size_t run = lead;
+    for (size_t i = 0; i < array->column_count; i++) {
+        const p2_column *column = &p2_table_specs[table].columns[i];
+        if (!holds_text(column)) {
+            run += number_size(column);
+            continue;
+        }
+        memcpy(to, numbers, run);
+        p2_npy_put_text(to + run, text);
+        to += run + array->widths[i] * P2_CHARACTER_SIZE;
+        text += strlen(text) + 1;
+        numbers += run;
+        run = 0;
+    }
+    memcpy(to, numbers, (size_t)(end - numbers));
+}
+
+static bool write_rows_with_text(p2_npz_table *array, const p2_selection *selection, p2_table table,
+                                 p2_npz_file *npz, p2_error *error) {
+    size_t row_size = array->number_size;
+    for (size_t i = 0; i < array->column_count; i++) {
+        row_size += holds_text(&p2_table_specs[table].columns[i])
+                        ? array->widths[i] * P2_CHARACTER_SIZE
+                        : 0;
+    }
+    for (uint64_t i = 0; i < array->row_count; i++) {
+        const uint8_t *from = p2_spool_read(&array->rows, WORD, error);
+        size_t text_size = from ? (size_t)p2_get_le(from, WORD) : 0;
+        from = from ? p2_spool_read(&array->rows, text_size + array->number_size, error) : NULL;
+        uint8_t *to = from ? p2_npz_extend(npz, row_size, error) : NULL;
+        if (!to) {
+            return false;
+        }
+        merge_row(memset(to, 0, row_size), array, table, lead_size(selection, table),
+                  (const char *)from, from + text_size);
+    }
+    return true;
 }
 
 static bool write_vertices(p2_npz_table *array, p2_npz_file *npz, p2_error *error) {
     p2_npy_shape shape = {{array->vertex_count, 2}, 2};
     return p2_spool_rewind(&array->vertices, error) &&
            p2_npz_begin_array(npz, "fixture_vertices", "'<f4'", shape, error) &&
-           copy_all(&array->vertices, array->vertices.size, npz, error) &&
-           p2_npz_end_array(npz, error);
+           copy_all(&array->vertices, npz, error) && p2_npz_end_array(npz, error);
 }
 
 bool p2_npz_table_write(p2_npz_table *array, const p2_selection *selection, p2_table table,
@@ -225,11 +262,8 @@ bool p2_npz_table_write(p2_npz_table *array, const p2_selection *selection, p2_t
                 p2_npz_begin_array(npz, p2_table_name(table), type.data,
                                    (p2_npy_shape){{array->row_count}, 1}, error);
     p2_text_free(&type);
-    bool has_text = table != P2_TABLE_WORLD && table != P2_TABLE_PROBES;
-    good = good && (has_text || copy_all(&array->rows, array->rows.size, npz, error));
-    for (uint64_t i = 0; good && has_text && i < array->row_count; i++) {
-        good = write_row(array, selection, table, npz, error);
-    }
+    good = good && (array->has_text ? write_rows_with_text(array, selection, table, npz, error)
+                                    : copy_all(&array->rows, npz, error));
     return good && p2_npz_end_array(npz, error) &&
            (table != P2_TABLE_FIXTURES || write_vertices(array, npz, error));
 }

@@ -12,6 +12,9 @@
 typedef struct p2_npz_table {
     p2_spool rows, vertices;
     uint64_t row_count, vertex_count;
+    size_t column_count; /* of those that are shown */
+    size_t number_size;  /* the bytes of a row but for its text; 0 until the first addition */
+    bool has_text;
     size_t widths[P2_MAX_COLUMNS]; /* the longest text of each column, in characters */
 } p2_npz_table;
 

@@ -113,15 +113,15 @@ static bool list_moving(p2_selection *selection, const p2_log_state *state) {
 }
 
 static bool select_motions(p2_selection *selection, const p2_log_state *state, p2_rows *rows) {
-    const p2_table_spec *spec = &p2_table_specs[P2_TABLE_BODIES];
     if ((selection->moving_is_stale && !list_moving(selection, state)) ||
-        !p2_array_reserve(&selection->rows, selection->moving.count * spec->row_size)) {
+        !p2_array_reserve(&selection->rows, selection->moving.count * sizeof(p2_log_motion))) {
         return false;
     }
     p2_log_motion *chosen = (p2_log_motion *)selection->rows.items;
+    const p2_rows known = *rows;
     size_t count = 0;
     for (size_t i = 0, guess = 0; i < selection->moving.count; i++) {
-        const p2_log_motion *motion = p2_rows_find(spec, *rows, selection->moving.items[i], &guess);
+        const p2_log_motion *motion = p2_motions_find(known, selection->moving.items[i], &guess);
         if (motion) {
             chosen[count++] = *motion;
         }

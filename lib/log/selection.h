@@ -41,6 +41,13 @@ void p2_selection_advance(p2_selection *selection, const p2_log_state *state);
 bool p2_select_rows(p2_selection *selection, const p2_log_state *state, p2_table table,
                     p2_rows *rows);
 
+/* If not, p2_select_rows would give none. */
+static inline bool p2_may_select_rows(const p2_selection *selection, const p2_log_state *state,
+                                      p2_table table) {
+    bool shows_changes = p2_table_specs[table].kind == P2_KIND_DEFINITION && !selection->first;
+    return (shows_changes ? &state->changed : &state->all)->of[table].count > 0;
+}
+
 /* The value for that column of the probes table, or NULL if this run has no such probe. */
 static inline const double *p2_selected_probe(const p2_selection *selection, const void *row,
                                               size_t column) {

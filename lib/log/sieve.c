@@ -200,7 +200,6 @@ static bool is_wanted(const p2_log_tables *all, int64_t serial, size_t *guess) {
 
 /* As drop_unchanged, for the table on which a logged run spends its time. */
 static void drop_idle_motions(p2_sieve *sieve) {
-    static const p2_table_spec spec = {.row_size = sizeof(p2_log_motion)};
     const p2_log_tables *all = &sieve->store.state.all;
     const p2_rows known = ROWS(all->motions);
     const bool selects_all = sieve->header->settings.body_pattern_count == 0;
@@ -208,7 +207,7 @@ static void drop_idle_motions(p2_sieve *sieve) {
     size_t count = sieve->changes[P2_TABLE_BODIES].count;
     size_t kept = 0;
     for (size_t i = 0, body_guess = 0, guess = 0; i < count; i++) {
-        const p2_log_motion *old = p2_rows_find(&spec, known, motions[i].body, &guess);
+        const p2_log_motion *old = p2_motions_find(known, motions[i].body, &guess);
         if ((old && same_motion(old, &motions[i])) ||
             !((old && selects_all) || is_wanted(all, motions[i].body, &body_guess))) {
             continue;

@@ -1,12 +1,13 @@
 #include "log/spool.h"
 
 #include "base/path.h"
-#include "log/bytes.h"
+
+#include <string.h>
 
 #define FILE_NAME "a temporary file (in TMPDIR)"
 
 enum {
-    BUFFER_SIZE = 1 << 20
+    BUFFER_SIZE = 1 << 19 /* taken at once, since pages that are never touched cost nothing */
 };
 
 void p2_spool_free(p2_spool *spool) {
@@ -25,16 +26,10 @@ static bool spill(p2_spool *spool, p2_error *error) {
                            p2_fail_system(error, "write", FILE_NAME));
 }
 
-uint8_t *p2_spool_extend(p2_spool *spool, size_t size, p2_error *error) {
-    if (spool->buffer.count >= BUFFER_SIZE && !spill(spool, error)) {
-        return NULL;
-    }
-    spool->size += size;
-    uint8_t *room = p2_bytes_extend(&spool->buffer, size);
-    if (!room) {
-        p2_fail_memory(error);
-    }
-    return room;
+bool p2_spool_make_room(p2_spool *spool, size_t size, p2_error *error) {
+    return (spool->buffer.count == 0 || spill(spool, error)) &&
+           (p2_array_reserve(&spool->buffer, size < BUFFER_SIZE ? BUFFER_SIZE : size + 1) ||
+            p2_fail_memory(error));
 }
 
 bool p2_spool_rewind(p2_spool *spool, p2_error *error) {
@@ -45,7 +40,7 @@ bool p2_spool_rewind(p2_spool *spool, p2_error *error) {
                        p2_fail_system(error, "read", FILE_NAME));
 }
 
-static bool refill(p2_spool *spool, size_t size, p2_error *error) {
+bool p2_spool_refill(p2_spool *spool, size_t size, p2_error *error) {
     p2_byte_array *buffer = &spool->buffer;
     buffer->count -= spool->cursor;
     memmove(buffer->items, buffer->items + spool->cursor, buffer->count);
@@ -56,12 +51,4 @@ static bool refill(p2_spool *spool, size_t size, p2_error *error) {
     buffer->count +=
         fread(buffer->items + buffer->count, 1, buffer->capacity - buffer->count, spool->file);
     return buffer->count >= size || p2_fail_system(error, "read", FILE_NAME);
-}
-
-const uint8_t *p2_spool_read(p2_spool *spool, size_t size, p2_error *error) {
-    if (size > spool->buffer.count - spool->cursor && !refill(spool, size, error)) {
-        return NULL;
-    }
-    spool->cursor += size;
-    return spool->buffer.items + spool->cursor - size;
 }

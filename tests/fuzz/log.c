@@ -4,6 +4,7 @@
  * inflated contents or head, and then packs it again. */
 #include "log/chunk.h"
 #include "log/compare.h"
+#include "log/crc.h"
 #include "log/deflater.h"
 #include "log/output.h"
 #include "log/resampler.h"
