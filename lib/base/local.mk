@@ -9,7 +9,7 @@ libphys2d_a_SOURCES += \
 	lib/base/lanes.h \
 	lib/base/maths.h \
 	lib/base/name_table.c lib/base/name_table.h \
-	lib/base/number_format.c \
+	lib/base/number_format.c lib/base/number_format.h lib/base/number_format_floats.c \
 	lib/base/number_parse.c \
 	lib/base/number_text.h \
 	lib/base/output_file.c lib/base/output_file.h \

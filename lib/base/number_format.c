@@ -4,9 +4,9 @@
  * that is no wider than that interval, the interval holds at least one whole number and at most one
  * multiple of ten. The multiple is the answer if it is there, and otherwise the nearest whole
  * number is (Giulietti's Schubfach method). The measuring here is exact, and needs no tables. */
-#include <string.h>
+#include "base/number_format.h"
 
-#include "base/number_text.h"
+#include "base/hash.h"
 
 enum {
     LARGEST_WORD_POWER = 13,  /* of five, in 32 bits */
@@ -135,23 +135,16 @@ static inline uint64_t eight_digits(uint64_t value) {
     return (tens | (pairs - 10 * tens) << 8) + UINT64_C(0x3030303030303030);
 }
 
-static inline void store_characters(char *out, uint64_t characters) {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    characters = __builtin_bswap64(characters);
-#endif
-    memcpy(out, &characters, sizeof characters);
-}
-
 /* Writes exactly `count` digits, and may touch the seven bytes after them. */
 static inline char *write_digits(char *out, uint64_t value, int count) {
     for (int skipped = (count - 1) / 8 * 8; skipped > 0; skipped -= 8) {
         uint64_t unit = POWERS_OF_FIVE[skipped] << skipped;
-        store_characters(out, eight_digits(value / unit) >> 8 * (8 - (count - skipped)));
+        p2_store_characters(out, eight_digits(value / unit) >> 8 * (8 - (count - skipped)));
         out += count - skipped;
         count = skipped;
         value %= unit;
     }
-    store_characters(out, eight_digits(value) >> 8 * (8 - count));
+    p2_store_characters(out, eight_digits(value) >> 8 * (8 - count));
     return out + count;
 }
 
@@ -159,8 +152,8 @@ static inline char *write_digits(char *out, uint64_t value, int count) {
 static inline char *write_pointed(char *out, uint64_t digits, int count, int whole_count) {
     if (count <= 8) {
         uint64_t characters = eight_digits(digits) >> 8 * (8 - count);
-        store_characters(out, characters);
-        store_characters(out + whole_count + 1, characters >> 8 * whole_count);
+        p2_store_characters(out, characters);
+        p2_store_characters(out + whole_count + 1, characters >> 8 * whole_count);
     } else {
         write_digits(out + 1, digits, count);
         memmove(out, out + 1, (size_t)whole_count);
@@ -217,72 +210,8 @@ format_real(char *buffer, uint64_t bits, int fraction_bits, int exponent_bits) {
     return finish(buffer, write_decimal(out, number));
 }
 
-/* ---- Everyday floats, which are most of a dumped table ----
- *
- * From 2^-13 to 2^23 the same method fits one word of fixed point, gives seven to nine digits, and
- * needs no exponent and no branch. */
-
-enum {
-    LEAST_EVERYDAY_EXPONENT = -36,
-    FRACTION_BITS = 32,
-    LEADING_ONE = 1 << 23
-};
-
-#define TRIPLE(n) (0x303030 | (n) / 100 | (n) / 10 % 10 << 8 | (n) % 10 << 16)
-#define FIVE(n) TRIPLE(n), TRIPLE(n + 1), TRIPLE(n + 2), TRIPLE(n + 3), TRIPLE(n + 4)
-#define TWENTY(n) FIVE(n), FIVE(n + 5), FIVE(n + 10), FIVE(n + 15)
-#define HUNDRED(n) TWENTY(n), TWENTY(n + 20), TWENTY(n + 40), TWENTY(n + 60), TWENTY(n + 80)
-
-/* The three digits of each number below 1000, the first in the lowest byte. */
-static const uint32_t TRIPLES[] = {HUNDRED(0),   HUNDRED(100), HUNDRED(200), HUNDRED(300),
-                                   HUNDRED(400), HUNDRED(500), HUNDRED(600), HUNDRED(700),
-                                   HUNDRED(800), HUNDRED(900)};
-
-static inline char *write_everyday(char *out, uint64_t significand, int exponent) {
-    int decimals = (-exponent * 1233 >> 12) + 1;
-    uint64_t width = POWERS_OF_FIVE[decimals] << (FRACTION_BITS + exponent + decimals);
-    uint64_t middle = significand * width;
-    uint64_t reach = width / 2 - (significand & 1);
-    uint32_t tens = (uint32_t)((middle + reach) >> FRACTION_BITS) / 10 * 10;
-    uint32_t nearest =
-        (uint32_t)((middle + INT32_MAX + (middle >> FRACTION_BITS & 1)) >> FRACTION_BITS);
-    /* Masks stand for conditions, which no processor could predict here. */
-    uint32_t shorter = 0U - ((uint64_t)tens << FRACTION_BITS >= middle - reach);
-    uint32_t digits = nearest ^ ((nearest ^ tens) & shorter);
-
-    /* Sixteen digits, with zeros in front, from which both sides of the point are copied. */
-    const uint64_t zeros = UINT64_C(0x3030303030303030);
-    uint64_t millions = TRIPLES[digits / 1000000];
-    uint64_t last = millions >> 8 |
-                    (uint64_t)TRIPLES[digits / 1000 - digits / 1000000 * 1000] << 16 |
-                    (uint64_t)TRIPLES[digits % 1000] << 40;
-    char all[32] = "";
-    store_characters(all, zeros | millions << 56);
-    store_characters(all + 8, last);
-    int point = 16 - decimals;
-    int start = at_most(9 - (digits >= 10000000) - (digits >= 100000000), point - 1);
-    int end = 16 - (__builtin_clzll((last ^ zeros) << 1 | 1) + 1) / 8;
-    memcpy(out, all + start, 8);
-    out += point - start;
-    *out = '.';
-    memcpy(out + 1, all + point, 16);
-    return out + ((end - point + 1) & -(end > point));
-}
-
-__attribute__((noinline)) static size_t format_any_float(char *buffer, uint32_t bits) {
-    return format_real(buffer, bits, 23, 8);
-}
-
-size_t p2_format_float(char *buffer, float value) {
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    int exponent = (int)(bits >> 23 & 255) - 127 - 23;
-    if (exponent < LEAST_EVERYDAY_EXPONENT || exponent >= 0 || bits % LEADING_ONE == 0) {
-        return format_any_float(buffer, bits);
-    }
-    *buffer = '-';
-    return finish(
-        buffer, write_everyday(buffer + (bits >> 31), LEADING_ONE | bits % LEADING_ONE, exponent));
+size_t p2_format_any_float(char *buffer, float value) {
+    return format_real(buffer, p2_float_bits(value), 23, 8);
 }
 
 size_t p2_format_double(char *buffer, double value) {

@@ -20,6 +20,10 @@ size_t p2_format_double(char *buffer, double value);
 size_t p2_format_integer(char *buffer, int64_t value);
 size_t p2_format_unsigned(char *buffer, uint64_t value);
 
+/* Writes each float after the character `lead`, faster than one by one. The buffer needs room for
+ * that character and P2_NUMBER_CAPACITY bytes each. */
+size_t p2_format_floats(char *buffer, const float *values, size_t count, char lead);
+
 /* Reads the decimal number that starts the span, such as -12, .5, 3. or 1e-3, correctly rounded.
  * Returns the bytes that it took, or 0. It takes no spaces, hex, inf or nan; a number too large
  * for a double gives infinity. */

@@ -24,6 +24,7 @@ typedef struct text_sink {
     p2_text text, scratch;
     char lead[LEAD_ROOM]; /* what starts every row of this frame */
     size_t lead_length;
+    size_t float_runs[P2_MAX_COLUMNS]; /* see count_adjacent_floats */
 
     /* These are the background job's while it runs. */
     p2_background background;
@@ -67,11 +68,14 @@ static bool pass_on(text_sink *out, bool threaded, p2_error *error) {
 
 /* ---- Cells ---- */
 
-/* Letters, digits, the dot and the underscore: a bit for each character of ASCII. */
-static bool is_plain(unsigned char character) {
-    static const uint64_t plain[4] = {UINT64_C(0x03ff400000000000), UINT64_C(0x07fffffe87fffffe)};
-    return plain[character / 64] >> character % 64 & 1;
-}
+/* Letters, digits, the dot and the underscore need no quotes and no escapes. */
+#define PLAIN(c)                                                                                   \
+    ((((c) | 32) >= 'a' && ((c) | 32) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '.' ||       \
+     (c) == '_')
+#define PLAIN_4(c) PLAIN(c), PLAIN((c) + 1), PLAIN((c) + 2), PLAIN((c) + 3)
+#define PLAIN_16(c) PLAIN_4(c), PLAIN_4((c) + 4), PLAIN_4((c) + 8), PLAIN_4((c) + 12)
+static const bool is_plain[UINT8_MAX + 1] = {[32] = PLAIN_16(32), PLAIN_16(48), PLAIN_16(64),
+                                             PLAIN_16(80),        PLAIN_16(96), PLAIN_16(112)};
 
 /* Each of these two returns the end of what it wrote, or NULL for a cell that needs more care. */
 
@@ -79,8 +83,9 @@ static char *put_name(char *at, const char *name, bool json) {
     *at = '"';
     at += json;
     size_t length = 0;
-    for (; length < LONGEST_QUICK_NAME && is_plain((unsigned char)name[length]); length++) {
-        at[length] = name[length];
+    for (char next = *name; is_plain[(unsigned char)next] && length < LONGEST_QUICK_NAME;
+         next = name[++length]) {
+        at[length] = next;
     }
     at[length] = '"';
     return name[length] ? NULL : at + length + json;
@@ -158,6 +163,17 @@ static void set_lead(text_sink *out, const p2_log_state *state) {
     memmove(out->lead, out->lead + !out->json, out->lead_length);
 }
 
+/* The shown columns, from this one on, that are floats side by side in a row. */
+static size_t count_adjacent_floats(p2_table table, size_t first) {
+    const p2_column *columns = p2_table_specs[table].columns + first;
+    size_t count = 0;
+    while (first + count < p2_shown_column_count(table) && columns[count].type == P2_COLUMN_FLOAT &&
+           columns[count].offset == columns[0].offset + count * sizeof(float)) {
+        count++;
+    }
+    return count;
+}
+
 static void add_row(text_sink *out, const p2_log_state *state, p2_table table, const void *row) {
     const p2_table_spec *spec = &p2_table_specs[table];
     const bool json = out->json;
@@ -170,8 +186,9 @@ static void add_row(text_sink *out, const p2_log_state *state, p2_table table, c
     for (const p2_column *column = spec->columns;
          at && column < end && !(column->flags & P2_COLUMN_HIDDEN); column++) {
         if (!json && column->type == P2_COLUMN_FLOAT) { /* most cells, by the shortest way */
-            *at++ = ',';
-            at += p2_format_float(at, *(const float *)p2_cell(column, row));
+            size_t count = out->float_runs[column - spec->columns];
+            at += p2_format_floats(at, p2_cell(column, row), count, ',');
+            column += count - 1;
             continue;
         }
         char *start = put_key(at, column->name, json);
@@ -302,6 +319,9 @@ p2_sink *p2_text_sink_create(const p2_output_options *options, p2_output_file fi
     out->selection.options = *options;
     out->json = options->format == P2_FORMAT_JSONL;
     out->deflater.gzip = options->format == P2_FORMAT_CSV_GZ;
+    for (size_t i = 0; i < p2_shown_column_count(options->table); i++) {
+        out->float_runs[i] = count_adjacent_floats(options->table, i);
+    }
     out->background.pool = options->pool;
     out->file = file;
     return &out->sink;

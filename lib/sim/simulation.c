@@ -104,9 +104,10 @@ static bool step_particles(p2_simulation *simulation, int64_t frame) {
     p2_stage *stage = &simulation->stage;
     p2_error error;
     if (!p2_particles_step(stage->particles, frame, &error)) {
-        p2_scene_report(stage->instance->scene, stage->diagnostics, P2_SEVERITY_ERROR,
-                        stage->instance->systems.items[0].place, "at frame %" PRId64 ": %s", frame,
-                        error.message);
+        p2_scene_report(
+            stage->instance->scene, stage->diagnostics, P2_SEVERITY_ERROR,
+            stage->instance->systems.items[p2_particles_failed_system(stage->particles)].place,
+            "at frame %" PRId64 ": %s", frame, error.message);
         return false;
     }
     int32_t group = p2_particles_nonfinite_group(stage->particles);

@@ -388,13 +388,13 @@ static void remember(p2_evaluator *self, p2_glossary *glossary, const p2_mention
                            p2_memo_set(&glossary->indices, key, glossary->meanings.count - 1));
 }
 
-static p2_meaning check_role(p2_evaluator *self, p2_place place, p2_meaning meaning) {
-    if (meaning.role == P2_NONE || (self->closure && (self->closure->roles >> meaning.role & 1U))) {
-        return meaning;
+static void check_role(p2_evaluator *self, p2_place place, p2_meaning *meaning) {
+    int role = meaning->role;
+    if (role != P2_NONE && !(self->closure && (self->closure->roles >> role & 1U))) {
+        p2_reject(self, place, "'%s' is known only under %s", role_names[role],
+                  role == P2_ROLE_EACH ? "the key 'each'" : "a 'touch' or 'separate' trigger");
+        *meaning = p2_no_meaning;
     }
-    p2_reject(self, place, "'%s' is known only under %s", role_names[meaning.role],
-              meaning.role == P2_ROLE_EACH ? "the key 'each'" : "a 'touch' or 'separate' trigger");
-    return p2_no_meaning;
 }
 
 bool p2_recall_meaning(p2_evaluator *self, uint64_t key, p2_place place, p2_meaning *meaning) {
@@ -403,7 +403,8 @@ bool p2_recall_meaning(p2_evaluator *self, uint64_t key, p2_place place, p2_mean
     if (!glossary || !p2_memo_find(&glossary->indices, key, &index)) {
         return false;
     }
-    *meaning = check_role(self, place, glossary->meanings.items[index]);
+    *meaning = glossary->meanings.items[index];
+    check_role(self, place, meaning);
     return true;
 }
 
@@ -418,7 +419,8 @@ p2_meaning p2_resolve(p2_evaluator *self, const p2_mention *mention) {
     if (glossary && recurs && is_settled && !mention->vague && !self->muted) {
         remember(self, glossary, mention, &meaning);
     }
-    return check_role(self, mention->place, meaning);
+    check_role(self, mention->place, &meaning);
+    return meaning;
 }
 
 p2_reference p2_host_reference(const p2_evaluator *self, const p2_meaning *meaning) {
