@@ -70,7 +70,7 @@ typedef struct match {
     unsigned symbol, extra, extra_bits;
 } match;
 
-static match match_of(size_t length) {
+static inline match match_of(size_t length) {
     if (length == LONGEST_MATCH) {
         return (match){SYMBOL_COUNT - 1, 0, 0};
     }
@@ -131,6 +131,20 @@ static void count_symbols(block *work) {
 
 /* ---- Huffman codes ---- */
 
+/* A stable sort by one byte. */
+static void sort_by_byte(const uint32_t *from, uint32_t *to, size_t count, unsigned shift) {
+    uint16_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        starts[(uint8_t)(from[i] >> shift) + 1]++;
+    }
+    for (size_t digit = 1, sum = 0; digit <= UINT8_MAX; digit++) {
+        starts[digit] = (uint16_t)(sum += starts[digit]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[starts[(uint8_t)(from[i] >> shift)]++] = from[i];
+    }
+}
+
 /* Each symbol that occurs, below its count; rarest first. Returns how many there are. */
 static size_t rank_symbols(const block *work, uint32_t ranks[SYMBOL_COUNT]) {
     size_t count = 0;
@@ -138,16 +152,9 @@ static size_t rank_symbols(const block *work, uint32_t ranks[SYMBOL_COUNT]) {
         ranks[count] = work->counts[symbol] << 16 | symbol;
         count += work->counts[symbol] > 0;
     }
-    for (size_t gap = 40; gap > 0; gap /= 3) {
-        for (size_t i = gap; i < count; i++) {
-            uint32_t moving = ranks[i];
-            size_t place = i;
-            for (; place >= gap && ranks[place - gap] > moving; place -= gap) {
-                ranks[place] = ranks[place - gap];
-            }
-            ranks[place] = moving;
-        }
-    }
+    uint32_t spare[SYMBOL_COUNT];
+    sort_by_byte(ranks, spare, count, 16);
+    sort_by_byte(spare, ranks, count, 24);
     return count;
 }
 
@@ -162,9 +169,11 @@ static bool try_lengths(block *work, const uint32_t *ranks, size_t count, uint32
     size_t root = 2 * count - 2;
     for (size_t made = count, leaf = 0, inner = count; made <= root; made++) {
         for (int child = 0; child < 2; child++) {
-            size_t node = leaf < count && (inner == made || weights[leaf] <= weights[inner])
-                              ? leaf++
-                              : inner++;
+            bool takes_leaf =
+                (leaf < count) & ((inner == made) | (weights[leaf] <= weights[inner]));
+            size_t node = takes_leaf ? leaf : inner;
+            leaf += takes_leaf;
+            inner += !takes_leaf;
             weights[made] += weights[node];
             links[node] = (uint16_t)made;
         }

@@ -162,8 +162,25 @@ static void mark_held_touches(p2_world *world, const p2_bundle *bundle) {
     }
 }
 
-static int32_t take(p2_world *world, const p2_meeting *meeting, bool sensor) {
-    int32_t id = p2_touch_find(world, meeting->fixture_a, meeting->fixture_b, P2_NONE);
+/* A fixture lists its latest touch first. */
+static bool has_new_touch(const p2_world *world, int32_t fixture) {
+    int32_t first = p2_fixture_at(world, fixture)->first_touch;
+    return first != P2_NONE && world->touch_marks.items[first].began;
+}
+
+static int32_t find(const p2_world *world, const p2_meeting *meeting) {
+    return p2_touch_find(world, meeting->fixture_a, meeting->fixture_b, P2_NONE);
+}
+
+/* For fixtures that did not touch before this step. */
+static int32_t find_new(const p2_world *world, const p2_meeting *meeting) {
+    return has_new_touch(world, meeting->fixture_a) && has_new_touch(world, meeting->fixture_b)
+               ? find(world, meeting)
+               : P2_NONE;
+}
+
+/* `id` is their touch, if they have one. */
+static int32_t take(p2_world *world, const p2_meeting *meeting, int32_t id, bool sensor) {
     if (id == P2_NONE) {
         id = p2_touch_begin(world, meeting, sensor);
     } else if (world->touch_marks.items[id].began) {
@@ -186,11 +203,12 @@ void p2_take_meetings(p2_world *world) {
         fetch_for_meetings(world, bundle);
         mark_held_touches(world, bundle);
         for (size_t k = 0; k < bundle->impacts.count; k++) {
-            take(world, &bundle->impacts.items[k], false);
+            take(world, &bundle->impacts.items[k], find(world, &bundle->impacts.items[k]), false);
         }
         for (size_t k = 0; k < bundle->meetings.count; k++) {
             const p2_pair_meeting *found = &bundle->meetings.items[k];
-            bundle->pairs.items[found->pair].touch = take(world, &found->meeting, false);
+            bundle->pairs.items[found->pair].touch =
+                take(world, &found->meeting, find_new(world, &found->meeting), false);
         }
     }
 }
@@ -209,7 +227,7 @@ static void sense(p2_world *world, const p2_part *a, const p2_part *b) {
             p2_sub(velocity_at(world, a->body, point), velocity_at(world, b->body, point));
         p2_meeting meeting = {
             a->fixture, b->fixture, point, gap.normal, p2_max(p2_dot(closing, gap.normal), 0), 0};
-        take(world, &meeting, true);
+        take(world, &meeting, find(world, &meeting), true);
     }
 }
 

@@ -1,5 +1,12 @@
 #include "rigid/touches.h"
 
+#include <string.h>
+
+enum {
+    FEW_EVENTS = 8,
+    RANGE_COUNT = 1024
+};
+
 int32_t p2_touch_find(const p2_world *world, int32_t fixture_a, int32_t fixture_b, int32_t hint) {
     if ((size_t)hint < world->touches.count &&
         p2_touch_joins(p2_touch_at(world, hint), fixture_a, fixture_b)) {
@@ -134,9 +141,52 @@ static int compare_events(const void *first, const void *second) {
     return (order > 0) - (order < 0);
 }
 
-void p2_sort_contact_events(p2_world *world) {
-    if (world->events.count > 1) {
-        qsort(world->events.items, world->events.count, sizeof *world->events.items,
-              compare_events);
+static void sort_by_comparing(p2_contact_event *events, size_t count) {
+    if (count > FEW_EVENTS) {
+        qsort(events, count, sizeof *events, compare_events);
+        return;
     }
+    for (size_t i = 1; i < count; i++) {
+        for (size_t place = i; place > 0 && compare_events(&events[place - 1], &events[place]) > 0;
+             place--) {
+            p2_contact_event later = events[place - 1];
+            events[place - 1] = events[place];
+            events[place] = later;
+        }
+    }
+}
+
+/* Deals the events into ranges of their body a, which leaves few to compare. */
+static void sort_by_dealing(const p2_contact_event *from, p2_contact_event *to, size_t count,
+                            int64_t body_count) {
+    unsigned shift = 0;
+    while (body_count >> shift >= RANGE_COUNT) {
+        shift++;
+    }
+    uint32_t ends[RANGE_COUNT + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        ends[(from[i].body_a >> shift) + 1]++;
+    }
+    for (size_t range = 1; range < RANGE_COUNT; range++) {
+        ends[range] += ends[range - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[ends[from[i].body_a >> shift]++] = from[i];
+    }
+    for (size_t start = 0; start < count;) {
+        size_t end = ends[to[start].body_a >> shift];
+        sort_by_comparing(to + start, end - start);
+        start = end;
+    }
+}
+
+void p2_sort_contact_events(p2_world *world) {
+    size_t count = world->events.count;
+    if (count <= FEW_EVENTS || !p2_array_reserve(&world->events, 2 * count)) {
+        sort_by_comparing(world->events.items, count);
+        return;
+    }
+    p2_contact_event *events = world->events.items;
+    sort_by_dealing(memcpy(events + count, events, count * sizeof *events), events, count,
+                    world->bodies.created);
 }
