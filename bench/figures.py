@@ -167,9 +167,14 @@ class Sections:
     def log(self) -> Figures:
         """the log's cost in time, and the size of its bodies table"""
         logged = self._run("drum", threads=0, log="drum.p2log")
-        jobs = logged, self._run("drum", threads=0)
-        title = "Default log / --no-log, seconds of the whole run"
-        yield Figure(title, "drum", jobs, quotient(*jobs, "wall_seconds"), at_most(1.4))
+        unlogged = self._run("drum", threads=0)
+        for kind, timed, target in (
+            ("a new file", logged, at_most(1.4)),
+            ("over an earlier one", replace(logged, replaces=True, after=(logged,)), None),
+        ):
+            title = f"Default log, {kind} / --no-log, seconds of the whole run"
+            jobs = timed, unlogged
+            yield Figure(title, "drum", jobs, quotient(*jobs, "wall_seconds"), target)
         for name, key, most in ("exact", "", 60), ("0.0001", ", precision: 0.0001", 30):
             scene = self._scratch / f"drum-{name}.yaml"
             section = f"{{tables: [bodies]{key}}}"

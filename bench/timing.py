@@ -20,6 +20,7 @@ class Job:
 
     words: tuple[str, ...]
     output: str = ""  # the file or folder that it makes
+    replaces: bool = False  # the file that an earlier job made, and so waits for the disk
     stdin: str = ""
     discards: bool = False  # what it prints
     processors: int = 0  # pins it to this many
@@ -58,6 +59,8 @@ class Stopwatch:
         output = self.folder / job.output
         if job.output and output.is_dir():
             shutil.rmtree(output)
+        elif job.output and not job.replaces:
+            output.unlink(missing_ok=True)
         status, text, messages, sample = self._spawn(job)
         if status not in (0, 1):
             sys.exit(f"bench: {' '.join(job.words)} ended with status {status}\n{messages}")

@@ -63,7 +63,6 @@ static bool start(p2_deflater *deflater) {
     }
     deflater->created = deflater->started = true;
     deflater->input_size = 0;
-
     deflater->holds_input = false;
     return true;
 }
@@ -90,7 +89,6 @@ bool p2_deflater_add(p2_deflater *deflater, const void *data, size_t size, p2_co
     }
     deflater->input_size += size;
     if (size > 0 && !deflater->gzip) {
-
         if (content == P2_CONTENT_PLANE && size >= LEAST_QUICK_PLANE) {
             return add_plane(deflater, data, size);
         }

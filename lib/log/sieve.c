@@ -153,13 +153,17 @@ static bool take_definitions(p2_sieve *sieve, const p2_frame *frame, bool whole)
 
 /* ---- Motions ---- */
 
+static void swap_motions(p2_sieve *sieve) {
+    p2_row_array spare = sieve->changes[P2_TABLE_BODIES];
+    sieve->changes[P2_TABLE_BODIES] = sieve->motions;
+    sieve->motions = spare;
+}
+
 /* Leaves the latest of each body as the table's changes. */
 static bool collect_motions(p2_sieve *sieve) {
     bool good = true;
     if (sieve->motions_are_sorted) {
-        p2_row_array spare = sieve->changes[P2_TABLE_BODIES];
-        sieve->changes[P2_TABLE_BODIES] = sieve->motions;
-        sieve->motions = spare;
+        swap_motions(sieve);
     } else {
         good = copy_rows(sieve, P2_TABLE_BODIES, p2_rows_of(&sieve->motions));
     }
@@ -182,6 +186,10 @@ static bool queue_motions(p2_sieve *sieve, p2_rows rows) {
         }
     }
     sieve->motions_are_sorted = sieve->motions.count == 0;
+    if (sieve->motions_are_sorted) { /* the last sample's array is free, and in the cache */
+        swap_motions(sieve);
+        sieve->motions.count = 0;
+    }
     return !keeps(sieve, P2_TABLE_BODIES) ||
            (sieve->motions_are_sorted
                 ? p2_rows_append_sorted(spec, &sieve->motions, rows, &sieve->scratch)

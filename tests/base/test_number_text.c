@@ -98,6 +98,15 @@ static void the_layout_is_plain_for_everyday_sizes(void **state) {
     }
 }
 
+static void floats_in_a_row_each_follow_their_lead(void **state) {
+    (void)state;
+    const float values[] = {-1234.5677F, 0, 1e-20F, 0.00025F, 2, 8388607.5F, -INFINITY, 300};
+    char text[P2_COUNT_OF(values) * (1 + P2_NUMBER_CAPACITY)];
+    size_t length = p2_format_floats(text, values, P2_COUNT_OF(values), ';');
+    assert_string_equal(text, ";-1234.5677;0;1e-20;0.00025;2;8388607.5;-inf;300");
+    assert_int_equal(length, strlen(text));
+}
+
 static void integers_round_trip(void **state) {
     (void)state;
     p2_test_random random = {2};
@@ -173,6 +182,7 @@ int p2_test_number_text(void) {
         cmocka_unit_test(random_numbers_get_their_shortest_text),
         cmocka_unit_test(powers_of_two_and_their_neighbours_do_too),
         cmocka_unit_test(the_layout_is_plain_for_everyday_sizes),
+        cmocka_unit_test(floats_in_a_row_each_follow_their_lead),
         cmocka_unit_test(integers_round_trip),
         cmocka_unit_test(reading_rounds_as_strtod_does),
         cmocka_unit_test(a_far_digit_breaks_a_tie),

@@ -31,3 +31,18 @@ def test_a_sensor_is_entered_and_left_without_an_impulse(phys2d):
         ("enter", 4, 0),
         ("leave", 9, 0),
     ]
+
+
+def test_many_events_of_a_frame_are_in_order_of_creation(phys2d):
+    """Enough bodies that several share a range of the engine's sort, in shuffled places."""
+    scene = """
+    bodies:
+      - {name: b0, type: static, fixtures: [{size: [4000, 1], center: [2000, -1]}]}
+      - repeat: {i: 1500}
+        name: "b{i + 1}"
+        position: [(i * 7 % 1500) * 1.5 + (i * 7 % 2) * -0.5 + 1, 0]
+    """
+    rows = Run(phys2d, in_space(scene, frames=1)).table("contacts")
+    pairs = [(int(row["body_a"][1:]), int(row["body_b"][1:])) for row in rows]
+    assert len(pairs) == 1500 + 750
+    assert pairs == sorted(set(pairs))

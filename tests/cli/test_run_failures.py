@@ -184,3 +184,13 @@ def test_writing_over_an_input_is_refused(phys2d, write, folder, options, victim
     before = {path: path.read_bytes() for path in folder.iterdir()}
     assert f"would replace {victim}" in phys2d.run(*options, status=2).stderr
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_failing_particle_system_is_the_one_pointed_at(phys2d):
+    scene = """
+    world: {frames: 1}
+    particles:
+      - {radius: 0.1, groups: [{shape: box, size: [1, 1]}]}
+      - {radius: 0.1, groups: [{shape: box, size: [0.1, 0.1], stride: 0.001}]}
+    """
+    assert "scene.yaml:4:" in Run(phys2d, scene, status=2).messages
