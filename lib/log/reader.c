@@ -1,8 +1,8 @@
 #include "log/reader.h"
 
 #include "base/input_file.h"
-#include "log/decoder.h"
-#include "log/log_file.h"
+#include "log/p2log/decoder.h"
+#include "log/p2log/log_file.h"
 #include "log/store.h"
 
 struct p2_log_reader {

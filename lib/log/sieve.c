@@ -1,6 +1,6 @@
 #include "log/sieve.h"
 
-#include "log/predictor.h"
+#include "log/p2log/predictor.h"
 #include "log/selection.h"
 
 #define ROWS(span) ((p2_rows){(span).items, (span).count})

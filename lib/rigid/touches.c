@@ -182,7 +182,8 @@ static void sort_by_dealing(const p2_contact_event *from, p2_contact_event *to, 
 
 void p2_sort_contact_events(p2_world *world) {
     size_t count = world->events.count;
-    if (count <= FEW_EVENTS || !p2_array_reserve(&world->events, 2 * count)) {
+    if (count <= FEW_EVENTS ||
+        !p2_world_check(world, p2_array_reserve(&world->events, 2 * count))) {
         sort_by_comparing(world->events.items, count);
         return;
     }

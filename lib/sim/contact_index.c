@@ -6,10 +6,10 @@
 #include "base/search.h"
 #include "sim/distinct.h"
 
-typedef struct p2_index_entry {
+typedef struct indexed_name {
     uint64_t name_hash;
     int32_t start;
-} p2_index_entry;
+} indexed_name;
 
 size_t p2_contact_run_end(const p2_contact_event *contacts, size_t count, size_t start) {
     size_t end = start + 1;
@@ -23,13 +23,13 @@ size_t p2_contact_run_end(const p2_contact_event *contacts, size_t count, size_t
 static bool add_entry(p2_contact_index *index, const p2_registry *registry, int64_t body,
                       size_t start) {
     const char *name = p2_registry_name(registry, P2_OBJECT_BODY, body);
-    p2_index_entry entry = {p2_hash_bytes(0, name, strlen(name)), (int32_t)start};
+    indexed_name entry = {p2_hash_bytes(0, name, strlen(name)), (int32_t)start};
     return p2_array_push(&index->entries, entry);
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const p2_index_entry *a = first;
-    const p2_index_entry *b = second;
+    const indexed_name *a = first;
+    const indexed_name *b = second;
     return (a->name_hash > b->name_hash) - (a->name_hash < b->name_hash);
 }
 
@@ -43,17 +43,17 @@ bool p2_contact_index_build(p2_contact_index *index, const p2_registry *registry
         }
     }
     if (index->entries.count > 0) {
-        qsort(index->entries.items, index->entries.count, sizeof(p2_index_entry), compare_entries);
+        qsort(index->entries.items, index->entries.count, sizeof(indexed_name), compare_entries);
     }
     return true;
 }
 
 static bool hash_is_below(const void *entry, const void *hash) {
-    return ((const p2_index_entry *)entry)->name_hash < *(const uint64_t *)hash;
+    return ((const indexed_name *)entry)->name_hash < *(const uint64_t *)hash;
 }
 
 static bool hash_is_at_most(const void *entry, const void *hash) {
-    return ((const p2_index_entry *)entry)->name_hash <= *(const uint64_t *)hash;
+    return ((const indexed_name *)entry)->name_hash <= *(const uint64_t *)hash;
 }
 
 /* Counts the entries of a name, which is a body's, or has its body's before one of its dots. It

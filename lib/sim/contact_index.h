@@ -8,7 +8,7 @@
 
 /* Zeroed, it is empty and valid. */
 typedef struct p2_contact_index {
-    P2_ARRAY(struct p2_index_entry) entries;
+    P2_ARRAY(struct indexed_name) entries;
     p2_int_array starts; /* the last answer */
 } p2_contact_index;
 

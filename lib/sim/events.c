@@ -33,17 +33,17 @@ static bool try_each(p2_events *events, p2_stage *stage, p2_event *event,
 }
 
 static bool try_pairs(p2_events *events, p2_stage *stage, p2_event *event, p2_moment moment) {
-    p2_meetings *meetings = &events->meetings;
-    if (meetings->contacts.count == 0) {
+    p2_trigger_pairs *pairs = &events->pairs;
+    if (pairs->contacts.count == 0) {
         return true;
     }
-    bool ok = p2_meetings_find(meetings, stage, event);
+    bool ok = p2_trigger_pairs_find(pairs, stage, event);
     stage->out_of_memory |= !ok;
-    for (size_t i = 0; ok && i < meetings->found.count && may_fire(stage, event); i++) {
-        const p2_meeting *meeting = &meetings->found.items[i];
-        if (meeting->fires) {
-            moment.bodies[P2_ROLE_FIRST] = matched(meeting->first);
-            moment.bodies[P2_ROLE_SECOND] = matched(meeting->second);
+    for (size_t i = 0; ok && i < pairs->found.count && may_fire(stage, event); i++) {
+        const p2_trigger_pair *pair = &pairs->found.items[i];
+        if (pair->fires) {
+            moment.bodies[P2_ROLE_FIRST] = matched(pair->first);
+            moment.bodies[P2_ROLE_SECOND] = matched(pair->second);
             ok = event->has_each ? try_each(events, stage, event, &event->each, moment)
                                  : p2_event_try(stage->instance, event, &moment);
         }
@@ -95,6 +95,6 @@ bool p2_events_fire(p2_events *events, p2_stage *stage) {
 }
 
 void p2_events_free(p2_events *events) {
-    p2_meetings_free(&events->meetings);
+    p2_trigger_pairs_free(&events->pairs);
     p2_array_free(&events->bodies);
 }

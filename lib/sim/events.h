@@ -8,7 +8,7 @@
 typedef struct p2_events {
     int64_t next_frame; /* nothing is due before it */
     int64_t tidy_frame; /* when unused patterns are next forgotten */
-    p2_meetings meetings;
+    p2_trigger_pairs pairs;
     p2_handle_array bodies; /* scratch memory */
 } p2_events;
 

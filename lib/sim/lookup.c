@@ -16,7 +16,7 @@ struct p2_matches {
     uint64_t pruned_version, fixture_renames;
 };
 
-struct p2_selection {
+struct p2_pattern_memory {
     char *pattern;
     char *body_pattern; /* what comes before the last dot, or NULL */
     p2_matches of[P2_OBJECT_KIND_COUNT];
@@ -25,7 +25,7 @@ struct p2_selection {
 };
 
 typedef struct p2_symbol_memory {
-    p2_selection *selection;
+    p2_pattern_memory *selection;
     /* An id holds while its version is the registry's. */
     int32_t ids[P2_OBJECT_KIND_COUNT];
     uint64_t versions[P2_OBJECT_KIND_COUNT];
@@ -103,7 +103,7 @@ int32_t p2_lookup_name(p2_lookup *lookup, p2_object_kind kind, const p2_referenc
 
 /* ---- Patterns ---- */
 
-static void free_selection(p2_selection *selection) {
+static void free_selection(p2_pattern_memory *selection) {
     if (!selection) {
         return;
     }
@@ -118,10 +118,10 @@ static void free_selection(p2_selection *selection) {
     free(selection);
 }
 
-static p2_selection *add_selection(p2_lookup *lookup, const char *pattern) {
+static p2_pattern_memory *add_selection(p2_lookup *lookup, const char *pattern) {
     const char *dot = strrchr(pattern, '.');
     int32_t place = (int32_t)lookup->selections.count;
-    p2_selection *selection = calloc(1, sizeof *selection);
+    p2_pattern_memory *selection = calloc(1, sizeof *selection);
     if (selection) {
         selection->pattern = strdup(pattern);
         selection->body_pattern = dot ? strndup(pattern, (size_t)(dot - pattern)) : NULL;
@@ -137,14 +137,14 @@ static p2_selection *add_selection(p2_lookup *lookup, const char *pattern) {
     return selection;
 }
 
-static p2_selection *selection_of(p2_lookup *lookup, const p2_reference *pattern) {
+static p2_pattern_memory *selection_of(p2_lookup *lookup, const p2_reference *pattern) {
     p2_symbol_memory *memory = memory_of(lookup, pattern);
     if (memory && memory->selection) {
         return memory->selection;
     }
     int32_t place = p2_name_table_find(&lookup->patterns, pattern->text);
-    p2_selection *selection = place == P2_NO_NAME ? add_selection(lookup, pattern->text)
-                                                  : lookup->selections.items[place];
+    p2_pattern_memory *selection = place == P2_NO_NAME ? add_selection(lookup, pattern->text)
+                                                       : lookup->selections.items[place];
     if (selection) {
         selection->used = true;
         if (memory) {
@@ -155,12 +155,13 @@ static p2_selection *selection_of(p2_lookup *lookup, const p2_reference *pattern
     return selection;
 }
 
-static bool matches_fixture(const p2_selection *selection, const char *body, const char *fixture) {
+static bool matches_fixture(const p2_pattern_memory *selection, const char *body,
+                            const char *fixture) {
     return selection->body_pattern && p2_pattern_matches(selection->body_pattern, body) &&
            p2_pattern_matches(selection->pattern + strlen(selection->body_pattern) + 1, fixture);
 }
 
-static bool matches_object(const p2_lookup *lookup, const p2_selection *selection,
+static bool matches_object(const p2_lookup *lookup, const p2_pattern_memory *selection,
                            const p2_matches *found, p2_object_kind kind, int32_t id) {
     const char *name = name_of(lookup, kind, id);
     if (kind != P2_OBJECT_FIXTURE || found == &selection->local) {
@@ -170,8 +171,8 @@ static bool matches_object(const p2_lookup *lookup, const p2_selection *selectio
     return matches_fixture(selection, name_of(lookup, P2_OBJECT_BODY, body), name);
 }
 
-static bool try_newcomers(const p2_lookup *lookup, const p2_selection *selection, p2_matches *found,
-                          p2_object_kind kind) {
+static bool try_newcomers(const p2_lookup *lookup, const p2_pattern_memory *selection,
+                          p2_matches *found, p2_object_kind kind) {
     const p2_roster *roster = &lookup->registry->rosters[kind];
     while (found->flags.count <= roster->entries.count / 8) {
         if (!p2_array_push(&found->flags, 0)) {
@@ -197,7 +198,7 @@ static bool try_newcomers(const p2_lookup *lookup, const p2_selection *selection
 }
 
 /* Afterwards the flags of all living objects are right, and the last member, if any, lives. */
-static bool catch_up(p2_lookup *lookup, const p2_selection *selection, p2_matches *found,
+static bool catch_up(p2_lookup *lookup, const p2_pattern_memory *selection, p2_matches *found,
                      p2_object_kind kind) {
     const p2_roster *roster = &lookup->registry->rosters[kind];
     p2_handle_array *members = &found->members;
@@ -229,7 +230,7 @@ p2_target p2_lookup_target(p2_lookup *lookup, p2_object_kind kind, const p2_refe
         return target;
     }
     bool is_local = reference->body != P2_NONE;
-    p2_selection *selection = selection_of(lookup, reference);
+    p2_pattern_memory *selection = selection_of(lookup, reference);
     if (!selection ||
         (kind == P2_OBJECT_FIXTURE ? !is_local && !selection->body_pattern : is_local)) {
         return target;
@@ -307,7 +308,7 @@ bool p2_reference_matches(p2_lookup *lookup, const p2_reference *reference, cons
         return reference->is_pattern ? p2_pattern_matches(text, body) : strcmp(text, body) == 0;
     }
     if (reference->is_pattern) {
-        const p2_selection *selection = selection_of(lookup, reference);
+        const p2_pattern_memory *selection = selection_of(lookup, reference);
         return selection && matches_fixture(selection, body, fixture);
     }
     size_t length = strlen(body);
@@ -318,7 +319,7 @@ bool p2_reference_matches(p2_lookup *lookup, const p2_reference *reference, cons
 void p2_lookup_tidy(p2_lookup *lookup) {
     size_t kept = 0;
     for (size_t i = 0; i < lookup->selections.count; i++) {
-        p2_selection *selection = lookup->selections.items[i];
+        p2_pattern_memory *selection = lookup->selections.items[i];
         if (!selection->has_symbol && !selection->used) {
             p2_name_table_remove(&lookup->patterns, selection->pattern);
             free_selection(selection);

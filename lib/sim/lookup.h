@@ -6,7 +6,7 @@
 #include "rigid/world.h"
 #include "sim/registry.h"
 
-typedef struct p2_selection p2_selection;
+typedef struct p2_pattern_memory p2_pattern_memory;
 typedef struct p2_matches p2_matches;
 
 /* Zeroed but for the first two fields, which are borrowed, it is ready. */
@@ -14,7 +14,7 @@ typedef struct p2_lookup {
     const p2_registry *registry;
     const p2_world *world;
     P2_ARRAY(struct p2_symbol_memory) symbols;
-    P2_ARRAY(p2_selection *) selections;
+    P2_ARRAY(p2_pattern_memory *) selections;
     p2_name_table patterns; /* to places in `selections` */
     bool out_of_memory;     /* an answer has been "nothing" for want of memory */
 } p2_lookup;

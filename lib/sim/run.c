@@ -93,12 +93,11 @@ static bool write_frame(p2_run *run, p2_frame *frame, bool sampled) {
 
 static bool log_frame(p2_run *run) {
     p2_stage *stage = &run->simulation->stage;
-    const p2_meetings *meetings = &run->simulation->events.meetings;
+    const p2_trigger_pairs *pairs = &run->simulation->events.pairs;
     bool first = run->summary.frames < 0;
     p2_frame frame = {0};
     if (!p2_gather_changes(&run->rows, stage, first, &frame) ||
-        !p2_gather_contacts(&run->rows, meetings->contacts.items, meetings->contacts.count,
-                            &frame)) {
+        !p2_gather_contacts(&run->rows, pairs->contacts.items, pairs->contacts.count, &frame)) {
         return fail_memory(run);
     }
     bool ok = write_frame(run, &frame, p2_recorder_samples(run->recorder, stage->frame));

@@ -129,14 +129,14 @@ static bool break_joints(p2_stage *stage, const p2_step_report *report) {
 
 static bool take_report(p2_simulation *simulation, const p2_step_report *report) {
     p2_stage *stage = &simulation->stage;
-    p2_meetings *meetings = &simulation->events.meetings;
+    p2_trigger_pairs *pairs = &simulation->events.pairs;
     if (report->nonfinite_body != P2_NONE) {
         return fail_nonfinite(simulation, P2_OBJECT_BODY, report->nonfinite_body);
     }
     if (report->speed_limited_body != P2_NONE) {
         p2_advise_on_speed(&simulation->advice, stage, report->speed_limited_body);
     }
-    if (!p2_meetings_take(meetings, report, stage->instance->uses_contact_events)) {
+    if (!p2_trigger_pairs_take(pairs, report, stage->instance->uses_contact_events)) {
         stage->out_of_memory = true;
         return false;
     }
@@ -165,7 +165,7 @@ bool p2_simulation_step(p2_simulation *simulation) {
 
 static void archive_parts(p2_simulation *simulation, p2_archive *archive) {
     p2_stage_archive(&simulation->stage, archive);
-    p2_meetings_archive(&simulation->events.meetings, archive);
+    p2_trigger_pairs_archive(&simulation->events.pairs, archive);
     p2_expectations_archive(&simulation->expectations, archive);
     p2_archive_bool(archive, &simulation->advice.warned_of_speed);
     if (!archive->failed) {

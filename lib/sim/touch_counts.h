@@ -6,30 +6,30 @@
 #include "rigid/world.h"
 
 /* By serial numbers, the earlier body first. In a question, P2_NONE stands for any fixture. */
-typedef struct p2_touch {
+typedef struct p2_touch_key {
     int64_t bodies[2], fixtures[2];
-} p2_touch;
+} p2_touch_key;
 
-typedef struct p2_touches {
-    p2_touch *slots; /* hashed by the bodies alone, so that their touches lie together */
+typedef struct p2_touch_counts {
+    p2_touch_key *slots; /* hashed by the bodies alone, so that their touches lie together */
     size_t count, capacity;
-} p2_touches;
+} p2_touch_counts;
 
-static inline p2_touch p2_touch_of(const p2_contact_event *event) {
-    return (p2_touch){{event->body_a, event->body_b}, {event->fixture_a, event->fixture_b}};
+static inline p2_touch_key p2_touch_key_of(const p2_contact_event *event) {
+    return (p2_touch_key){{event->body_a, event->body_b}, {event->fixture_a, event->fixture_b}};
 }
 
 static inline bool p2_contact_begins(const p2_contact_event *event) {
     return event->kind == P2_CONTACT_BEGIN || event->kind == P2_CONTACT_ENTER;
 }
 
-bool p2_touch_answers(const p2_touch *touch, const p2_touch *question);
+bool p2_touch_key_answers(const p2_touch_key *touch, const p2_touch_key *question);
 
 /* False when memory runs out. */
-bool p2_touches_update(p2_touches *touches, const p2_contact_event *events, size_t count);
-size_t p2_touches_count(const p2_touches *touches, const p2_touch *question);
+bool p2_touch_counts_update(p2_touch_counts *touches, const p2_contact_event *events, size_t count);
+size_t p2_touch_counts_get(const p2_touch_counts *touches, const p2_touch_key *question);
 
-void p2_touches_archive(p2_touches *touches, p2_archive *archive);
-void p2_touches_free(p2_touches *touches);
+void p2_touch_counts_archive(p2_touch_counts *touches, p2_archive *archive);
+void p2_touch_counts_free(p2_touch_counts *touches);
 
 #endif

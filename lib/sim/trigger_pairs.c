@@ -13,7 +13,7 @@ typedef struct party {
 } party;
 
 typedef struct search {
-    p2_meetings *meetings;
+    p2_trigger_pairs *pairs;
     p2_stage *stage;
     party parties[2];
     bool wants_beginnings;
@@ -60,12 +60,12 @@ static match match_party(p2_stage *stage, const party *half, p2_handle body, int
 
 /* Tries the trigger's first half on that side of the contact, and its second on the other. */
 static bool match_contact(const search *job, const p2_contact_event *contact, int side,
-                          p2_meeting *meeting) {
-    *meeting = (p2_meeting){.pair = p2_touch_of(contact)};
-    p2_handle *roles[] = {&meeting->first, &meeting->second};
+                          p2_trigger_pair *pair) {
+    *pair = (p2_trigger_pair){.key = p2_touch_key_of(contact)};
+    p2_handle *roles[] = {&pair->first, &pair->second};
     for (int half = 0; half < 2; half++, side = 1 - side) {
-        int64_t *fixture = &meeting->pair.fixtures[side];
-        *roles[half] = handle_of(job->stage, P2_OBJECT_BODY, meeting->pair.bodies[side]);
+        int64_t *fixture = &pair->key.fixtures[side];
+        *roles[half] = handle_of(job->stage, P2_OBJECT_BODY, pair->key.bodies[side]);
         match found = match_party(job->stage, &job->parties[half], *roles[half], *fixture);
         if (found == NO_MATCH) {
             return false;
@@ -79,21 +79,21 @@ static bool match_contact(const search *job, const p2_contact_event *contact, in
 
 /* Whether the pair had no contact before the step, for a touch, or has none now, for a separation.
  * `contacts` are all of the step's events between its two bodies. */
-static bool is_first_or_last(const search *job, const p2_touch *pair,
+static bool is_first_or_last(const search *job, const p2_touch_key *pair,
                              const p2_contact_event *contacts, size_t count) {
-    int64_t standing = (int64_t)p2_touches_count(&job->meetings->touches, pair);
+    int64_t standing = (int64_t)p2_touch_counts_get(&job->pairs->touches, pair);
     for (size_t i = 0; job->wants_beginnings && i < count; i++) {
-        p2_touch touch = p2_touch_of(&contacts[i]);
-        if (p2_touch_answers(&touch, pair)) {
+        p2_touch_key touch = p2_touch_key_of(&contacts[i]);
+        if (p2_touch_key_answers(&touch, pair)) {
             standing += p2_contact_begins(&contacts[i]) ? -1 : 1;
         }
     }
     return standing <= 0;
 }
 
-static bool is_listed(const p2_meetings *meetings, size_t start, const p2_touch *pair) {
-    for (size_t i = start; i < meetings->found.count; i++) {
-        const int64_t *fixtures = meetings->found.items[i].pair.fixtures;
+static bool is_listed(const p2_trigger_pairs *pairs, size_t start, const p2_touch_key *pair) {
+    for (size_t i = start; i < pairs->found.count; i++) {
+        const int64_t *fixtures = pairs->found.items[i].key.fixtures;
         if (fixtures[0] == pair->fixtures[0] && fixtures[1] == pair->fixtures[1]) {
             return true;
         }
@@ -103,21 +103,20 @@ static bool is_listed(const p2_meetings *meetings, size_t start, const p2_touch 
 
 /* Those whose events begin at `first`. */
 static bool search_two_bodies(const search *job, size_t first) {
-    p2_meetings *meetings = job->meetings;
-    const p2_contact_event *contacts = meetings->contacts.items + first;
-    size_t count =
-        p2_contact_run_end(meetings->contacts.items, meetings->contacts.count, first) - first;
-    size_t start = meetings->found.count;
+    p2_trigger_pairs *pairs = job->pairs;
+    const p2_contact_event *contacts = pairs->contacts.items + first;
+    size_t count = p2_contact_run_end(pairs->contacts.items, pairs->contacts.count, first) - first;
+    size_t start = pairs->found.count;
     for (size_t i = 0; i < count; i++) {
         for (int side = 0; side < 2; side++) {
-            p2_meeting meeting;
+            p2_trigger_pair pair;
             if (p2_contact_begins(&contacts[i]) != job->wants_beginnings ||
-                !match_contact(job, &contacts[i], side, &meeting) ||
-                is_listed(meetings, start, &meeting.pair)) {
+                !match_contact(job, &contacts[i], side, &pair) ||
+                is_listed(pairs, start, &pair.key)) {
                 continue;
             }
-            meeting.fires = is_first_or_last(job, &meeting.pair, contacts, count);
-            if (!p2_array_push(&meetings->found, meeting)) {
+            pair.fires = is_first_or_last(job, &pair.key, contacts, count);
+            if (!p2_array_push(&pairs->found, pair)) {
                 return false;
             }
         }
@@ -126,8 +125,8 @@ static bool search_two_bodies(const search *job, size_t first) {
 }
 
 static bool search_all(const search *job) {
-    const p2_contact_event *contacts = job->meetings->contacts.items;
-    size_t count = job->meetings->contacts.count;
+    const p2_contact_event *contacts = job->pairs->contacts.items;
+    size_t count = job->pairs->contacts.count;
     for (size_t first = 0; first < count; first = p2_contact_run_end(contacts, count, first)) {
         if (!search_two_bodies(job, first)) {
             return false;
@@ -137,11 +136,11 @@ static bool search_all(const search *job) {
 }
 
 static bool search_by_index(const search *job) {
-    p2_meetings *meetings = job->meetings;
-    p2_contact_index *index = &meetings->index;
-    bool ok = (meetings->named_searches > SEARCHES_TO_INDEX ||
-               p2_contact_index_build(index, &job->stage->registry, meetings->contacts.items,
-                                      meetings->contacts.count)) &&
+    p2_trigger_pairs *pairs = job->pairs;
+    p2_contact_index *index = &pairs->index;
+    bool ok = (pairs->named_searches > SEARCHES_TO_INDEX ||
+               p2_contact_index_build(index, &job->stage->registry, pairs->contacts.items,
+                                      pairs->contacts.count)) &&
               p2_contact_index_find(index, job->parties[0].reference, job->parties[1].reference);
     for (size_t i = 0; ok && i < index->starts.count; i++) {
         ok = search_two_bodies(job, (size_t)index->starts.items[i]);
@@ -149,30 +148,31 @@ static bool search_by_index(const search *job) {
     return ok;
 }
 
-bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event) {
-    meetings->found.count = 0;
-    const search job = {meetings,
+bool p2_trigger_pairs_find(p2_trigger_pairs *pairs, p2_stage *stage, const p2_event *event) {
+    pairs->found.count = 0;
+    const search job = {pairs,
                         stage,
                         {{&event->a, p2_lookup_solid(&stage->lookup, &event->a)},
                          {&event->b, p2_lookup_solid(&stage->lookup, &event->b)}},
                         event->trigger == P2_TRIGGER_TOUCH};
     bool has_name = !event->a.is_pattern || !event->b.is_pattern;
-    return has_name && ++meetings->named_searches >= SEARCHES_TO_INDEX ? search_by_index(&job)
-                                                                       : search_all(&job);
+    return has_name && ++pairs->named_searches >= SEARCHES_TO_INDEX ? search_by_index(&job)
+                                                                    : search_all(&job);
 }
 
-bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers) {
-    meetings->contacts.count = meetings->named_searches = 0;
+bool p2_trigger_pairs_take(p2_trigger_pairs *pairs, const p2_step_report *report,
+                           bool has_triggers) {
+    pairs->contacts.count = pairs->named_searches = 0;
     if (report->contact_count == 0) {
         return true;
     }
-    if (!p2_array_resize(&meetings->contacts, report->contact_count)) {
+    if (!p2_array_resize(&pairs->contacts, report->contact_count)) {
         return false;
     }
-    memcpy(meetings->contacts.items, report->contacts,
+    memcpy(pairs->contacts.items, report->contacts,
            report->contact_count * sizeof *report->contacts);
     return !has_triggers ||
-           p2_touches_update(&meetings->touches, report->contacts, report->contact_count);
+           p2_touch_counts_update(&pairs->touches, report->contacts, report->contact_count);
 }
 
 static void archive_contact(p2_contact_event *contact, p2_archive *archive) {
@@ -190,19 +190,19 @@ static void archive_contact(p2_contact_event *contact, p2_archive *archive) {
                                     contact->fixture_a >= 0 && contact->fixture_b >= 0);
 }
 
-void p2_meetings_archive(p2_meetings *meetings, p2_archive *archive) {
-    size_t count = p2_archive_count(archive, meetings->contacts.count, sizeof(p2_touch));
-    if (p2_archive_require(archive, p2_array_resize(&meetings->contacts, count))) {
+void p2_trigger_pairs_archive(p2_trigger_pairs *pairs, p2_archive *archive) {
+    size_t count = p2_archive_count(archive, pairs->contacts.count, sizeof(p2_touch_key));
+    if (p2_archive_require(archive, p2_array_resize(&pairs->contacts, count))) {
         for (size_t i = 0; i < count; i++) {
-            archive_contact(&meetings->contacts.items[i], archive);
+            archive_contact(&pairs->contacts.items[i], archive);
         }
     }
-    p2_touches_archive(&meetings->touches, archive);
+    p2_touch_counts_archive(&pairs->touches, archive);
 }
 
-void p2_meetings_free(p2_meetings *meetings) {
-    p2_array_free(&meetings->contacts);
-    p2_array_free(&meetings->found);
-    p2_touches_free(&meetings->touches);
-    p2_contact_index_free(&meetings->index);
+void p2_trigger_pairs_free(p2_trigger_pairs *pairs) {
+    p2_array_free(&pairs->contacts);
+    p2_array_free(&pairs->found);
+    p2_touch_counts_free(&pairs->touches);
+    p2_contact_index_free(&pairs->index);
 }

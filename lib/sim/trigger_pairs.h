@@ -7,29 +7,30 @@
 #include "sim/touch_counts.h"
 
 /* Two bodies, or fixtures of them, that a trigger matches. */
-typedef struct p2_meeting {
-    p2_touch pair;
+typedef struct p2_trigger_pair {
+    p2_touch_key key;
     p2_handle first, second; /* the id of one that has gone is P2_NONE */
     bool fires;              /* if not, the two had or still have another contact */
-} p2_meeting;
+} p2_trigger_pair;
 
 /* Zeroed, it is empty and valid. */
-typedef struct p2_meetings {
+typedef struct p2_trigger_pairs {
     /* The last step's events: a copy, because an action may move the engine's. */
     P2_ARRAY(p2_contact_event) contacts;
-    p2_touches touches; /* kept only for scenes that have such triggers */
-    P2_ARRAY(p2_meeting) found;
+    p2_touch_counts touches; /* kept only for scenes that have such triggers */
+    P2_ARRAY(p2_trigger_pair) found;
     p2_contact_index index;
     size_t named_searches; /* in these events, by triggers that have a plain name */
-} p2_meetings;
+} p2_trigger_pairs;
 
 /* Takes a step's events. False when memory runs out. */
-bool p2_meetings_take(p2_meetings *meetings, const p2_step_report *report, bool has_triggers);
+bool p2_trigger_pairs_take(p2_trigger_pairs *pairs, const p2_step_report *report,
+                           bool has_triggers);
 
 /* Replaces `found` with the event's pairs, in order of creation. False when memory runs out. */
-bool p2_meetings_find(p2_meetings *meetings, p2_stage *stage, const p2_event *event);
+bool p2_trigger_pairs_find(p2_trigger_pairs *pairs, p2_stage *stage, const p2_event *event);
 
-void p2_meetings_archive(p2_meetings *meetings, p2_archive *archive);
-void p2_meetings_free(p2_meetings *meetings);
+void p2_trigger_pairs_archive(p2_trigger_pairs *pairs, p2_archive *archive);
+void p2_trigger_pairs_free(p2_trigger_pairs *pairs);
 
 #endif

@@ -1,6 +1,6 @@
 #include "sweep/options_text.h"
 
-#include "log/causes.h"
+#include "log/compare/causes.h"
 #include "sim/log_header.h"
 
 void p2_add_run_options(p2_text *words, const p2_overrides *overrides, double limit_scale) {

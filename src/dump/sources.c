@@ -4,7 +4,7 @@
 
 #include "base/output_file.h"
 #include "base/path.h"
-#include "log/causes.h"
+#include "log/compare/causes.h"
 
 static void add_command(p2_text *text, const p2_log_header *header, const char *scene_path) {
     p2_text_add(text, "phys2d-run ");

@@ -1,7 +1,7 @@
 #include "src/dump/summary.h"
 
-#include "log/causes.h"
 #include "log/cell_text.h"
+#include "log/compare/causes.h"
 
 typedef struct summary_writer {
     p2_text *text;

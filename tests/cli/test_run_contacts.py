@@ -41,6 +41,7 @@ def test_many_events_of_a_frame_are_in_order_of_creation(phys2d):
       - repeat: {i: 1500}
         name: "b{i + 1}"
         position: [(i * 7 % 1500) * 1.5 + (i * 7 % 2) * -0.5 + 1, 0]
+        fixtures: [{}]
     """
     rows = Run(phys2d, in_space(scene, frames=1)).table("contacts")
     pairs = [(int(row["body_a"][1:]), int(row["body_b"][1:])) for row in rows]

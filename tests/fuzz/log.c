@@ -2,11 +2,11 @@
  *
  * A changed byte would hardly ever pass a checksum, so a custom mutator changes one chunk's
  * inflated contents or head, and then packs it again. */
-#include "log/chunk.h"
 #include "log/compare.h"
-#include "log/crc.h"
-#include "log/deflater.h"
+#include "log/compression/crc.h"
+#include "log/compression/deflater.h"
 #include "log/output.h"
+#include "log/p2log/chunk.h"
 #include "log/resampler.h"
 
 #include <stdio.h>

@@ -1,0 +1,272 @@
+#include "log/compare/comparison.h"
+
+#include "log/compare/causes.h"
+#include "log/precision.h"
+
+#include <inttypes.h>
+
+#define BIT(table) P2_TABLE_BIT(P2_TABLE_##table)
+
+static void add_line(p2_text *lines, const char *format, ...) P2_PRINTF(2);
+
+static void add_line(p2_text *lines, const char *format, ...) {
+    p2_text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    p2_text_format_list(&line, format, arguments);
+    va_end(arguments);
+    p2_text_add_printable(lines, p2_text_string(&line));
+    p2_text_add_char(lines, '\n');
+    lines->failed |= line.failed;
+    p2_text_free(&line);
+}
+
+static void differ_from(p2_comparison *comparison, int64_t frame) {
+    int64_t *first = &comparison->verdict.first_frame;
+    *first = *first < 0 || frame < *first ? frame : *first;
+}
+
+/* ---- The headers ---- */
+
+static bool check_probes(p2_comparison *comparison, const p2_log_header *a,
+                         const p2_log_header *b) {
+    for (size_t i = 0; i < a->probe_count || i < b->probe_count; i++) {
+        const char *name_a = i < a->probe_count ? a->probe_names[i] : "absent";
+        const char *name_b = i < b->probe_count ? b->probe_names[i] : "absent";
+        if (i >= a->probe_count || i >= b->probe_count || strcmp(name_a, name_b) != 0) {
+            add_line(&comparison->faults, "probe %zu is %s in A and %s in B", i + 1, name_a,
+                     name_b);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void choose_tables(p2_comparison *comparison, const p2_log_header *a,
+                          const p2_log_header *b) {
+    uint32_t wanted = P2_ALL_TABLES & ~comparison->ignored_tables;
+    uint32_t tables = a->settings.tables & b->settings.tables & wanted;
+    for (p2_table table = 0; table < P2_PUBLIC_TABLE_COUNT; table++) {
+        if ((a->settings.tables ^ b->settings.tables) & wanted & P2_TABLE_BIT(table)) {
+            add_line(&comparison->notes, "only %c keeps the %s table",
+                     a->settings.tables & P2_TABLE_BIT(table) ? 'A' : 'B', p2_table_name(table));
+        }
+    }
+    if (tables == 0 && !comparison->compares_hashes) {
+        add_line(&comparison->faults, "no table is left to compare");
+    }
+    if ((tables & BIT(PROBES)) && !check_probes(comparison, a, b)) {
+        tables &= ~BIT(PROBES);
+    }
+    comparison->comparer.tables = tables | (tables & BIT(JOINTS) ? BIT(LINKS) : 0) |
+                                  (tables & BIT(PARTICLES) ? BIT(GROUPS) : 0);
+}
+
+static bool same_patterns(const p2_log_settings *a, const p2_log_settings *b) {
+    bool same = a->body_pattern_count == b->body_pattern_count;
+    for (size_t i = 0; same && i < a->body_pattern_count; i++) {
+        same = strcmp(a->body_patterns[i], b->body_patterns[i]) == 0;
+    }
+    return same;
+}
+
+static void check_settings(p2_comparison *comparison, const p2_log_settings *a,
+                           const p2_log_settings *b) {
+    double step_a = p2_precision_of(a->precision).step;
+    double step_b = p2_precision_of(b->precision).step;
+    if (step_a != step_b) {
+        comparison->comparer.rounding = (step_a + step_b) / 2;
+        add_line(&comparison->notes,
+                 "the precisions differ, so values need agree only within their rounding");
+    }
+    if (a->every != b->every) {
+        add_line(&comparison->notes,
+                 "log.every is %" PRId64 " in A and %" PRId64
+                 " in B; values are compared where both have them",
+                 a->every, b->every);
+    }
+    if (!same_patterns(a, b)) {
+        add_line(&comparison->notes, "the motion of a body is compared only if both keep it");
+    }
+}
+
+static bool check_memory(const p2_comparison *comparison, p2_error *error) {
+    return !(comparison->faults.failed || comparison->causes.failed || comparison->notes.failed ||
+             comparison->name_b.failed) ||
+           p2_fail_memory(error);
+}
+
+static bool begin(p2_sink *sink, const p2_log_header *b, p2_error *error) {
+    p2_comparison *comparison = (p2_comparison *)sink;
+    const p2_log_header *a = p2_log_get_header(comparison->reader);
+    p2_verdict *verdict = &comparison->verdict;
+    verdict->scene_differs = p2_describe_scene_changes(&comparison->causes, a, b);
+    verdict->options_differ = p2_describe_option_changes(&comparison->causes, a, b);
+    verdict->revision_differs = a->physics_revision != b->physics_revision;
+    if (verdict->revision_differs) {
+        add_line(&comparison->causes,
+                 "the physics revision is %" PRIu32 " in A and %" PRIu32 " in B",
+                 a->physics_revision, b->physics_revision);
+    }
+    if (a->dt != b->dt) {
+        p2_text_add(&comparison->faults, "the time step is ");
+        p2_text_add_double(&comparison->faults, a->dt);
+        p2_text_add(&comparison->faults, " s in A and ");
+        p2_text_add_double(&comparison->faults, b->dt);
+        p2_text_add(&comparison->faults, " s in B\n");
+    }
+    choose_tables(comparison, a, b);
+    check_settings(comparison, &a->settings, &b->settings);
+    comparison->comparer.probe_names = a->probe_names;
+    return check_memory(comparison, error);
+}
+
+/* ---- The frames ---- */
+
+/* A is read rather than sought, so that no damage in it goes unseen. */
+static bool read_up_to(p2_comparison *comparison, int64_t frame, p2_error *error) {
+    while (!comparison->state || comparison->state->frame < frame) {
+        if (!p2_log_next(comparison->reader, &comparison->state, error)) {
+            return false;
+        }
+        if (!comparison->state) {
+            break;
+        }
+    }
+    return true;
+}
+
+static bool write_frame(p2_sink *sink, const p2_log_state *b, p2_error *error) {
+    p2_comparison *comparison = (p2_comparison *)sink;
+    comparison->first_frame_b =
+        comparison->first_frame_b < 0 ? b->frame : comparison->first_frame_b;
+    comparison->last_frame_b = b->frame;
+    if (!read_up_to(comparison, b->frame, error)) {
+        return false;
+    }
+    const p2_log_state *a = comparison->state;
+    if (!a || a->frame != b->frame) {
+        return true;
+    }
+    comparison->frame_count++;
+    if (comparison->compares_hashes && comparison->hash_frame < 0 && a->hash != b->hash) {
+        comparison->hash_frame = a->frame;
+        comparison->hash_a = a->hash;
+        comparison->hash_b = b->hash;
+    }
+    if (!p2_compare_states(&comparison->comparer, a, b)) {
+        return p2_fail_memory(error);
+    }
+    if (comparison->hash_frame >= 0 || comparison->comparer.findings.count > 0) {
+        differ_from(comparison, a->frame);
+    }
+    return true;
+}
+
+static void check_extents(p2_comparison *comparison, const p2_log_summary *a) {
+    int64_t last_b = comparison->last_frame_b;
+    if (comparison->frame_count == 0) {
+        add_line(&comparison->faults, "they have no frame in common");
+        return;
+    }
+    if (a->first_frame != comparison->first_frame_b) {
+        add_line(&comparison->notes,
+                 "A starts at frame %" PRId64 " and B at frame %" PRId64
+                 "; earlier frames are not compared",
+                 a->first_frame, comparison->first_frame_b);
+    }
+    if (a->last_frame != last_b) {
+        add_line(&comparison->faults, "A ends at frame %" PRId64 " and B at frame %" PRId64,
+                 a->last_frame, last_b);
+        differ_from(comparison, 1 + (a->last_frame < last_b ? a->last_frame : last_b));
+    }
+}
+
+static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
+    p2_comparison *comparison = (p2_comparison *)sink;
+    const p2_log_summary *a = p2_log_get_summary(comparison->reader);
+    if (!read_up_to(comparison, INT64_MAX, error)) {
+        return false;
+    }
+    check_extents(comparison, a);
+    if (!a->stop_reason) {
+        add_line(&comparison->faults, "%s", a->warning);
+    }
+    if (!stop_reason) {
+        add_line(&comparison->faults, "%s is cut short", p2_text_string(&comparison->name_b));
+    }
+    if (stop_reason && a->stop_reason && strcmp(stop_reason, a->stop_reason) != 0) {
+        add_line(&comparison->faults, "the reason to stop is '%s' in A and '%s' in B",
+                 *a->stop_reason ? a->stop_reason : "last frame",
+                 *stop_reason ? stop_reason : "last frame");
+    }
+    if (comparison->comparer.findings.unmatched_events > 0) {
+        add_line(&comparison->notes,
+                 "contact events that only one has at their frame are passed over: %" PRIu64
+                 " in all",
+                 comparison->comparer.findings.unmatched_events);
+    }
+    if (!check_memory(comparison, error)) {
+        return false;
+    }
+    comparison->verdict.equal =
+        comparison->verdict.first_frame < 0 && comparison->faults.length == 0;
+    return true;
+}
+
+static void leave(p2_sink *sink) {
+    (void)sink;
+}
+
+/* ---- The comparison ---- */
+
+p2_comparison *p2_comparison_open(const char *path_a, const p2_compare_options *options,
+                                  p2_error *error) {
+    p2_comparison *comparison = calloc(1, sizeof *comparison);
+    if (!comparison) {
+        p2_fail_memory(error);
+        return NULL;
+    }
+    comparison->sink = (p2_sink){begin, write_frame, NULL, finish, leave};
+    comparison->comparer.absolute = options->absolute;
+    comparison->comparer.relative = options->relative;
+    comparison->ignored_tables = options->ignored_tables;
+    comparison->compares_hashes = p2_comparer_is_exact(&comparison->comparer) &&
+                                  !(options->ignored_tables & (BIT(BODIES) | BIT(PARTICLES)));
+    comparison->verdict.first_frame = comparison->hash_frame = -1;
+    comparison->first_frame_b = comparison->last_frame_b = -1;
+    p2_text_add(&comparison->name_b, options->name_b ? options->name_b : "this run");
+    comparison->reader = p2_log_open(path_a, error);
+    if (!comparison->reader) {
+        p2_comparison_destroy(comparison);
+        return NULL;
+    }
+    return comparison;
+}
+
+void p2_comparison_destroy(p2_comparison *comparison) {
+    if (comparison) {
+        p2_log_close(comparison->reader);
+        p2_state_comparer_free(&comparison->comparer);
+        p2_text_free(&comparison->name_b);
+        p2_text_free(&comparison->faults);
+        p2_text_free(&comparison->causes);
+        p2_text_free(&comparison->notes);
+        free(comparison);
+    }
+}
+
+p2_sink *p2_comparison_sink(p2_comparison *comparison) {
+    return &comparison->sink;
+}
+
+bool p2_comparison_read(p2_comparison *comparison, const char *path_b, p2_error *error) {
+    p2_log_reader *reader = p2_log_open(path_b, error);
+    bool good = reader && p2_log_feed(reader, &comparison->sink, error);
+    p2_log_close(reader);
+    return good;
+}
+
+p2_verdict p2_comparison_verdict(const p2_comparison *comparison) {
+    return comparison->verdict;
+}

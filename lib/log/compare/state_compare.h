@@ -1,0 +1,37 @@
+/* Compares the rows of two states of the same frame, and notes what differs. */
+#ifndef P2_LOG_COMPARE_STATE_COMPARE_H
+#define P2_LOG_COMPARE_STATE_COMPARE_H
+
+#include "base/array.h"
+#include "base/text.h"
+#include "log/compare/findings.h"
+
+typedef P2_ARRAY(const p2_log_contact *) p2_event_list;
+
+/* Set the first part; the rest starts zeroed. */
+typedef struct p2_state_comparer {
+    uint32_t tables; /* P2_TABLE_BIT of each that is compared */
+    double absolute, relative;
+    double rounding; /* how far different settings of `log.precision` can part equal values */
+    const char *const *probe_names;
+
+    p2_findings findings;
+    const p2_log_state *a, *b;
+    bool started;
+    bool in_step; /* the last samples were equal, and neither run has had one since */
+    p2_growth_point errors;
+    p2_event_list events_a, events_b;
+    p2_text scratch;
+} p2_state_comparer;
+
+void p2_state_comparer_free(p2_state_comparer *comparer);
+
+static inline bool p2_comparer_is_exact(const p2_state_comparer *comparer) {
+    return comparer->absolute == 0 && comparer->relative == 0;
+}
+
+/* Call for consecutive frames. While all is equal it looks only at what changed. False means no
+ * memory. */
+bool p2_compare_states(p2_state_comparer *comparer, const p2_log_state *a, const p2_log_state *b);
+
+#endif

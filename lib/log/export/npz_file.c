@@ -1,0 +1,194 @@
+#include "log/export/npz_file.h"
+
+#include "log/bytes.h"
+#include "log/compression/crc.h"
+
+#include <inttypes.h>
+
+#define EXTENSION ".npy"
+
+enum {
+    BLOCK_SIZE = 1 << 18,
+    NPY_ALIGNMENT = 64,
+    REPLACEMENT_CHARACTER = 0xfffd
+};
+
+/* From the zip specification, APPNOTE.TXT. */
+enum {
+    LOCAL_HEADER = 0x04034b50,
+    DATA_DESCRIPTOR = 0x08074b50,
+    CENTRAL_HEADER = 0x02014b50,
+    ZIP64_END = 0x06064b50,
+    ZIP64_LOCATOR = 0x07064b50,
+    DIRECTORY_END = 0x06054b50,
+    ZIP64_VERSION = 45,
+    ZIP64_EXTRA = 1,
+    ZIP64_END_LENGTH = 44,
+    SIZES_FOLLOW = 8,
+    EARLIEST_DATE = 0x21
+};
+
+void p2_npz_free(p2_npz_file *npz) {
+    p2_output_discard(&npz->file);
+    p2_array_free(&npz->members);
+    p2_array_free(&npz->buffer);
+}
+
+/* ---- The archive ---- */
+
+typedef struct field {
+    uint64_t value;
+    size_t size;
+} field;
+
+#define ADD_FIELDS(npz, ...)                                                                       \
+    add_fields(npz, (const field[]){__VA_ARGS__},                                                  \
+               sizeof((const field[]){__VA_ARGS__}) / sizeof(field))
+
+static bool add_fields(p2_npz_file *npz, const field *fields, size_t count) {
+    bool good = true;
+    for (size_t i = 0; good && i < count; i++) {
+        good = p2_bytes_append_le(&npz->buffer, fields[i].value, fields[i].size);
+    }
+    return good;
+}
+
+static uint64_t position(const p2_npz_file *npz) {
+    return npz->file.size + npz->buffer.count;
+}
+
+/* What a member's local and central headers share, up to the length of the extra field. */
+static bool add_description(p2_npz_file *npz, const p2_npz_member *member, size_t extra_count) {
+    return ADD_FIELDS(npz, {ZIP64_VERSION, 2}, {SIZES_FOLLOW, 2}, {0, 4}, {EARLIEST_DATE, 2},
+                      {member->checksum, 4}, {UINT32_MAX, 4}, {UINT32_MAX, 4},
+                      {strlen(member->name) + strlen(EXTENSION), 2}, {4 + 8 * extra_count, 2});
+}
+
+static bool add_name_and_sizes(p2_npz_file *npz, const p2_npz_member *member, size_t extra_count) {
+    return p2_bytes_append(&npz->buffer, member->name, strlen(member->name)) &&
+           p2_bytes_append(&npz->buffer, EXTENSION, strlen(EXTENSION)) &&
+           ADD_FIELDS(npz, {ZIP64_EXTRA, 2}, {8 * extra_count, 2}, {member->size, 8},
+                      {member->size, 8});
+}
+
+static p2_npz_member *count_member_bytes(p2_npz_file *npz) {
+    p2_npz_member *member = &npz->members.items[npz->members.count - 1];
+    size_t size = npz->buffer.count - npz->unchecked;
+    member->checksum = p2_crc32(member->checksum, npz->buffer.items + npz->unchecked, size);
+    member->size += size;
+    return member;
+}
+
+static bool write_buffer(p2_npz_file *npz, p2_error *error) {
+    size_t size = npz->buffer.count;
+    npz->buffer.count = npz->unchecked = 0;
+    return p2_output_write(&npz->file, npz->buffer.items, size, error);
+}
+
+bool p2_npz_make_room(p2_npz_file *npz, size_t size, p2_error *error) {
+    count_member_bytes(npz);
+    return write_buffer(npz, error) &&
+           (p2_array_reserve(&npz->buffer, size + 1) || p2_fail_memory(error));
+}
+
+bool p2_npz_end_array(p2_npz_file *npz, p2_error *error) {
+    const p2_npz_member *member = count_member_bytes(npz);
+    return ADD_FIELDS(npz, {DATA_DESCRIPTOR, 4}, {member->checksum, 4}, {member->size, 8},
+                      {member->size, 8}) ||
+           p2_fail_memory(error);
+}
+
+bool p2_npz_commit(p2_npz_file *npz, p2_error *error) {
+    uint64_t start = position(npz);
+    size_t count = npz->members.count;
+    bool good = true;
+    for (size_t i = 0; good && i < count; i++) {
+        const p2_npz_member *member = &npz->members.items[i];
+        good = ADD_FIELDS(npz, {CENTRAL_HEADER, 4}, {ZIP64_VERSION, 2}) &&
+               add_description(npz, member, 3) &&
+               ADD_FIELDS(npz, {0, 6}, {0, 4}, {UINT32_MAX, 4}) &&
+               add_name_and_sizes(npz, member, 3) && ADD_FIELDS(npz, {member->offset, 8});
+    }
+    uint64_t end = position(npz);
+    good = good &&
+           ADD_FIELDS(npz, {ZIP64_END, 4}, {ZIP64_END_LENGTH, 8}, {ZIP64_VERSION, 2},
+                      {ZIP64_VERSION, 2}, {0, 8}, {count, 8}, {count, 8}, {end - start, 8},
+                      {start, 8}) &&
+           ADD_FIELDS(npz, {ZIP64_LOCATOR, 4}, {0, 4}, {end, 8}, {1, 4}) &&
+           ADD_FIELDS(npz, {DIRECTORY_END, 4}, {0, 4}, {count, 2}, {count, 2}, {end - start, 4},
+                      {start < UINT32_MAX ? start : UINT32_MAX, 4}, {0, 2});
+    return (good || p2_fail_memory(error)) && write_buffer(npz, error) &&
+           p2_output_flush(&npz->file, error) && p2_output_commit(&npz->file, error);
+}
+
+/* ---- Arrays ---- */
+
+static bool add_npy_header(p2_npz_file *npz, const char *type, p2_npy_shape shape) {
+    static const char magic[] = "\x93NUMPY";
+    p2_text text = {0};
+    p2_text_add(&text, "{'descr': ");
+    p2_text_add(&text, type);
+    p2_text_add(&text, ", 'fortran_order': False, 'shape': (");
+    for (size_t i = 0; i < shape.axis_count; i++) {
+        p2_text_add_integer(&text, (int64_t)shape.lengths[i]);
+        p2_text_add_char(&text, ',');
+    }
+    p2_text_add(&text, ")}");
+    /* Version 2 differs only in having four bytes for the length. */
+    size_t version = text.length + NPY_ALIGNMENT <= UINT16_MAX ? 1 : 2;
+    size_t used = strlen(magic) + 2 + 2 * version + text.length;
+    p2_text_repeat(&text, ' ', NPY_ALIGNMENT - 1 - used % NPY_ALIGNMENT);
+    p2_text_add_char(&text, '\n');
+    bool good = !text.failed && p2_bytes_append(&npz->buffer, magic, strlen(magic)) &&
+                ADD_FIELDS(npz, {version, 2}, {text.length, 2 * version}) &&
+                p2_bytes_append(&npz->buffer, text.data, text.length);
+    p2_text_free(&text);
+    return good;
+}
+
+bool p2_npz_begin_array(p2_npz_file *npz, const char *name, const char *type, p2_npy_shape shape,
+                        p2_error *error) {
+    p2_npz_member member = {.name = name, .offset = position(npz)};
+    bool good = p2_array_reserve(&npz->buffer, BLOCK_SIZE) &&
+                p2_array_push(&npz->members, member) && ADD_FIELDS(npz, {LOCAL_HEADER, 4}) &&
+                add_description(npz, &member, 2) && add_name_and_sizes(npz, &member, 2);
+    npz->unchecked = npz->buffer.count;
+    return (good && add_npy_header(npz, type, shape)) || p2_fail_memory(error);
+}
+
+static inline uint32_t next_character(const char **string) {
+    if ((unsigned char)**string < 0x80) {
+        return (unsigned char)*(*string)++;
+    }
+    uint32_t character = 0;
+    size_t length = p2_utf8_decode(*string, &character);
+    *string += length > 0 ? length : 1;
+    return length > 0 ? character : REPLACEMENT_CHARACTER;
+}
+
+void p2_text_add_python(p2_text *text, const char *string) {
+    p2_text_add_char(text, '\'');
+    while (*string) {
+        uint32_t character = next_character(&string);
+        if (character < ' ' || character > '~' || character == '\'' || character == '\\') {
+            p2_text_format(text, "\\U%08" PRIx32, character);
+        } else {
+            p2_text_add_char(text, (char)character);
+        }
+    }
+    p2_text_add_char(text, '\'');
+}
+
+size_t p2_npy_text_length(const char *string) {
+    size_t count = 0;
+    for (; *string; count++) {
+        next_character(&string);
+    }
+    return count;
+}
+
+void p2_npy_put_text(uint8_t *bytes, const char *string) {
+    while (*string) {
+        bytes = p2_put_le(bytes, next_character(&string), P2_CHARACTER_SIZE);
+    }
+}

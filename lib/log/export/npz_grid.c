@@ -1,0 +1,135 @@
+#include "log/export/npz_grid.h"
+
+#include "log/columns.h"
+
+enum {
+    WORD = sizeof(uint64_t)
+};
+
+void p2_grid_free(p2_grid *grid) {
+    p2_array_free(&grid->things);
+    p2_spool_free(&grid->spool);
+}
+
+static size_t find_place(p2_grid *grid, int64_t key) {
+    static const p2_table_spec spec = {.row_size = sizeof(p2_grid_thing)};
+    p2_rows things = {grid->things.items, grid->things.count};
+    grid->guess = p2_rows_search(&spec, things, key, grid->guess) + 1;
+    return grid->guess - 1;
+}
+
+p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key) {
+    size_t place = find_place(grid, key);
+    if (place == grid->things.count || grid->things.items[place].key != key) {
+        if (!p2_array_reserve(&grid->things, grid->things.count + 1)) {
+            return NULL;
+        }
+        p2_grid_thing *thing = &grid->things.items[place];
+        memmove(thing + 1, thing, (grid->things.count++ - place) * sizeof *thing);
+        *thing = (p2_grid_thing){key, NULL};
+    }
+    return &grid->things.items[place];
+}
+
+static void fill(uint8_t *places, size_t size, const p2_grid_layer *layer) {
+    p2_put_le(places, layer->filler, layer->item_size);
+    for (size_t done = layer->item_size; done < size; done *= 2) {
+        memcpy(places + done, places, done < size - done ? done : size - done);
+    }
+}
+
+/* `size` is the layer's share of a cell. A sample that is not `present` pads a short run. */
+__attribute__((always_inline)) static inline bool write_sample(p2_grid *grid,
+                                                               const p2_grid_layer *layer,
+                                                               size_t size, bool present,
+                                                               p2_npz_file *npz, p2_error *error) {
+    const size_t place_count = layer->single ? 1 : grid->things.count;
+    const size_t stride = WORD + grid->cell_size;
+    const size_t offset = WORD + layer->offset;
+    uint8_t *places = p2_npz_extend(npz, place_count * size, error);
+    const uint8_t *cells = places && present ? p2_spool_read(&grid->spool, WORD, error) : places;
+    size_t count = cells && present ? (size_t)p2_get_le(cells, WORD) : 0;
+    cells = count > 0 ? p2_spool_read(&grid->spool, count * stride, error) : cells;
+    if (!cells) {
+        return false;
+    }
+    /* Mostly each thing is there, and in its own place. */
+    const p2_grid_thing *things = layer->single ? NULL : grid->things.items;
+    size_t i = 0;
+    for (; i < count && i < place_count &&
+           (!things || things[i].key == (int64_t)p2_get_le(cells, WORD));
+         i++, cells += stride) {
+        memcpy(places + i * size, cells + offset, size);
+    }
+    if (i < place_count) {
+        fill(places + i * size, (place_count - i) * size, layer);
+    }
+    for (; i < count; i++, cells += stride) {
+        memcpy(places + find_place(grid, (int64_t)p2_get_le(cells, WORD)) * size, cells + offset,
+               size);
+    }
+    return true;
+}
+
+/* A share of a cell is too short to call memcpy for, so the usual sizes are compiled in. */
+static bool write_run(p2_grid *grid, const p2_grid_layer *layer, uint64_t sample_count,
+                      uint64_t padded_count, p2_npz_file *npz, p2_error *error) {
+    const size_t size = layer->item_size * layer->item_count;
+    bool good = true;
+    for (uint64_t i = 0; good && i < padded_count; i++) {
+#define WRITE(bytes) write_sample(grid, layer, bytes, i < sample_count, npz, error)
+        good = size == 1    ? WRITE(1)
+               : size == 4  ? WRITE(4)
+               : size == 16 ? WRITE(16)
+               : size == 24 ? WRITE(24)
+                            : WRITE(size);
+#undef WRITE
+    }
+    return good;
+}
+
+bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,
+                   p2_npz_file *npz, p2_error *error) {
+    uint64_t longest = 0;
+    for (size_t run = 0; run < axes->runs.count; run++) {
+        uint64_t length = axes->runs.items[run].sample_count;
+        longest = length > longest ? length : longest;
+    }
+    p2_npy_shape shape = {{axes->runs.count}, axes->has_run_axis};
+    shape.lengths[shape.axis_count++] = longest;
+    if (!layer->single) {
+        shape.lengths[shape.axis_count++] = grid->things.count;
+    }
+    if (layer->item_count > 1) {
+        shape.lengths[shape.axis_count++] = layer->item_count;
+    }
+    bool good = p2_spool_rewind(&grid->spool, error) &&
+                p2_npz_begin_array(npz, layer->name, layer->type, shape, error);
+    bool has_places = layer->single || grid->things.count > 0;
+    for (size_t run = 0; good && has_places && run < axes->runs.count; run++) {
+        good = write_run(grid, layer, axes->runs.items[run].sample_count, longest, npz, error);
+    }
+    return good && p2_npz_end_array(npz, error);
+}
+
+bool p2_grid_write_labels(const p2_grid *grid, const char *name, p2_npz_file *npz,
+                          p2_error *error) {
+    size_t width = 1;
+    for (size_t i = 0; i < grid->things.count; i++) {
+        size_t length = p2_npy_text_length(grid->things.items[i].label);
+        width = length > width ? length : width;
+    }
+    char type[32];
+    (void)snprintf(type, sizeof type, "'<U%zu'", width);
+    if (!p2_npz_begin_array(npz, name, type, (p2_npy_shape){{grid->things.count}, 1}, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < grid->things.count; i++) {
+        uint8_t *bytes = p2_npz_extend(npz, width * P2_CHARACTER_SIZE, error);
+        if (!bytes) {
+            return false;
+        }
+        p2_npy_put_text(memset(bytes, 0, width * P2_CHARACTER_SIZE), grid->things.items[i].label);
+    }
+    return p2_npz_end_array(npz, error);
+}

@@ -1,0 +1,59 @@
+/* Dense NumPy arrays: a place for every thing at every sample of every run, filled where the thing
+ * does not exist. The samples wait in a spool until all the things are known. */
+#ifndef P2_LOG_EXPORT_NPZ_GRID_H
+#define P2_LOG_EXPORT_NPZ_GRID_H
+
+#include "log/bytes.h"
+#include "log/export/npz_file.h"
+#include "log/export/spool.h"
+
+typedef struct p2_grid_run {
+    int64_t number;
+    uint64_t sample_count;
+} p2_grid_run;
+
+typedef struct p2_grid_axes {
+    bool has_run_axis;
+    P2_ARRAY(p2_grid_run) runs;
+} p2_grid_axes;
+
+typedef struct p2_grid_thing {
+    int64_t key;
+    const char *label;
+} p2_grid_thing;
+
+/* Zeroed but for its cell size, it is empty and valid. */
+typedef struct p2_grid {
+    size_t cell_size;
+    P2_ARRAY(p2_grid_thing) things; /* in order of key */
+    size_t guess;
+    p2_spool spool;
+} p2_grid;
+
+/* One array: a part of every cell, made of `item_count` numbers. */
+typedef struct p2_grid_layer {
+    const char *name, *type;
+    size_t offset, item_size, item_count; /* with one item, there is no axis for them */
+    uint64_t filler;                      /* the bits of an item that is absent */
+    bool single;                          /* the grid has one thing, which needs no axis */
+} p2_grid_layer;
+
+void p2_grid_free(p2_grid *grid);
+
+/* Room for a sample: for each thing its key, in 8 bytes, and its cell. Or NULL. */
+static inline uint8_t *p2_grid_add_sample(p2_grid *grid, size_t thing_count, p2_error *error) {
+    const size_t word = sizeof(uint64_t);
+    uint8_t *bytes =
+        p2_spool_extend(&grid->spool, word + thing_count * (word + grid->cell_size), error);
+    grid->guess = 0;
+    return bytes ? p2_put_le(bytes, thing_count, word) : NULL;
+}
+
+/* Every key in a sample must go through this. A new thing's label is NULL. NULL without memory. */
+p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key);
+
+bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,
+                   p2_npz_file *npz, p2_error *error);
+bool p2_grid_write_labels(const p2_grid *grid, const char *name, p2_npz_file *npz, p2_error *error);
+
+#endif
