@@ -185,7 +185,22 @@ P2_INLINE void solve_rolling(const p2_rows *rows, p2_extras *extras, p2_ends *ve
     velocity->b.z += rows->inverse_inertia_b * (extras->rolling_impulse - held);
 }
 
-P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool with_friction) {
+/* In a small set each vector waits for the one before it, and many hold only contacts that are
+ * still apart. In a large one, looking for such vectors costs more than it saves. */
+P2_INLINE bool is_small(const p2_contact_set *set) {
+    const size_t most_links = 32;
+    return set->links.count <= most_links;
+}
+
+/* Whether no contact bears a load or needs one, so that solving would change no velocity. */
+P2_INLINE bool is_idle(const p2_rows *rows, p2_pointwise surplus) {
+    p2_ints clear = (surplus.at[0] >= 0) & (surplus.at[1] >= 0);
+    p2_ints loaded = (rows->impulse[0] + rows->impulse[1] != 0) | (rows->tangent_impulse != 0);
+    return !p2_any(~clear | loaded);
+}
+
+P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool with_friction,
+                        bool may_skip) {
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const bool rolls = with_friction && (set->flags & P2_PAIR_ROLLING);
     for (size_t i = 0; i < lanes.count; i++) {
@@ -201,6 +216,9 @@ P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool
         P2_EACH_POINT (k) {
             surplus.at[k] += rows->allowance[k];
         }
+        if (may_skip && is_idle(rows, surplus)) {
+            continue;
+        }
         solve_normal(rows, &velocity, surplus);
         p2_scatter_ends(velocities, &lanes, i, velocity);
     }
@@ -208,12 +226,16 @@ P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool
 
 static void push(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
     (void)terms;
-    push_set(set, slots->solver.velocity, false);
+    if (is_small(set)) {
+        push_set(set, slots->solver.velocity, false, true);
+    } else {
+        push_set(set, slots->solver.velocity, false, false);
+    }
 }
 
 static void grip(p2_contact_set *set, const p2_slots *slots, const p2_contact_terms *terms) {
     (void)terms;
-    push_set(set, slots->solver.velocity, true);
+    push_set(set, slots->solver.velocity, true, false);
 }
 
 /* A point that is still on its way in is left alone, so that an impact falls within one substep,
@@ -233,6 +255,7 @@ P2_INLINE void relax_set(const p2_contact_set *set, p2_solver_bodies bodies, p2_
                          bool bouncy) {
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const bool rolls = set->flags & P2_PAIR_ROLLING;
+    const bool may_skip = bouncy && !rolls && is_small(set);
     for (size_t i = 0; i < lanes.count; i++) {
         p2_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
@@ -242,6 +265,10 @@ P2_INLINE void relax_set(const p2_contact_set *set, p2_solver_bodies bodies, p2_
         P2_EACH_POINT (k) {
             surplus.at[k] += relaxed_allowance(rows, bouncy ? &lanes.extras[i] : NULL, k, gap.at[k],
                                                terms.inverse_h);
+        }
+        if (may_skip && is_idle(rows, surplus)) {
+            set_allowances(rows, &terms, gap);
+            continue;
         }
         solve_normal(rows, &velocity, surplus);
         if (rolls) {
