@@ -78,25 +78,25 @@ bool p2_event_try(p2_instance *instance, p2_event *event, const p2_moment *momen
 }
 
 /* Forgets those that are gone, so that a steady step asks about one. */
-static bool has_outlived_bodies(const p2_evaluator *self, p2_closure *closure) {
-    for (; closure->body_count > 0; closure->body_count--) {
-        p2_matched_body body = closure->brood->bodies[closure->body_count - 1];
+static bool has_died_out(const p2_evaluator *self, p2_brood *brood) {
+    for (; brood->count > 0; brood->count--) {
+        p2_matched_body body = brood->bodies[brood->count - 1];
         if (self->host->serial(self->world, P2_OBJECT_BODY, body.id) == body.serial) {
             return false;
         }
-        closure->orphaned = closure->body_count == 1;
     }
-    return closure->orphaned;
+    return true;
 }
 
 static bool is_over(const p2_evaluator *self, p2_event *event, int64_t frame) {
     if ((event->once && event->count > 0) || frame >= event->schedule.until) {
         return true;
     }
-    /* One with an end of its own runs to that end; any other gets one more turn. */
-    bool was_orphaned = event->closure->orphaned;
-    return event->schedule.until == INT64_MAX && has_outlived_bodies(self, event->closure) &&
-           was_orphaned && p2_schedule_has(event->schedule, frame);
+    /* One with an end of its own has no brood; any other outlives its bodies by one turn. */
+    p2_closure *closure = event->closure;
+    bool was_orphaned = closure->orphaned;
+    closure->orphaned = closure->brood && has_died_out(self, closure->brood);
+    return was_orphaned && p2_schedule_has(event->schedule, frame);
 }
 
 void p2_instance_retire_events(p2_instance *instance, int64_t frame) {

@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+/* Which bodies a spawned event waits for. These numbers are stored. */
+enum {
+    NO_BROOD,
+    NEW_BROOD,
+    SAME_BROOD /* as the latest event that had one */
+};
+
 typedef struct archiver {
     p2_evaluator *evaluator;
     p2_archive *archive;
@@ -99,19 +106,40 @@ static void archive_reference(p2_archive *archive, p2_reference *reference, p2_a
     p2_archive_bool(archive, &reference->is_pattern);
 }
 
-static void archive_bodies(p2_archive *archive, p2_closure *closure) {
-    size_t count =
-        p2_archive_count(archive, closure->body_count, sizeof(int32_t) + sizeof(int64_t));
-    if (archive->loading && count > 0) {
-        p2_archive_require(archive, p2_join_brood(closure, NULL, count));
-    }
-    for (size_t i = 0; i < closure->body_count; i++) {
-        p2_matched_body *body = &closure->brood->bodies[i];
+/* Returns the brood, which is NULL after a failure to load it. */
+static p2_brood *archive_bodies(p2_archive *archive, p2_closure *closure) {
+    size_t count = p2_archive_count(archive, archive->loading ? 0 : closure->brood->count,
+                                    sizeof(int32_t) + sizeof(int64_t));
+    p2_brood *brood = archive->loading ? p2_start_brood(closure, count) : closure->brood;
+    p2_archive_require(archive, brood);
+    for (size_t i = 0; brood && i < count; i++) {
+        p2_matched_body *body = &brood->bodies[i];
         P2_ARCHIVE_WORDS(archive, body->id);
         P2_ARCHIVE_LONGS(archive, body->serial);
         p2_archive_require(archive, body->id >= 0 && body->serial >= 0);
     }
+    return brood;
+}
+
+/* The events of a spawn follow one another, so only the first stores the bodies that they share. */
+static void archive_brood(p2_archive *archive, const p2_event *event, p2_brood **latest) {
+    p2_closure *closure = event->closure;
+    uint32_t kind = !closure->brood ? NO_BROOD : closure->brood == *latest ? SAME_BROOD : NEW_BROOD;
+    P2_ARCHIVE_WORDS(archive, kind);
     p2_archive_bool(archive, &closure->orphaned);
+    if (kind == NO_BROOD) {
+        p2_archive_require(archive, !closure->orphaned);
+        return;
+    }
+    if (kind == NEW_BROOD) {
+        *latest = archive_bodies(archive, closure);
+    } else if (kind != SAME_BROOD || !*latest) {
+        archive->failed = true;
+    } else if (archive->loading) {
+        p2_join_brood(closure, *latest);
+    }
+    p2_archive_require(archive, closure->brood && event->schedule.until == INT64_MAX &&
+                                    (!closure->orphaned || closure->brood->count == 0));
 }
 
 static void archive_triggers(p2_archive *archive, p2_event *event) {
@@ -126,10 +154,9 @@ static void archive_triggers(p2_archive *archive, p2_event *event) {
     archive_reference(archive, &event->b, &closure->glossary->arena);
     archive_reference(archive, &event->each, &closure->glossary->arena);
     P2_ARCHIVE_LONGS(archive, closure->key);
-    archive_bodies(archive, closure);
 }
 
-static void archive_spawned_event(archiver self, p2_event *event) {
+static void archive_spawned_event(archiver self, p2_event *event, p2_brood **latest) {
     p2_instance *instance = self.evaluator->instance;
     p2_arena_reset(&self.evaluator->work);
     const p2_part *part = archive_part(self, event ? event->closure->part : NULL, 0);
@@ -150,6 +177,7 @@ static void archive_spawned_event(archiver self, p2_event *event) {
         instance->events.items[instance->events.count++] = event;
     }
     archive_triggers(self.archive, event);
+    archive_brood(self.archive, event, latest);
 }
 
 static void archive_closure(p2_archive *archive, const p2_closure *closure) {
@@ -161,8 +189,10 @@ void p2_instance_archive(p2_instance *instance, p2_archive *archive) {
     size_t initial = instance->evaluator->initial_event_count;
     size_t spawned =
         p2_archive_count(archive, instance->events.count - initial, sizeof(p2_schedule));
+    p2_brood *latest = NULL;
     for (size_t i = 0; i < spawned && !archive->failed; i++) {
-        archive_spawned_event(self, archive->loading ? NULL : instance->events.items[initial + i]);
+        archive_spawned_event(self, archive->loading ? NULL : instance->events.items[initial + i],
+                              &latest);
     }
     for (size_t i = 0; i < instance->events.count; i++) {
         p2_event *event = instance->events.items[i];

@@ -69,6 +69,21 @@ def test_a_checkpoint_after_stop_holds_the_logged_state(phys2d, write):
     assert (again["frames"], again["bodies"], again["hash"]) == (50, 2, first["hash"])
 
 
+def test_a_checkpoint_grows_in_step_with_a_spawn(phys2d, write, folder):
+    scene = """
+        params: {n: 1}
+        prefabs: {seed: {bodies: {}, events: [{do: []}, {until: 9, do: []}]}}
+        events: {at: 0, do: {spawn: {include: {repeat: {i: n}, prefab: seed}}}}
+    """
+    write("shot.yaml", scene)
+
+    def size(count):
+        phys2d.run(*SAVE, "--no-log", "-n", 2, "--set", f"n={count}")
+        return (folder / "shot.ckpt").stat().st_size
+
+    assert size(2000) < 2.1 * size(1000)
+
+
 def test_a_failure_before_the_checkpoint_still_counts(phys2d, write):
     write("shot.yaml", SHOT.replace("ball.y > 0", "frame != 5"))
     phys2d.run(*SAVE, "-n", 50, status=1)

@@ -164,14 +164,17 @@ static void adopt_newborn(p2_evaluator *self, size_t first_event) {
     p2_brood *brood = NULL;
     for (size_t i = first_event; count > 0 && i < self->instance->events.count; i++) {
         const p2_event *event = self->instance->events.items[i];
-        if (event->schedule.until == INT64_MAX) {
-            brood = p2_join_brood(event->closure, brood, count);
-            if (!p2_allocated(self, brood)) {
-                return;
-            }
+        if (event->schedule.until != INT64_MAX) {
+            continue;
         }
-    }
-    if (brood) {
+        if (brood) {
+            p2_join_brood(event->closure, brood);
+            continue;
+        }
+        brood = p2_start_brood(event->closure, count);
+        if (!p2_allocated(self, brood)) {
+            return;
+        }
         memcpy(brood->bodies, self->newborn.items, count * sizeof brood->bodies[0]);
     }
 }

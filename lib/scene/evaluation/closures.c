@@ -95,14 +95,18 @@ p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part 
     return event;
 }
 
-p2_brood *p2_join_brood(p2_closure *closure, p2_brood *brood, size_t body_count) {
-    brood = brood ? brood : calloc(1, sizeof *brood + body_count * sizeof brood->bodies[0]);
+p2_brood *p2_start_brood(p2_closure *closure, size_t body_count) {
+    p2_brood *brood = calloc(1, sizeof *brood + body_count * sizeof brood->bodies[0]);
     if (brood) {
-        brood->user_count++;
-        closure->brood = brood;
-        closure->body_count = body_count;
+        brood->count = body_count;
+        p2_join_brood(closure, brood);
     }
     return brood;
+}
+
+void p2_join_brood(p2_closure *closure, p2_brood *brood) {
+    brood->user_count++;
+    closure->brood = brood;
 }
 
 void p2_free_event(p2_event *event) {

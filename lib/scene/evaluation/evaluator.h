@@ -68,6 +68,7 @@ typedef struct p2_glossary {
 /* The bodies of one spawn, which its events share. */
 typedef struct p2_brood {
     size_t user_count;
+    size_t count; /* so many of the first may still live */
     p2_matched_body bodies[];
 } p2_brood;
 
@@ -82,9 +83,8 @@ struct p2_closure {
     bool is_event;
     /* Only of a spawned event, which lies in this glossary's arena. */
     p2_glossary *glossary;
-    p2_brood *brood;   /* NULL if it waits for no bodies */
-    size_t body_count; /* so many of the brood's first may still live */
-    bool orphaned;
+    p2_brood *brood; /* NULL if it waits for no bodies */
+    bool orphaned;   /* its brood was gone by the end of an earlier frame */
 };
 
 typedef enum p2_phase {
