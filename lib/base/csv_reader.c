@@ -28,6 +28,7 @@ struct p2_csv_reader {
     char separator;
     bool settled;   /* whether the separator is known */
     bool announced; /* by a `sep=` line */
+    bool skips_comments;
     p2_text field;
     p2_text row; /* its fields, each with its terminator */
     P2_ARRAY(const char *) fields;
@@ -52,6 +53,10 @@ void p2_csv_close(p2_csv_reader *reader) {
 
 char p2_csv_separator(const p2_csv_reader *reader) {
     return reader->separator;
+}
+
+void p2_csv_skip_comments(p2_csv_reader *reader) {
+    reader->skips_comments = true;
 }
 
 void p2_csv_forget_separator(p2_csv_reader *reader) {
@@ -230,8 +235,22 @@ static bool read_field(p2_csv_reader *reader, p2_error *error) {
     return true;
 }
 
+/* Leaves the end of the line, which reads as a blank row. A zero is left to be refused. */
+static void skip_comment(p2_csv_reader *reader) {
+    skip_spaces(reader);
+    if (reader->next != '#') {
+        return;
+    }
+    while (reader->next > 0 && reader->next != '\n' && reader->next != '\r') {
+        advance(reader);
+    }
+}
+
 static bool read_record(p2_csv_reader *reader, p2_error *error) {
     p2_text_truncate(&reader->row, 0);
+    if (reader->skips_comments) {
+        skip_comment(reader);
+    }
     for (bool more = true; more; advance(reader)) {
         if (!read_field(reader, error)) {
             return false;

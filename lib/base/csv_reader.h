@@ -20,6 +20,8 @@ typedef struct p2_csv_row {
 /* The stream and its name, for messages, stay the caller's. NULL when memory runs out. */
 p2_csv_reader *p2_csv_open(FILE *stream, const char *name);
 void p2_csv_close(p2_csv_reader *reader);
+/* From now on a line that starts with `#` is dropped, whatever quotes or separators it holds. */
+void p2_csv_skip_comments(p2_csv_reader *reader);
 
 bool p2_csv_read(p2_csv_reader *reader, p2_csv_row *row, p2_error *error);
 /* Known once a row has been read; 0 for a table of one column, whose commas are text. */

@@ -33,11 +33,12 @@ static bool read_rows(p2_csv_reader *reader, const char *name, p2_delta_list *de
                       p2_error *error) {
     p2_csv_row row;
     bool begun = false; /* by a heading or a number */
+    p2_csv_skip_comments(reader);
     while (p2_csv_read(reader, &row, error)) {
         if (row.count == 0) {
             return deltas->count > 0 || p2_fail(error, "%s holds no frame times", name);
         }
-        if (*row.fields[0] == '#') {
+        if (*row.fields[0] == '#') { /* a comment that a spreadsheet has quoted */
             if (!begun) {
                 p2_csv_forget_separator(reader);
             }

@@ -96,6 +96,8 @@ def test_events_keep_their_own_frames(phys2d):
         b"# a capture\n 1.25e-1 \n.0625\n",
         b"# a capture\ndelta\n0.125\n0.0625\n",
         b"# a capture, from a sheet\n0.125;\n0.0625;\n",
+        b'# screen, "27 inch\n0.125\n # then, "slow" motion\n0.0625\n#;"',
+        b'"# a capture, quoted",\n0.125;\n0.0625;\n',
         "0.125\n0.0625\n".encode("utf-16"),
     ],
 )
@@ -108,6 +110,7 @@ def test_frame_times_as_people_save_them(play, write, content):
     "content, message",
     [
         ("0.1\nsoon\n", "times.txt:2:"),
+        ('# a, "b\r\n0.1\r\n# c\r\nsoon\r\n', "times.txt:4:"),
         ("0.1\n-0.1\n", "times.txt:2:"),
         ("nan\n0.1\n", "times.txt:1:"),
         ("0.1,0.2\n", "times.txt:1:"),
