@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -11,6 +12,10 @@
 #include "base/path.h"
 
 #define PARTIAL_FLAGS (O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+
+enum {
+    MOST_LINKS = 40 /* in a row, as in Linux */
+};
 
 /* Where the file system has no locks, writing goes ahead without one. */
 static bool held_by_another(int descriptor) {
@@ -72,21 +77,48 @@ static bool names_descriptor(const char *path) {
            strncmp(path, "/proc/", 6) == 0;
 }
 
+static bool is_written_directly(const char *path, struct stat *status) {
+    return stat(path, status) == 0 && (!S_ISREG(status->st_mode) || names_descriptor(path));
+}
+
+/* realpath would not do, as the file at the end need not exist. */
+static void follow_links(p2_text *path) {
+    char link[PATH_MAX];
+    for (int turn = 0; turn < MOST_LINKS && !path->failed; turn++) {
+        ssize_t length = readlink(p2_text_string(path), link, sizeof link);
+        if (length <= 0) {
+            return;
+        }
+        p2_text_truncate(path, *link == '/' ? 0 : (size_t)(p2_path_name(path->data) - path->data));
+        p2_text_add_span(path, link, (size_t)length);
+    }
+}
+
+void p2_output_target(const char *path, p2_text *target) {
+    struct stat status;
+    p2_text_add(target, path);
+    if (strcmp(path, "-") != 0 && !is_written_directly(path, &status)) {
+        follow_links(target);
+    }
+}
+
 static bool open_named(p2_output_file *file, const char *path, p2_error *error) {
     struct stat status = {0};
-    bool exists = lstat(path, &status) == 0;
-    bool linked = exists && S_ISLNK(status.st_mode) && stat(path, &status) == 0;
-    bool direct =
-        exists && !S_ISLNK(status.st_mode) && (!S_ISREG(status.st_mode) || names_descriptor(path));
-    file->path = linked && !direct ? realpath(path, NULL) : strdup(path);
-    if (!file->path) {
+    /* This refuses a loop of links, and one that the system does not let this user follow. */
+    if (stat(path, &status) != 0 && errno != ENOENT) {
         return p2_fail_system(error, "write", path);
     }
-    if (direct) {
+    p2_text target = {0};
+    p2_output_target(path, &target);
+    file->path = target.data;
+    if (target.failed) {
+        return p2_fail_memory(error);
+    }
+    if (is_written_directly(path, &status)) {
         file->stream = fopen(path, S_ISREG(status.st_mode) ? "abe" : "wbe");
         return file->stream || p2_fail_system(error, "write", path);
     }
-    file->durable = exists && S_ISREG(status.st_mode);
+    file->durable = S_ISREG(status.st_mode);
     return open_partial(file, &status, error);
 }
 
@@ -153,7 +185,8 @@ void p2_output_discard(p2_output_file *file) {
 
 void p2_output_remove_partial(const char *path) {
     p2_text partial = {0};
-    p2_text_format(&partial, "%s" P2_PARTIAL_SUFFIX, path);
+    p2_output_target(path, &partial);
+    p2_text_add(&partial, P2_PARTIAL_SUFFIX);
     int descriptor = partial.failed ? -1 : open(partial.data, PARTIAL_FLAGS);
     if (descriptor >= 0) {
         if (!held_by_another(descriptor)) {

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 #define P2_PARTIAL_SUFFIX ".partial"
 
@@ -32,6 +33,9 @@ bool p2_output_commit(p2_output_file *file, p2_error *error);
 void p2_output_keep_partial(p2_output_file *file);
 void p2_output_discard(p2_output_file *file);
 
+/* Puts in the empty `target` the file that writing to `path` makes or replaces: the end of its
+ * symbolic links, which need not exist. The partial file lies beside that one. */
+void p2_output_target(const char *path, p2_text *target);
 /* Deletes what an unfinished file of that name left behind, unless it is still being written. */
 void p2_output_remove_partial(const char *path);
 

@@ -8,7 +8,7 @@
 
 typedef struct destination {
     const char *path; /* NULL if it is no file */
-    p2_text partial;
+    p2_text target, partial;
     bool lacks_memory;
 } destination;
 
@@ -16,10 +16,16 @@ static destination destination_at(const char *path) {
     destination place = {0};
     if (path && strcmp(path, "-") != 0) {
         place.path = path;
-        p2_text_format(&place.partial, "%s" P2_PARTIAL_SUFFIX, path);
-        place.lacks_memory = place.partial.failed;
+        p2_output_target(path, &place.target);
+        p2_text_format(&place.partial, "%s" P2_PARTIAL_SUFFIX, p2_text_string(&place.target));
+        place.lacks_memory = place.target.failed || place.partial.failed;
     }
     return place;
+}
+
+static void free_destination(destination *place) {
+    p2_text_free(&place->target);
+    p2_text_free(&place->partial);
 }
 
 /* Whether two paths lead to one file, which need not exist yet. */
@@ -47,7 +53,7 @@ static bool spares(destination *place, const char *other, const char *role, p2_e
         return true;
     }
     const char *file = strcmp(other, "-") == 0 ? "/dev/stdin" : other;
-    if (coincide(place, place->path, file) ||
+    if (coincide(place, p2_text_string(&place->target), file) ||
         coincide(place, p2_text_string(&place->partial), file)) {
         return p2_fail(error, "writing %s would replace %s; choose another name", place->path,
                        role);
@@ -83,10 +89,11 @@ bool p2_check_destinations(const p2_run_arguments *arguments, const p2_scene *sc
     destination checkpoint = destination_at(arguments->checkpoint_path);
     bool ok = spares_inputs(&log, arguments, scene, error) &&
               spares(&log, arguments->resume_path, "the checkpoint", error) &&
-              spares(&log, checkpoint.path, "the checkpoint", error) &&
+              spares(&log, checkpoint.target.data, "the checkpoint", error) &&
               spares_inputs(&checkpoint, arguments, scene, error) &&
-              spares(&checkpoint, log.path, "the log", error) && can_write(checkpoint.path, error);
-    p2_text_free(&log.partial);
-    p2_text_free(&checkpoint.partial);
+              spares(&checkpoint, log.target.data, "the log", error) &&
+              can_write(checkpoint.path, error);
+    free_destination(&log);
+    free_destination(&checkpoint);
     return ok;
 }

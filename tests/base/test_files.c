@@ -80,6 +80,36 @@ static void links_are_followed_and_pipes_are_kept(void **state) {
     close(reader);
 }
 
+static bool is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+static void links_are_followed_to_a_file_that_is_not_there_yet(void **state) {
+    (void)state;
+    assert_true(p2_make_folder("folder", &error));
+    assert_true(symlink("folder/second", "first") == 0 && symlink("target", "folder/second") == 0);
+    p2_output_file file = begin_writing("first", "one");
+    p2_output_keep_partial(&file);
+    assert_string_equal(p2_test_read("folder/target.partial"), "one");
+    p2_output_remove_partial("first");
+    assert_false(p2_path_exists("folder/target.partial"));
+
+    p2_test_write("first", "two");
+    assert_string_equal(p2_test_read("folder/target"), "two");
+    assert_true(is_link("first") && is_link("folder/second"));
+}
+
+static void a_link_that_leads_nowhere_is_refused_and_kept(void **state) {
+    (void)state;
+    assert_true(symlink("loop", "loop") == 0 && symlink("missing/target", "astray") == 0);
+    assert_false(p2_write_file("loop", "new", 3, &error));
+    assert_contains(error.message, "cannot write loop: ");
+    assert_false(p2_write_file("astray", "new", 3, &error));
+    assert_contains(error.message, "cannot write missing/target: ");
+    assert_true(is_link("loop") && is_link("astray"));
+}
+
 static void a_piped_input_can_seek(void **state) {
     (void)state;
     int ends[2];
@@ -142,6 +172,8 @@ int p2_test_files(void) {
         p2_scratch_test(a_second_writer_is_refused),
         p2_scratch_test(a_failed_write_loses_nothing),
         p2_scratch_test(links_are_followed_and_pipes_are_kept),
+        p2_scratch_test(links_are_followed_to_a_file_that_is_not_there_yet),
+        p2_scratch_test(a_link_that_leads_nowhere_is_refused_and_kept),
         p2_scratch_test(a_piped_input_can_seek),
         p2_scratch_test(a_pipe_is_read_only_up_to_the_limit),
         p2_scratch_test(read_errors_name_the_file),

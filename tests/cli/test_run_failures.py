@@ -174,6 +174,9 @@ def test_running_out_of_memory_ends_cleanly(phys2d, write, sanitized):
         (["a.csv", "--golden", "b.p2log", "--checkpoint", "b.p2log"], "the golden log"),
         (["a.csv", "--resume", "b.p2log", "-o", "b.p2log"], "the checkpoint"),
         (["a.csv", "--checkpoint", "./a.p2log"], "the checkpoint"),
+        (["a.csv", "--checkpoint", "c.csv", "-o", "dangling.csv"], "the checkpoint"),
+        (["a.csv", "--checkpoint", "dangling.csv", "-o", "c.csv"], "the checkpoint"),
+        (["c.csv.partial", "-o", "dangling.csv"], "the scene"),
     ],
 )
 def test_writing_over_an_input_is_refused(phys2d, write, folder, options, victim):
@@ -181,9 +184,14 @@ def test_writing_over_an_input_is_refused(phys2d, write, folder, options, victim
         write(name, "bodies: [{type: dynamic}]")
     write("outer.yaml", "include: [{file: a.csv, name: inner}]")
     os.symlink("a.csv", "link.csv")
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    os.symlink("c.csv", "dangling.csv")
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.iterdir() if path.exists()}
+
+    before = contents()
     assert f"would replace {victim}" in phys2d.run(*options, status=2).stderr
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert contents() == before
 
 
 def test_a_failing_particle_system_is_the_one_pointed_at(phys2d):
