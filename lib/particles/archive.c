@@ -102,6 +102,9 @@ static void archive_system(p2_archive *archive, p2_system *system) {
         p2_system_init(system, &def);
         p2_archive_require(archive, p2_system_is_in_range(system) && def.max_count >= 0);
     }
+    /* Those of destroyed groups stay, and still choose the passes. */
+    P2_ARCHIVE_WORDS(archive, system->flags);
+    p2_archive_require(archive, system->flags < P2_PARTICLE_COINCIDENT);
     P2_ARCHIVE_LONGS(archive, system->next_expiry);
     p2_archive_bool(archive, &system->depths_current);
     archive_particles(archive, system);

@@ -1,4 +1,4 @@
-description: Two systems, with a tap, a drain, ageing, jelly, a float and groups that come and go.
+description: Three systems, with a tap, a drain, ageing, jelly, a float and groups that come and go.
 world: {frames: 60}
 bodies:
   - {name: tub, fixtures: [{shape: chain, vertices: [[-1, 2], [-1, 0], [1, 0], [1, 2]]}]}
@@ -23,7 +23,11 @@ particles:
     drains: [{shape: box, size: [0.2, 0.2], position: [0.9, 0.1]}]
   - radius: 0.1
     groups: [{name: pebble, shape: circle, radius: 0.2, position: [-0.3, 1.5], rigid: true}]
+  - radius: 0.1
+    groups: [{name: ice, points: [[5, 1]], solid: true}]
 events:
+  - {at: 20, do: [{destroy: {group: ice}}]}
+  - {at: 25, do: [{spawn: {system: 2, groups: [{name: melt, points: [[5, 1]]}]}}]}
   - {at: 10, do: [{spawn: {system: 1, groups: [{name: sand, points: [[0, 1], [0.1, 1]]}]}}]}
   - {every: 7, do: [{apply_force: {group: water, force: [1, 0]}}]}
   - {at: 40, do: [{destroy: {group: sand}}]}
