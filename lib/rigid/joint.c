@@ -95,12 +95,16 @@ static void remove_joint(p2_world *world, int32_t joint) {
     p2_records_give_back(&world->joints, joint);
 }
 
+static bool is_gear_of(const p2_world *world, int32_t gear, int32_t joint) {
+    const p2_joint_def *def = &p2_joint_at(world, gear)->def;
+    return def->type == P2_JOINT_GEAR && (def->joint_a == joint || def->joint_b == joint);
+}
+
 void p2_joint_destroy(p2_world *world, int32_t joint) {
     p2_layout_discard(world);
     /* A removed joint keeps its `next`, so the walk can go on from it. */
     P2_EACH_JOINT (world, p2_joint_at(world, joint)->def.body_b, other) {
-        const p2_joint_def *def = &p2_joint_at(world, other)->def;
-        if (def->type == P2_JOINT_GEAR && (def->joint_a == joint || def->joint_b == joint)) {
+        if (is_gear_of(world, other, joint)) {
             remove_joint(world, other);
         }
     }
@@ -130,6 +134,14 @@ void p2_joint_set_def(p2_world *world, int32_t joint, const p2_joint_def *def) {
     p2_joint_view view = p2_joint_view_of(world, &record->def);
     p2_joint_revise(&view, &before, &record->memory);
     p2_joint_schedule_repack(world, joint);
+    /* A gear's block holds copies of its joints' anchors and axes. */
+    P2_EACH_JOINT (world, before.body_b, other) {
+        if (is_gear_of(world, other, joint)) {
+            p2_joint *gear = p2_joint_at(world, other);
+            gear->memory = p2_joint_memory_of(gear);
+            p2_joint_schedule_repack(world, other);
+        }
+    }
     wake_ends(world, &record->def);
 }
 
