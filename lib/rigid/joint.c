@@ -1,6 +1,7 @@
 /* Creating, reading, editing and destroying joints. The folder `joints` solves them. */
 #include "rigid/joint.h"
 
+#include "geometry/predicates.h"
 #include "rigid/joint_ends.h"
 #include "rigid/layout.h"
 #include "rigid/solver/joint_schedule.h"
@@ -119,12 +120,20 @@ const p2_joint_def *p2_joint_get_def(const p2_world *world, int32_t joint) {
     return &p2_joint_at(world, joint)->def;
 }
 
+/* The anchors decide which joints are solved as a tree. */
+static bool upsets_layout(const p2_joint_def *before, const p2_joint_def *after) {
+    return before->collide_connected != after->collide_connected ||
+           before->break_force != after->break_force ||
+           before->break_torque != after->break_torque ||
+           !p2_same_point(before->local_anchor_a, after->local_anchor_a) ||
+           !p2_same_point(before->local_anchor_b, after->local_anchor_b);
+}
+
 void p2_joint_set_def(p2_world *world, int32_t joint, const p2_joint_def *def) {
     p2_joint *record = p2_joint_at(world, joint);
     p2_joint_def before = record->def;
     /* A controller sets a motor in every frame, which need not cost a new layout. */
-    if (def->collide_connected != before.collide_connected ||
-        def->break_force != before.break_force || def->break_torque != before.break_torque) {
+    if (upsets_layout(&before, def)) {
         p2_layout_discard(world);
     }
     record->memory = p2_joint_memory_of(record);

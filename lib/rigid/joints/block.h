@@ -34,7 +34,7 @@ enum {
     P2_SPAN_Y,
     P2_DRIFT_X, /* the speed at which turning will move two rows' errors in the next substep */
     P2_DRIFT_Y,
-    P2_YIELD_OF_B,    /* b's share of the two inverse masses */
+    P2_GAP_SHARE,     /* how much of a hinge's gap is added to b's arm; a's gets the rest */
     P2_HOLD_FIRMNESS, /* P2_FIRMNESS, or 1 where a tree or a position phase has the last word */
     P2_FIRST_END_FIELD
 };
@@ -59,6 +59,8 @@ enum {
  */
 #define P2_MENDING_SHARE 0.28F
 #define P2_FIRMNESS 0.9F
+/* A pull that swings a body by more than 2 radians of phase in a substep is unstable. */
+#define P2_MOST_SWING_SQUARED 4.0F
 /* The most that one pass mends. */
 #define P2_MOST_ANGULAR_MEND 0.15F
 #define P2_MOST_MEND_IN_SLOPS 40

@@ -51,7 +51,7 @@ static p2_triple place(p2_tree_branch *branch, const p2_tree_body *nodes,
             p2_triple_scale(branch->length > 1e-12 ? 1 / branch->length : 0, across);
         return (p2_triple){0, 0, branch->length};
     }
-    double share = *field_of(branch, P2_YIELD_OF_B);
+    double share = *field_of(branch, P2_GAP_SHARE);
     branch->arms[0] = p2_triple_add(branch->arms[0], 1 - share, across);
     branch->arms[1] = p2_triple_add(branch->arms[1], -share, across);
     branch->direction = (p2_triple){0, 0, 1};

@@ -124,13 +124,9 @@ P2_INLINE int p2_active_drives(const p2_solving *joints, int drives) {
     return joints->block->drives & drives & acting;
 }
 
-P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate, p2_row path) {
-    int active = p2_active_drives(joints, drives);
-    if (!active) {
-        return;
-    }
-    p2_driven driven = {.speed = p2_row_speed(joints, coordinate.row),
-                        .inverse_mass = p2_row_response(joints, path, path)};
+/* Returns the impulse of the `active` drives, given the coordinate's speed and inverse mass. */
+P2_INLINE p2_floats p2_drive_impulse(p2_solving *joints, int active, p2_coordinate coordinate,
+                                     p2_driven driven) {
     driven.mass = p2_quotient(p2_splat(1), driven.inverse_mass);
     p2_allowance allowed = {p2_splat(-INFINITY), p2_splat(INFINITY), p2_splat(1)};
     if (active & P2_LIMIT) {
@@ -145,7 +141,16 @@ P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate
     if (active & P2_LIMIT) {
         p2_drive_limit(joints, &driven, allowed);
     }
-    p2_apply(joints, p2_row_times(driven.impulse, path));
+    return driven.impulse;
+}
+
+P2_INLINE void p2_drive(p2_solving *joints, int drives, p2_coordinate coordinate, p2_row path) {
+    int active = p2_active_drives(joints, drives);
+    if (active) {
+        p2_driven driven = {.speed = p2_row_speed(joints, coordinate.row),
+                            .inverse_mass = p2_row_response(joints, path, path)};
+        p2_apply(joints, p2_row_times(p2_drive_impulse(joints, active, coordinate, driven), path));
+    }
 }
 
 P2_INLINE p2_row p2_held_on(const p2_solving *joints, int field, p2_row path) {

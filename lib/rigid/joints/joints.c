@@ -80,9 +80,6 @@ void p2_joint_pack(void *block, int lane, const p2_joint_view *joint, const p2_j
     *p2_packed(&packing, P2_LIMIT_HIGH) = INFINITY;
     p2_pack_end(&packing, 0, def->local_anchor_a);
     p2_pack_end(&packing, 1, def->local_anchor_b);
-    float yield_b = joint->ends[1].heft.inverse_mass;
-    float yield = joint->ends[0].heft.inverse_mass + yield_b;
-    *p2_packed(&packing, P2_YIELD_OF_B) = yield > 0 ? yield_b / yield : 0;
     class->pack(&packing);
 }
 

@@ -68,6 +68,25 @@ static p2_vec2 packed_arm(const p2_packing *packing, int end) {
                      *p2_packed(packing, P2_END_FIELD(end, P2_ARM_Y))};
 }
 
+/* A hinge's force acts somewhere in its gap, and so turns a body even at an anchor on its centre.
+ * To spare such a wheel, the gap goes to the longer arm of the lighter body. What cannot yield
+ * counts with the other's radius of gyration for an arm. */
+void p2_pack_gap_share(const p2_packing *packing) {
+    double claims[2];
+    for (int end = 0; end < 2; end++) {
+        p2_heft own = packing->joint->ends[end].heft;
+        p2_heft other = packing->joint->ends[!end].heft;
+        p2_vec2 arm = packed_arm(packing, end);
+        claims[end] = (double)own.inverse_mass * (double)p2_dot(arm, arm);
+        if (own.inverse_mass == 0 && other.inverse_inertia > 0) {
+            claims[end] = (double)other.inverse_mass * (double)other.inverse_mass /
+                          (double)other.inverse_inertia;
+        }
+    }
+    double total = claims[0] + claims[1];
+    *p2_packed(packing, P2_GAP_SHARE) = total > 0 ? (float)(claims[1] / total) : 0.5F;
+}
+
 /* The inverse mass of p2_pin_twist in point_rows.h, for one joint. */
 void p2_pack_hinge_spring(const p2_packing *packing) {
     if (!packing->def->spring.enabled) {

@@ -31,6 +31,7 @@ void p2_pack_motor(const p2_packing *packing, p2_motor motor);
 void p2_pack_spring(const p2_packing *packing, p2_spring spring, float inverse_mass,
                     float most_inverse_mass);
 
+void p2_pack_gap_share(const p2_packing *packing);
 /* A spring about the anchors, with the inertia that the bodies have at the reference angle. */
 void p2_pack_hinge_spring(const p2_packing *packing);
 /* A spring on a length, with the levers in the kept fields. Were its stiffness to follow the levers

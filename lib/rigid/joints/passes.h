@@ -71,6 +71,34 @@ P2_INLINE p2_screw applied_reaction(const p2_solving *joints) {
     return (p2_screw){joints->applied.ends[P2_ENDS - 1].linear, joints->applied.couple};
 }
 
+/* A force on an arm swings its body like a pendulum, by sqrt(h * impulse * arm / inertia) radians
+ * of phase in a substep. Repeating one that swings it faster than substeps can follow would pump
+ * energy in, so a step starts from no more than that. */
+P2_INLINE p2_row bounded_warm_start(const p2_solving *joints, p2_row held) {
+    p2_floats excess_squared = p2_splat(1);
+    P2_FOR_EACH_END (end) {
+        const p2_solving_end *body = &joints->ends[end];
+        p2_vectors impulse = held.ends[end].linear;
+        p2_vectors arm = p2_get_vectors(joints, P2_END_FIELD(end, P2_ARM_X));
+        p2_floats ease = joints->terms->h / P2_MOST_SWING_SQUARED * body->inverse_inertia;
+        excess_squared = p2_lanes_max(ease * p2_vectors_dot(arm, arm) *
+                                          (ease * p2_vectors_dot(impulse, impulse)),
+                                      excess_squared);
+    }
+    if (!p2_any(excess_squared > 1)) {
+        return held;
+    }
+    p2_floats share = p2_select(excess_squared > 1, 1 / p2_lanes_sqrt(excess_squared), p2_splat(1));
+    if (!joints->terms->classic) {
+        /* A tree lends its bodies the inertia that they lack, going by these impulses. */
+        share = p2_select(p2_get(joints, P2_HOLD_FIRMNESS) < 1, share, p2_splat(1));
+    }
+    for (int field = P2_SPRING_IMPULSE; field <= P2_HOLD_IMPULSE_Y; field++) {
+        p2_put(joints, field, share * p2_get(joints, field));
+    }
+    return p2_row_times(share, held);
+}
+
 P2_INLINE void prepare_lanes(p2_solving *joints, const p2_solver_bodies *bodies) {
     P2_FOR_EACH_END (end) {
         joints->ends[end].pose = p2_gather(bodies->pose, sizeof(p2_pose), slots_of(joints, end));
@@ -86,7 +114,7 @@ P2_INLINE void prepare_lanes(p2_solving *joints, const p2_solver_bodies *bodies)
         }
     }
     look_ahead(joints);
-    p2_row held = held_impulse(joints);
+    p2_row held = bounded_warm_start(joints, held_impulse(joints));
     P2_FOR_EACH_END (end) {
         p2_quads carry = p2_gather(bodies->carry, sizeof(p2_velocity), slots_of(joints, end));
         joints->ends[end].velocity = (p2_screw){{carry.x, carry.y}, carry.z};

@@ -35,9 +35,11 @@ P2_INLINE p2_row held_impulse(const p2_solving *joints) {
 
 P2_INLINE void solve(p2_solving *joints) {
     slider rows = slider_of(joints);
+    p2_coordinate aside = p2_beside(joints, rows.track.aside, rows.angle);
+    p2_coordinate along = p2_beside(joints, p2_beside(joints, rows.track.along, rows.angle), aside);
     p2_hold(joints, P2_HOLD_IMPULSE_X, rows.angle, rows.angle.row);
-    p2_hold(joints, P2_HOLD_IMPULSE_Y, rows.track.aside, rows.aside_path);
-    p2_drive(joints, P2_ALL_DRIVES, rows.track.along, rows.along_path);
+    p2_hold(joints, P2_HOLD_IMPULSE_Y, aside, rows.aside_path);
+    p2_drive(joints, P2_ALL_DRIVES, along, rows.along_path);
 }
 
 /* The bodies can only turn together, so a spring's levers matter by their difference alone. */

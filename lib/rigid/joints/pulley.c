@@ -58,7 +58,7 @@ P2_INLINE p2_row held_impulse(const p2_solving *joints) {
 P2_INLINE void solve(p2_solving *joints) {
     cords rows = cords_of(joints);
     p2_hold(joints, P2_HOLD_IMPULSE_X, rows.total, rows.total.row);
-    p2_drive(joints, P2_LIMIT, rows.side_a, rows.stop_path);
+    p2_drive(joints, P2_LIMIT, p2_beside(joints, rows.side_a, rows.total), rows.stop_path);
 }
 
 static void pack(const p2_packing *packing) {

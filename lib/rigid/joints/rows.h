@@ -12,6 +12,20 @@ typedef struct p2_coordinate {
     bool is_angle;
 } p2_coordinate;
 
+/* A coordinate as it would be with a rigid row of the same joint closed. The soft solver's rigid
+ * rows yield, and a force that acts along one row but answers to the error of another does work
+ * around a cycle. The longer the levers, the more. */
+P2_INLINE p2_coordinate p2_beside(const p2_solving *joints, p2_coordinate coordinate,
+                                  p2_coordinate rigid) {
+    if (!joints->terms->classic) {
+        p2_floats share = p2_row_share(joints, coordinate.row, rigid.row);
+        coordinate.row = p2_row_beside(joints, coordinate.row, rigid.row);
+        coordinate.position -= share * rigid.position;
+        coordinate.drift -= share * rigid.drift;
+    }
+    return coordinate;
+}
+
 /* From a's anchor to b's. A far anchor on the ground cancels first, which keeps small motions. */
 P2_INLINE p2_vectors p2_gap_of(const p2_solving_end *pair, p2_vectors span) {
     return p2_vectors_add(p2_vectors_add(p2_vectors_sub(span, pair[0].arm), pair[1].arm),

@@ -135,12 +135,14 @@ P2_INLINE p2_floats p2_row_response(const p2_solving *joints, p2_row a, p2_row b
     return response;
 }
 
+P2_INLINE p2_floats p2_row_share(const p2_solving *joints, p2_row row, p2_row rigid) {
+    return p2_quotient(p2_row_response(joints, row, rigid), p2_row_response(joints, rigid, rigid));
+}
+
 /* A row together with what a rigid row of the same joint does in answer to it. Impulses on the
  * result leave the rigid row as it was, so solving one after the other solves both exactly. */
 P2_INLINE p2_row p2_row_beside(const p2_solving *joints, p2_row row, p2_row rigid) {
-    p2_floats share =
-        p2_quotient(p2_row_response(joints, row, rigid), p2_row_response(joints, rigid, rigid));
-    return p2_row_plus(row, p2_row_times(-share, rigid));
+    return p2_row_plus(row, p2_row_times(-p2_row_share(joints, row, rigid), rigid));
 }
 
 P2_INLINE void p2_apply(p2_solving *joints, p2_row impulse) {

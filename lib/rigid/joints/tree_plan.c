@@ -7,6 +7,8 @@
 static const float LEAST_STRAIN = 40;
 /* A weld also bends, and the rest of the beam is its lever. */
 static const float WELD_STRAIN = 10;
+/* In radii of gyration. A pull flaps a longer arm faster than the blocks can follow. */
+static const float LONGEST_ARM = 10;
 
 enum {
     /* A mesh has so many loops that a tree through it would only cost time. */
@@ -24,6 +26,7 @@ typedef struct p2_surveyed_body {
     load group;
     int32_t group_size, group_loops;
     float group_strain;
+    bool group_has_long_arm;
     int32_t tree;
 
     int32_t degree, joints_xored; /* of the tree's joints that are left, so a leaf knows its last */
@@ -161,6 +164,12 @@ static float carried_mass(load side, load whole) {
     return side_held == rest_held ? p2_min(side.mass, rest) : side_held ? rest : side.mass;
 }
 
+static bool is_long_arm(const surveyed_joint *joint, int end) {
+    p2_vec2 arm = {end_field(joint, end, P2_ARM_X), end_field(joint, end, P2_ARM_Y)};
+    return p2_dot(arm, arm) * end_field(joint, end, P2_INVERSE_INERTIA) >
+           LONGEST_ARM * LONGEST_ARM * end_field(joint, end, P2_INVERSE_MASS);
+}
+
 static void add_strain(surveyed_body *bodies, const surveyed_joint *joint) {
     surveyed_body *parent = &bodies[joint->bodies[!joint->child_end]];
     surveyed_body *group = leader_of(bodies, joint->bodies[!joint->child_end]);
@@ -174,6 +183,7 @@ static void add_strain(surveyed_body *bodies, const surveyed_joint *joint) {
     }
     group->group_strain = p2_max(group->group_strain, parent->strain + strain);
     parent->strain = p2_max(parent->strain, strain);
+    group->group_has_long_arm |= is_long_arm(joint, 0) || is_long_arm(joint, 1);
 }
 
 /* Takes a body off its tree if it is a leaf, and puts its one joint in the order. */
@@ -205,7 +215,9 @@ static void order_joints(p2_joint_trees *trees) {
 /* Pendulums and linkages come few at a time, and are what people measure energy on. */
 static bool is_worth_solving(const surveyed_body *group) {
     bool is_linkage = group->group.groundings > 0 && group->group_size > 1;
-    return (is_linkage || group->group_strain >= LEAST_STRAIN) &&
+    /* A block solves the one joint of a pair exactly. */
+    bool flaps = group->group_has_long_arm && group->group_size > 2;
+    return (is_linkage || flaps || group->group_strain >= LEAST_STRAIN) &&
            group->group_loops * LEAST_BODIES_PER_LOOP <= group->group_size;
 }
 

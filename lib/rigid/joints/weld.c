@@ -2,6 +2,7 @@
 #include "rigid/joints/types.h"
 
 static void pack(const p2_packing *packing) {
+    p2_pack_gap_share(packing);
     if (packing->def->spring.enabled && packing->def->spring.hertz > 0) {
         p2_pack_hinge_spring(packing);
     } else {

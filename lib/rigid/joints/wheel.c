@@ -26,8 +26,9 @@ P2_INLINE void solve(p2_solving *joints) {
     p2_track track = p2_track_of(joints, AXIS);
     p2_coordinate angle = p2_angle(joints);
     p2_hold(joints, P2_HOLD_IMPULSE_X, track.aside, track.aside.row);
-    p2_drive(joints, P2_MOTOR, angle, p2_row_beside(joints, angle.row, track.aside.row));
-    p2_drive(joints, P2_SPRING | P2_LIMIT, track.along,
+    p2_drive(joints, P2_MOTOR, p2_beside(joints, angle, track.aside),
+             p2_row_beside(joints, angle.row, track.aside.row));
+    p2_drive(joints, P2_SPRING | P2_LIMIT, p2_beside(joints, track.along, track.aside),
              p2_row_beside(joints, track.along.row, track.aside.row));
 }
 

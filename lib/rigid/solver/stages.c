@@ -42,11 +42,11 @@ static bool prepare(const p2_world *world, p2_constraints *set, uint64_t *colour
         set->contacts.lane_pairs.count = 0;
         return false;
     }
+    p2_joint_trees_prepare(&set->joints.trees, &world->slots.solver);
     for (size_t i = 0; i < set->joints.runs.count; i++) {
         world->joint_kernels->prepare(&set->joints.runs.items[i], &world->slots.solver,
                                       &world->terms);
     }
-    p2_joint_trees_prepare(&set->joints.trees, &world->slots.solver);
     run_contacts(world, set, world->contact_kernels->prepare);
     return true;
 }
