@@ -57,28 +57,6 @@ static void meetings_across_bundles_have_their_true_speed(void **state) {
     }
 }
 
-static p2_world *load(p2_archive archive, const p2_settings *settings) {
-    p2_world *world = p2_world_create(settings, p2_simd_best(), NULL, NULL);
-    p2_world_report_contacts(world, true);
-    archive.loading = true;
-    p2_world_archive(world, &archive);
-    if (archive.failed) {
-        p2_world_destroy(world);
-        return NULL;
-    }
-    return world;
-}
-
-static p2_world *reopen(p2_world *world) {
-    p2_archive archive = {0};
-    p2_world_archive(world, &archive);
-    p2_world *copy = load(archive, p2_world_settings(world));
-    assert_non_null(copy);
-    p2_array_free(&archive.bytes);
-    p2_world_destroy(world);
-    return copy;
-}
-
 static void edit(p2_world *world, int frame) {
     if (frame % 9 == 4) {
         p2_body_destroy(world, 10 + frame / 9);
@@ -97,7 +75,7 @@ static void check_resuming(p2_solver solver, int count, int frames) {
     for (int frame = 0; frame < frames; frame++) {
         edit(plain, frame);
         edit(resumed, frame);
-        resumed = reopen(resumed);
+        resumed = reopen_world(resumed);
         p2_step_report report = step_world(plain, 1);
         assert_int_equal(step_world(resumed, 1).contact_count, report.contact_count);
         assert_int_equal(p2_world_hash(resumed), p2_world_hash(plain));
@@ -126,7 +104,7 @@ static void a_cut_archive_is_refused(void **state) {
     p2_world_archive(world, &archive);
     while (archive.bytes.count > 7) {
         archive.bytes.count -= 7;
-        assert_null(load(archive, p2_world_settings(world)));
+        assert_null(load_world(archive, p2_world_settings(world)));
     }
     p2_array_free(&archive.bytes);
     p2_world_destroy(world);

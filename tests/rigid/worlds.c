@@ -20,6 +20,28 @@ p2_step_report step_world(p2_world *world, int count) {
     return report;
 }
 
+p2_world *load_world(p2_archive archive, const p2_settings *settings) {
+    p2_world *world = p2_world_create(settings, p2_simd_best(), NULL, NULL);
+    p2_world_report_contacts(world, true);
+    archive.loading = true;
+    p2_world_archive(world, &archive);
+    if (archive.failed) {
+        p2_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+p2_world *reopen_world(p2_world *world) {
+    p2_archive archive = {0};
+    p2_world_archive(world, &archive);
+    p2_world *copy = load_world(archive, p2_world_settings(world));
+    assert_non_null(copy);
+    p2_array_free(&archive.bytes);
+    p2_world_destroy(world);
+    return copy;
+}
+
 p2_body_def body_at(p2_body_type type, float x, float y) {
     p2_body_def def = p2_default_body();
     def.type = type;

@@ -6,11 +6,16 @@
 #include "tests/support/testing.h"
 
 int run_collision_tests(void);
+int run_edit_tests(void);
 int run_mechanics_tests(void);
 int run_state_tests(void);
 
 p2_world *make_world(p2_solver solver, p2_vec2 gravity);
 p2_step_report step_world(p2_world *world, int count);
+/* NULL if the archive is refused. */
+p2_world *load_world(p2_archive archive, const p2_settings *settings);
+/* Saves and destroys a world, and returns the one that loads from that. */
+p2_world *reopen_world(p2_world *world);
 
 p2_body_def body_at(p2_body_type type, float x, float y);
 int32_t add_box(p2_world *world, p2_body_def def, p2_vec2 size, p2_material material);
