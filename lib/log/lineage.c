@@ -65,6 +65,9 @@ static bool is_file(const char *path) {
 bool p2_find_marked_log(const char *path, const p2_log_header *header, p2_log_mark mark,
                         p2_log_reader **reader, p2_text *spare_path, p2_error *error) {
     static const char *const suffixes[] = {SPARE_SUFFIX, P2_PARTIAL_SUFFIX, ""};
+    p2_text target = {0};
+    p2_output_target(path, &target);
+    path = p2_text_string(&target);
     p2_text name = {0};
     p2_error cause = {""};
     *reader = NULL;
@@ -85,7 +88,8 @@ bool p2_find_marked_log(const char *path, const p2_log_header *header, p2_log_ma
         link(name.data, spare_path->data) != 0) {
         p2_text_truncate(spare_path, 0);
     }
-    bool failed = name.failed || spare_path->failed;
+    bool failed = target.failed || name.failed || spare_path->failed;
+    p2_text_free(&target);
     p2_text_free(&name);
     return failed ? p2_fail_memory(error)
                   : *reader || !*cause.message ||

@@ -48,6 +48,10 @@ void p2_flight_land(p2_world *world) {
         for (size_t k = 0; k < bundle->pairs.count; k++) {
             const p2_pair *pair = &bundle->pairs.items[k];
             const p2_manifold *manifold = &bundle->manifolds.items[k];
+            /* Only a live manifold has an outcome. */
+            if (!p2_manifold_is_live(manifold)) {
+                continue;
+            }
             if (p2_ends_near(manifold, world->terms.slop) &&
                 !p2_is_arriving(manifold, world->terms.slop)) {
                 land(world, proxies[pair->proxy_a].fixture);

@@ -36,6 +36,15 @@ def test_without_its_log_a_new_one_starts_at_the_checkpoint(phys2d):
     assert phys2d.dump("shot.p2log").rows() == phys2d.run(*RESUME, "-o", "-").rows() == whole[100:]
 
 
+def test_a_partial_log_is_found_through_a_link(phys2d):
+    phys2d.run("shot.yaml", "-o", "whole.p2log")
+    os.symlink("target.p2log", "shot.p2log")
+    phys2d.run(*SAVE, "-n", 50)
+    os.rename("target.p2log", "target.p2log.partial")
+    phys2d.run(*RESUME)
+    assert phys2d.dump("target.p2log").stdout == phys2d.dump("whole.p2log").stdout
+
+
 def test_another_log_is_not_replaced(phys2d, folder):
     phys2d.run(*SAVE, "-n", 50)
     phys2d.run("shot.yaml", "--seed", 9)
