@@ -16,6 +16,7 @@ STRANGERS = {
 INEXACT_LAYERS = {"render", "src"}
 
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.M)
+TYPE_NAME = re.compile(r"^(?:\}|typedef .*) (p2_\w+);", re.M)
 COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.S)
 CALL = r"(?<![\w.>])({})\("
 PLATFORM_MATHS = re.compile(
@@ -61,9 +62,19 @@ def cycles_among(paths: list[Path]) -> Iterator[str]:
         yield "modules depend on each other: " + " <- ".join(map(str, error.args[1]))
 
 
+def homonyms_among(paths: list[Path]) -> Iterator[str]:
+    """The linker catches two functions of one name, but nothing else catches two types."""
+    homes: dict[str, Path] = {}
+    for path in paths:
+        for name in TYPE_NAME.findall(path.read_text()):
+            if homes.setdefault(name, path) != path:
+                yield f"{path}: {name} is also a type of {homes[name]}"
+
+
 def main() -> int:
     paths = [Path(name) for name in sys.argv[1:]]
-    faults = [fault for path in paths for fault in faults_of(path)] + [*cycles_among(paths)]
+    faults = [fault for path in paths for fault in faults_of(path)]
+    faults += [*cycles_among(paths), *homonyms_among(paths)]
     for fault in faults:
         print(fault)
     return 1 if faults else 0

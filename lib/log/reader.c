@@ -115,7 +115,7 @@ static bool read_record(p2_log_reader *reader, bool applied, p2_error *error) {
 }
 
 static bool read_chunk(p2_log_reader *reader, p2_error *error) {
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     uint64_t offset = reader->chunk_offset = reader->next_offset;
     if (!p2_log_file_read_head(&reader->file, offset, reader->next_frame, &chunk, error) ||
         !p2_log_file_read_contents(&reader->file, offset, &chunk, &reader->contents, error)) {
@@ -162,7 +162,7 @@ static int64_t nearest_frame(const p2_log_summary *summary, int64_t frame) {
 /* The index may list only some key chunks, so the heads that follow its entry are read too. */
 static bool find_key_chunk(p2_log_file *file, int64_t frame, p2_index_entry *key, p2_error *error) {
     *key = p2_index_find(&file->index, frame);
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     for (p2_index_entry at = *key; at.frame <= frame; at.frame += chunk.frame_count) {
         if (!p2_log_file_read_head(file, at.offset, at.frame, &chunk, error)) {
             return false;

@@ -28,7 +28,7 @@ bool p2_rows_append(const p2_table_spec *spec, p2_row_array *array, p2_rows rows
 /* Both of these fill `order` with the rows' places plus one, by key; a 0 is a gap. */
 
 static inline bool order_densely(size_t row_size, p2_rows rows, int64_t least, size_t span,
-                                 p2_sort_scratch *order) {
+                                 p2_row_order *order) {
     if (!p2_array_resize(order, span)) {
         return false;
     }
@@ -41,7 +41,7 @@ static inline bool order_densely(size_t row_size, p2_rows rows, int64_t least, s
 
 /* A stable radix sort, on only the bytes in which keys can differ. */
 static bool order_sparsely(const p2_table_spec *spec, p2_rows rows, int64_t least, uint64_t range,
-                           p2_sort_scratch *order) {
+                           p2_row_order *order) {
     if (!p2_array_resize(order, 2 * rows.count)) {
         return false;
     }
@@ -77,7 +77,7 @@ static bool order_sparsely(const p2_table_spec *spec, p2_rows rows, int64_t leas
 __attribute__((always_inline)) static inline bool append_sorted(const p2_table_spec *spec,
                                                                 size_t row_size,
                                                                 p2_row_array *array, p2_rows rows,
-                                                                p2_sort_scratch *scratch) {
+                                                                p2_row_order *scratch) {
     const char *given = rows.items;
     int64_t least = INT64_MAX;
     int64_t most = INT64_MIN;
@@ -112,7 +112,7 @@ __attribute__((always_inline)) static inline bool append_sorted(const p2_table_s
 
 /* Motions are most of the rows that come unsorted, so the loops are compiled for their size too. */
 bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_rows rows,
-                           p2_sort_scratch *scratch) {
+                           p2_row_order *scratch) {
     return spec->row_size == sizeof(p2_log_motion)
                ? append_sorted(spec, sizeof(p2_log_motion), array, rows, scratch)
                : append_sorted(spec, spec->row_size, array, rows, scratch);

@@ -25,11 +25,11 @@ static inline void p2_row_copy(const p2_table_spec *spec, void *to, const void *
 bool p2_rows_resize(const p2_table_spec *spec, p2_row_array *array, size_t count);
 bool p2_rows_append(const p2_table_spec *spec, p2_row_array *array, p2_rows rows);
 
-typedef P2_ARRAY(uint32_t) p2_sort_scratch;
+typedef P2_ARRAY(uint32_t) p2_row_order;
 
 /* Appends the rows in order of their keys. Of rows with one key, it takes the last. */
 bool p2_rows_append_sorted(const p2_table_spec *spec, p2_row_array *array, p2_rows rows,
-                           p2_sort_scratch *scratch);
+                           p2_row_order *scratch);
 
 /* Points a row at its own copies of its text and vertices. A failure leaves it owning nothing. */
 bool p2_row_own(const p2_table_spec *spec, void *row);

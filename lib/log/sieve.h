@@ -13,7 +13,7 @@ typedef struct p2_sieve {
     p2_store store;
     p2_row_array changes[P2_TABLE_COUNT];
     p2_row_array motions; /* as given since the last sample */
-    p2_sort_scratch scratch;
+    p2_row_order scratch;
     bool motions_are_sorted, has_samples;
 } p2_sieve;
 

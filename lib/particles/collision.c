@@ -112,8 +112,8 @@ static stop find_stop(const way *path) {
 }
 
 /* An inelastic impact along the normal. Returns what it does to the body. */
-static p2_push absorb(const p2_system *system, const p2_mover *mover, int32_t particle,
-                      p2_vec2 normal) {
+static p2_shove absorb(const p2_system *system, const p2_mover *mover, int32_t particle,
+                       p2_vec2 normal) {
     p2_vec2 arm = p2_sub(p2_position_at(system, particle), mover->center);
     p2_vec2 slip = p2_sub(p2_mover_velocity_at(mover, arm), p2_velocity_in(&system->now, particle));
     float change = p2_max(p2_dot(slip, normal), 0) /
@@ -126,9 +126,9 @@ static void take_hit(const way *path, p2_chunk *chunk, stop hit) {
     const p2_mover *movers = path->step->system->surroundings.movers.items;
     if (!p2_mover_yields(hit.mover)) {
         (void)absorb(path->step->system, hit.mover, path->particle, hit.normal);
-    } else if (!p2_array_push(
-                   &chunk->impacts,
-                   (p2_impact){path->particle, (int32_t)(hit.mover - movers), hit.normal})) {
+    } else if (!p2_array_push(&chunk->impacts,
+                              (p2_particle_impact){path->particle, (int32_t)(hit.mover - movers),
+                                                   hit.normal})) {
         chunk->fault = P2_CHUNK_NO_MEMORY;
     }
 }
@@ -208,7 +208,7 @@ void p2_resolve_impacts(const p2_substep *step) {
     for (size_t i = 0; i < p2_chunk_count(step->system); i++) {
         const p2_chunk *chunk = &step->system->chunks.items[i];
         for (size_t k = 0; k < chunk->impacts.count; k++) {
-            p2_impact impact = chunk->impacts.items[k];
+            p2_particle_impact impact = chunk->impacts.items[k];
             p2_mover *mover = &movers[impact.mover];
             p2_mover_push(mover, absorb(step->system, mover, impact.particle, impact.normal));
         }

@@ -118,7 +118,7 @@ static inline void exchange(const p2_substep *step, p2_chunk *chunk, const p2_ap
                             const p2_columns *columns, p2_vec2 arm, p2_vec2 change) {
     p2_add_velocity(columns, approach->particle, 1, change);
     if (approach->reaction != P2_NONE) {
-        p2_push *push = &chunk->reactions.items[approach->reaction].push;
+        p2_shove *push = &chunk->reactions.items[approach->reaction].push;
         *push = p2_push_add(*push, -step->system->mass, p2_push_at(arm, change));
     }
 }

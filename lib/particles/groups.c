@@ -65,8 +65,8 @@ int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_de
     return number;
 }
 
-p2_placement p2_group_placement(const p2_group_def *def) {
-    return (p2_placement){
+p2_group_start p2_group_placement(const p2_group_def *def) {
+    return (p2_group_start){
         {def->position, p2_rotation_of(def->angle)}, def->linear_velocity, def->angular_velocity};
 }
 
@@ -107,7 +107,7 @@ static bool find_buried(p2_particles *particles, const p2_group *group, const p2
     return true;
 }
 
-bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_placement *placement,
+bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_group_start *placement,
                           size_t first) {
     p2_point_array *points = &particles->new_points;
     size_t kept = first;
@@ -175,7 +175,7 @@ static void write_particle(p2_particles *particles, int32_t group_number, int32_
                                                         p2_pose_to_local(&group->pose, position)};
 }
 
-bool p2_group_populate(p2_particles *particles, int32_t group, const p2_placement *placement,
+bool p2_group_populate(p2_particles *particles, int32_t group, const p2_group_start *placement,
                        p2_error *error) {
     p2_group *members = &particles->groups.items[group];
     p2_system *system = &particles->systems.items[members->system];
@@ -213,7 +213,7 @@ static bool fill_group(p2_particles *particles, int32_t group, const p2_group_de
     const p2_group *members = &particles->groups.items[group];
     p2_system *system = &particles->systems.items[members->system];
     double stride = def->stride > 0 ? def->stride : (double)P2_REST_SPACING * system->diameter;
-    p2_placement placement = p2_group_placement(def);
+    p2_group_start placement = p2_group_placement(def);
     return p2_fill_group(def, stride, particles->options.limit, &particles->new_points, error) &&
            (p2_group_drop_buried(particles, group, &placement, 0) || p2_fail_memory(error)) &&
            p2_group_populate(particles, group, &placement, error) &&

@@ -6,15 +6,15 @@
 
 /* A group with no particles yet, or P2_NONE when memory ran out. */
 int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_def *def);
-p2_placement p2_group_placement(const p2_group_def *def);
+p2_group_start p2_group_placement(const p2_group_def *def);
 
 /* Drops from `new_points`, starting at `first`, those that lie in a fixture which would stop the
  * group's particles. False when memory ran out. */
-bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_placement *placement,
+bool p2_group_drop_buried(p2_particles *particles, int32_t group, const p2_group_start *placement,
                           size_t first);
 /* Makes particles at `new_points`, which are in the group's frame, as far as `max_count` allows.
  * They come last in their system, and `new_points.count` becomes their number. */
-bool p2_group_populate(p2_particles *particles, int32_t group, const p2_placement *placement,
+bool p2_group_populate(p2_particles *particles, int32_t group, const p2_group_start *placement,
                        p2_error *error);
 
 /* Removes its particles, and frees its number. */

@@ -36,7 +36,7 @@ static void take_back_lists(p2_system *system, size_t first, size_t end) {
 
 /* A body must look the same to all chunks that touch it, so it gets a pass's reactions only when
  * the pass has left it behind. */
-static p2_chunk_fault run_stage(const p2_substep *step, p2_stage *stage, size_t end) {
+static p2_chunk_fault run_stage(const p2_substep *step, p2_pipeline_stage *stage, size_t end) {
     p2_system *system = step->system;
     if (stage->use == P2_BORROWS_LISTS) {
         lend_lists(system, stage->done, end);
@@ -69,7 +69,7 @@ p2_chunk_fault p2_pipeline_flush(p2_pipeline *pipeline) {
         /* The last slab takes what is over, so that none is too thin to share among threads. */
         left = left < 2 * slab ? 0 : left - slab;
         for (size_t i = 0; i < stage_count; i++) {
-            p2_stage *stage = &pipeline->stages[i];
+            p2_pipeline_stage *stage = &pipeline->stages[i];
             size_t end = i == 0 ? p2_chunk_count(system) - left
                                 : catch_up(system, stage->done, stage[-1].collected,
                                            system->surroundings.tallest + 1);

@@ -16,23 +16,23 @@ typedef enum p2_list_use {
     P2_RETURNS_LISTS
 } p2_list_use;
 
-typedef struct p2_stage {
+typedef struct p2_pipeline_stage {
     p2_chunk_pass *pass;
     p2_list_use use;
     const char *phase;
     size_t done, collected; /* chunks that it has run on, and whose reactions the bodies have */
-} p2_stage;
+} p2_pipeline_stage;
 
 typedef struct p2_pipeline {
     const p2_substep *step;
-    p2_stage stages[P2_MAX_STAGES];
+    p2_pipeline_stage stages[P2_MAX_STAGES];
     size_t count;
 } p2_pipeline;
 
 /* The pass may read its particles' neighbours, and the bodies that they touch. */
 static inline void p2_pipeline_add(p2_pipeline *pipeline, p2_chunk_pass *pass, p2_list_use use,
                                    const char *phase) {
-    pipeline->stages[pipeline->count++] = (p2_stage){pass, use, phase, 0, 0};
+    pipeline->stages[pipeline->count++] = (p2_pipeline_stage){pass, use, phase, 0, 0};
 }
 
 /* Runs the passes added since the last call, on a sorted system. Stops at the first fault. */

@@ -92,18 +92,18 @@ typedef struct p2_cell_box {
 /* ---- Bodies as particles see them ---- */
 
 /* An impulse or a force, with its moment. */
-typedef struct p2_push {
+typedef struct p2_shove {
     p2_vec2 linear;
     float angular;
-} p2_push;
+} p2_shove;
 
 /* What is remembered of a body from one step to the next. */
 typedef struct p2_mover_memory {
     int32_t body;
-    p2_transform end;   /* where the particles take it to be at the end of the step */
-    float speed, spin;  /* the most that they saw in that step */
-    p2_push usual_load; /* an impulse a step, averaged while it is awake */
-    p2_push unrest;     /* how far the load has departed from that in its sleep */
+    p2_transform end;    /* where the particles take it to be at the end of the step */
+    float speed, spin;   /* the most that they saw in that step */
+    p2_shove usual_load; /* an impulse a step, averaged while it is awake */
+    p2_shove unrest;     /* how far the load has departed from that in its sleep */
 } p2_mover_memory;
 
 /* A stand-in for a body during the particle steps, which answers to the particles at once. */
@@ -126,7 +126,7 @@ typedef struct p2_mover {
     float extent;      /* of its obstacles, from the centre of mass */
     p2_cell_box cells; /* from which it can be reached */
     float contact_count;
-    p2_push load; /* from the particles, so far in this step */
+    p2_shove load; /* from the particles, so far in this step */
 } p2_mover;
 
 /* A convex part of a solid fixture. */
@@ -171,14 +171,14 @@ typedef struct p2_approach {
 typedef struct p2_reaction {
     int32_t mover;
     int32_t contact_count;
-    p2_push push;
+    p2_shove push;
 } p2_reaction;
 
 /* A particle was stopped by a dynamic body, and the two have yet to exchange momentum. */
-typedef struct p2_impact {
+typedef struct p2_particle_impact {
     int32_t particle, mover;
     p2_vec2 normal;
-} p2_impact;
+} p2_particle_impact;
 
 /* Neighbours in different groups, both rigid or walls. */
 typedef struct p2_hard_pair {
@@ -214,7 +214,7 @@ typedef struct p2_chunk {
     P2_ARRAY(p2_approach) approaches;
     p2_int_array nearest; /* the first approach of each particle that has any */
     P2_ARRAY(p2_reaction) reactions;
-    P2_ARRAY(p2_impact) impacts;
+    P2_ARRAY(p2_particle_impact) impacts;
     P2_ARRAY(p2_hard_pair) hard_pairs;
 
     uint64_t hash;
@@ -312,11 +312,11 @@ typedef struct p2_patch {
 } p2_patch;
 
 /* How a group is put into the world. */
-typedef struct p2_placement {
+typedef struct p2_group_start {
     p2_transform frame;
     p2_vec2 velocity;
     float omega;
-} p2_placement;
+} p2_group_start;
 
 typedef struct p2_emitter {
     int32_t group;
@@ -324,7 +324,7 @@ typedef struct p2_emitter {
     int64_t from, until;
     uint64_t draw_key;
     int64_t drawn;
-    p2_placement placement;
+    p2_group_start placement;
     P2_ARRAY(p2_patch) patches;
     P2_ARRAY(double) running_sizes; /* the total size of the patches, up to and with each */
 } p2_emitter;
@@ -356,7 +356,7 @@ typedef struct p2_group {
     int64_t first_id, end_id; /* its particles' ids lie in this range, perhaps among others */
     p2_group_pose pose;
     p2_group_motion motion; /* while a rigid group is being solved */
-    p2_push force;
+    p2_shove force;
     p2_group_state state; /* with sums in place of means */
     uint64_t state_revision;
 } p2_group;

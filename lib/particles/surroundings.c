@@ -182,7 +182,7 @@ static bool add_obstacle(const p2_substep *step, const p2_part_view *part) {
 
 /* ---- Waking ---- */
 
-static bool is_disturbing(const p2_particles *particles, const p2_mover *mover, p2_push impulse) {
+static bool is_disturbing(const p2_particles *particles, const p2_mover *mover, p2_shove impulse) {
     float speed = mover->inverse_mass * p2_length(impulse.linear) +
                   mover->inverse_inertia * fabsf(impulse.angular) * mover->extent;
     return speed > WAKING_SPEED * p2_world_settings(particles->world)->units_per_meter;
@@ -207,7 +207,7 @@ static void wake_the_abandoned(p2_particles *particles, const p2_surroundings *a
 /* Only a change of load wakes a body, so that it may sleep afloat or under water. */
 static void hand_over_load(p2_particles *particles, p2_mover *mover, float dt) {
     p2_mover_memory *memory = &mover->memory;
-    p2_push change = p2_push_add(mover->load, -1, memory->usual_load);
+    p2_shove change = p2_push_add(mover->load, -1, memory->usual_load);
     if (mover->asleep) {
         memory->unrest = p2_push_add(change, 1 - p2_min(dt / UNREST_MEMORY, 1), memory->unrest);
         if (!is_disturbing(particles, mover, memory->unrest)) {
@@ -216,7 +216,7 @@ static void hand_over_load(p2_particles *particles, p2_mover *mover, float dt) {
         p2_body_wake(particles->world, memory->body);
     }
     bool loaded = !p2_push_is_zero(mover->load);
-    memory->unrest = (p2_push){{0, 0}, 0};
+    memory->unrest = (p2_shove){{0, 0}, 0};
     memory->usual_load =
         loaded ? p2_push_add(memory->usual_load, p2_min(dt / LOAD_MEMORY, 1), change) : mover->load;
     if (loaded) {
@@ -286,7 +286,7 @@ static void advance_mover(const p2_substep *step, p2_mover *mover, int32_t itera
     if (p2_mover_yields(mover)) {
         give_way(mover, step->h);
         /* A steady load is balanced by gravity, joints or contacts, which particles do not see. */
-        p2_push usual = mover->memory.usual_load;
+        p2_shove usual = mover->memory.usual_load;
         mover->velocity =
             p2_add_scaled(mover->velocity, -share * mover->inverse_mass, usual.linear);
         mover->omega -= share * mover->inverse_inertia * usual.angular;

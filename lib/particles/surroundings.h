@@ -36,19 +36,19 @@ static inline float p2_mover_mobility(const p2_mover *mover, p2_vec2 arm, p2_vec
     return mover->inverse_mass + mover->inverse_inertia * lever * lever;
 }
 
-static inline p2_push p2_push_at(p2_vec2 arm, p2_vec2 impulse) {
-    return (p2_push){impulse, p2_cross(arm, impulse)};
+static inline p2_shove p2_push_at(p2_vec2 arm, p2_vec2 impulse) {
+    return (p2_shove){impulse, p2_cross(arm, impulse)};
 }
 
-static inline p2_push p2_push_add(p2_push a, float factor, p2_push b) {
-    return (p2_push){p2_add_scaled(a.linear, factor, b.linear), a.angular + factor * b.angular};
+static inline p2_shove p2_push_add(p2_shove a, float factor, p2_shove b) {
+    return (p2_shove){p2_add_scaled(a.linear, factor, b.linear), a.angular + factor * b.angular};
 }
 
-static inline bool p2_push_is_zero(p2_push push) {
+static inline bool p2_push_is_zero(p2_shove push) {
     return push.linear.x == 0 && push.linear.y == 0 && push.angular == 0;
 }
 
-static inline void p2_mover_push(p2_mover *mover, p2_push push) {
+static inline void p2_mover_push(p2_mover *mover, p2_shove push) {
     mover->velocity = p2_add_scaled(mover->velocity, mover->inverse_mass, push.linear);
     mover->omega += mover->inverse_inertia * push.angular;
     mover->load = p2_push_add(mover->load, 1, push);

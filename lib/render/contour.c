@@ -5,14 +5,14 @@
 /* Keeps the corner of a very narrow notch from shooting out. */
 static const float LEAST_MITRE_DIVISOR = 0.05F;
 
-p2_corner p2_contour_corner(const p2_shape *shape, size_t index) {
+p2_rounded_corner p2_contour_corner(const p2_shape *shape, size_t index) {
     size_t count = shape->vertex_count;
     p2_vec2 vertex = shape->vertices[index];
     if (shape->radius <= 0) {
-        return (p2_corner){.center = vertex};
+        return (p2_rounded_corner){.center = vertex};
     }
     if (count == 1) {
-        return (p2_corner){vertex, shape->radius, 0, (float)(2 * P2_PI)};
+        return (p2_rounded_corner){vertex, shape->radius, 0, (float)(2 * P2_PI)};
     }
     p2_vec2 previous = shape->vertices[(index + count - 1) % count];
     p2_vec2 next = shape->vertices[(index + 1) % count];
@@ -22,10 +22,10 @@ p2_corner p2_contour_corner(const p2_shape *shape, size_t index) {
     if (turn < 0) {
         /* In a notch the two widened edges cross, on the bisector of their normals. */
         float stretch = shape->radius / p2_max(1 + p2_dot(before, after), LEAST_MITRE_DIVISOR);
-        return (p2_corner){.center = p2_add_scaled(vertex, stretch, p2_add(before, after))};
+        return (p2_rounded_corner){.center = p2_add_scaled(vertex, stretch, p2_add(before, after))};
     }
     double from = p2_atan2(before.y, before.x);
-    return (p2_corner){vertex, shape->radius, (float)from, (float)(from + turn)};
+    return (p2_rounded_corner){vertex, shape->radius, (float)from, (float)(from + turn)};
 }
 
 bool p2_contour_is_closed(const p2_shape *shape) {

@@ -5,13 +5,13 @@
 #include "geometry/shape.h"
 
 /* An arc that runs counter-clockwise about `center`, or with no radius a sharp corner. */
-typedef struct p2_corner {
+typedef struct p2_rounded_corner {
     p2_vec2 center;
     float radius, from, to;
-} p2_corner;
+} p2_rounded_corner;
 
 /* There is one for each of the shape's vertices. */
-p2_corner p2_contour_corner(const p2_shape *shape, size_t index);
+p2_rounded_corner p2_contour_corner(const p2_shape *shape, size_t index);
 bool p2_contour_is_closed(const p2_shape *shape);
 /* The greatest distance of the shape from its body's origin. */
 float p2_contour_reach(const p2_shape *shape);

@@ -55,7 +55,7 @@ static void trace_shape(const p2_painter *painter, const p2_shape *shape,
     cairo_scale(cairo, camera->scale, camera->y_down ? camera->scale : -camera->scale);
     cairo_rotate(cairo, motion->angle);
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        p2_corner corner = p2_contour_corner(shape, i);
+        p2_rounded_corner corner = p2_contour_corner(shape, i);
         if (corner.radius > 0) {
             cairo_arc(cairo, corner.center.x, corner.center.y, corner.radius, corner.from,
                       corner.to);

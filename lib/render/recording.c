@@ -111,7 +111,7 @@ static void describe_outline(p2_text *json, const p2_shape *shape) {
     p2_add_json_floats(json, (float[]){p2_contour_reach(shape)}, 1);
     p2_text_add(json, ",\"corners\":[");
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        p2_corner corner = p2_contour_corner(shape, i);
+        p2_rounded_corner corner = p2_contour_corner(shape, i);
         p2_text_add(json, i > 0 ? "," : "");
         p2_add_json_floats(
             json,

@@ -41,7 +41,7 @@ static void mark_parts_that_stay(const outline *self) {
     for (list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         const p2_closure *closure = NULL;
         for (size_t i = 0; (closure = closure_at(self->instance, kind, i)) != NULL; i++) {
-            for (const p2_part *part = closure->part; part && !self->stays[part->index];
+            for (const p2_scene_part *part = closure->part; part && !self->stays[part->index];
                  part = part->parent) {
                 self->stays[part->index] = true;
             }
@@ -95,7 +95,8 @@ static void write_declarations(p2_scene_writer *writer, const p2_evaluator *eval
     p2_write_close(writer, ']');
 }
 
-static void write_closures(outline *self, const p2_part *part, list_kind kind, size_t indent) {
+static void write_closures(outline *self, const p2_scene_part *part, list_kind kind,
+                           size_t indent) {
     static const char *const keys[LIST_KIND_COUNT] = {"probes", "events", "expect"};
     p2_scene_writer *writer = &self->expander.writer;
     const p2_evaluator *evaluator = self->expander.evaluator;
@@ -118,7 +119,7 @@ static void write_closures(outline *self, const p2_part *part, list_kind kind, s
     }
 }
 
-static void write_placement(p2_scene_writer *writer, const p2_part *part) {
+static void write_placement(p2_scene_writer *writer, const p2_scene_part *part) {
     const char *name = part->prefix + strlen(part->parent->prefix);
     if (*name) {
         write_name_span(writer, name, strlen(name) - 1);
@@ -133,7 +134,7 @@ static void write_placement(p2_scene_writer *writer, const p2_part *part) {
     p2_write_double_value(writer, part->local.angle);
 }
 
-static void write_part(outline *self, const p2_part *part, size_t indent) {
+static void write_part(outline *self, const p2_scene_part *part, size_t indent) {
     const p2_evaluator *evaluator = self->expander.evaluator;
     p2_scene_writer *writer = &self->expander.writer;
     writer->indent = indent;
@@ -147,7 +148,7 @@ static void write_part(outline *self, const p2_part *part, size_t indent) {
     bool is_first = true;
     while (self->next_part < evaluator->parts.count &&
            evaluator->parts.items[self->next_part]->depth > part->depth) {
-        const p2_part *inner = evaluator->parts.items[self->next_part++];
+        const p2_scene_part *inner = evaluator->parts.items[self->next_part++];
         if (!self->stays[inner->index]) {
             continue;
         }

@@ -86,7 +86,7 @@ static void write_field(p2_scene_writer *writer, const p2_field *field, const vo
 
 /* A struct of the kind `record`, and one with its defaults or NULL. */
 typedef struct record_data {
-    p2_record record;
+    p2_record_kind record;
     const void *values, *defaults;
     int variant;
 } record_data;
@@ -148,7 +148,7 @@ static void write_box(p2_scene_writer *writer, const p2_vec2 *corners) {
     for (size_t i = 0; i < P2_COUNT_OF(numbers); i++) {
         p2_scan_double(text, p2_format_float(text, (float)numbers[i]), &numbers[i]);
     }
-    p2_placement placement = p2_placement_at((p2_point){numbers[2], numbers[3]}, 0);
+    p2_scene_placement placement = p2_placement_at((p2_point){numbers[2], numbers[3]}, 0);
     p2_vec2 read_back[4];
     p2_box_corners(&placement, (p2_point){numbers[0] / 2, numbers[1] / 2}, read_back);
     if (size.x > 0 && size.y > 0 && memcmp(read_back, corners, sizeof read_back) == 0) {

@@ -145,7 +145,7 @@ static void write_pair(p2_expander *self, const p2_value *value, int variant) {
     }
 }
 
-static bool is_placed(const p2_part *part, const p2_value *definition) {
+static bool is_placed(const p2_scene_part *part, const p2_value *definition) {
     while (part && part->definition->items != definition->items) {
         part = part->parent;
     }
@@ -153,10 +153,11 @@ static bool is_placed(const p2_part *part, const p2_value *definition) {
 }
 
 /* A prefab of `home`, or with NULL a file. Its params stay, as each placement may give others. */
-static void write_definition(p2_expander *self, const p2_value *definition, const p2_part *home) {
+static void write_definition(p2_expander *self, const p2_value *definition,
+                             const p2_scene_part *home) {
     p2_evaluator *evaluator = self->evaluator;
     p2_scope outside = evaluator->scope;
-    p2_part part = {
+    p2_scene_part part = {
         .parent = outside.part, .definition = definition, .prefix = "", .index = P2_NONE};
     p2_link_part(&part, home);
     part.params.values = p2_arena_new(&evaluator->work, double, part.params.visible);
@@ -185,7 +186,7 @@ static void write_definition(p2_expander *self, const p2_value *definition, cons
     evaluator->scope = outside;
 }
 
-void p2_expand_prefabs(p2_expander *self, const p2_part *file) {
+void p2_expand_prefabs(p2_expander *self, const p2_scene_part *file) {
     const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
     p2_enter_part(self->evaluator, file);
     p2_write_key(&self->writer, "prefabs");
@@ -296,7 +297,7 @@ static size_t write_needed(p2_expander *self, const p2_locals *locals, const p2_
     return count;
 }
 
-void p2_expand_needed_params(p2_expander *self, const p2_part *part) {
+void p2_expand_needed_params(p2_expander *self, const p2_scene_part *part) {
     p2_enter_part(self->evaluator, part);
     if (write_needed(self, &part->params, NULL, false) > 0) {
         p2_write_key(&self->writer, "params");

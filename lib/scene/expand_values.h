@@ -14,9 +14,9 @@ typedef struct p2_expander {
 
 /* Each writes keys with their values. */
 void p2_expand_closure(p2_expander *self, const p2_closure *closure);
-void p2_expand_prefabs(p2_expander *self, const p2_part *file);
+void p2_expand_prefabs(p2_expander *self, const p2_scene_part *file);
 /* Only those that a name with holes could come to read. */
-void p2_expand_needed_params(p2_expander *self, const p2_part *part);
+void p2_expand_needed_params(p2_expander *self, const p2_scene_part *part);
 
 /* A value of a field that is stored as exact bits or as one of its words. */
 void p2_expand_word(p2_scene_writer *writer, const p2_field *field, uint64_t bits);

@@ -80,7 +80,8 @@ static const char *text_under(const p2_value *mapping, p2_key key) {
     return value && value->kind == P2_VALUE_TEXT ? value->text : NULL;
 }
 
-static void read_contents(p2_evaluator *self, const p2_part *root, const p2_overrides *overrides) {
+static void read_contents(p2_evaluator *self, const p2_scene_part *root,
+                          const p2_overrides *overrides) {
     p2_instance *instance = self->instance;
     /* What is written out in full cannot outgrow its file. */
     bool multiplies =
@@ -122,14 +123,14 @@ typedef enum extent {
 } extent;
 
 static void read_scene(p2_evaluator *self, const p2_overrides *overrides, extent wanted) {
-    p2_part *root = p2_arena_new(&self->arena, p2_part, 1);
+    p2_scene_part *root = p2_arena_new(&self->arena, p2_scene_part, 1);
     if (!p2_allocated(self, root && p2_array_push(&self->parts, root))) {
         return;
     }
-    *root = (p2_part){.home = root,
-                      .definition = &self->scene->documents.items[0].root,
-                      .prefix = "",
-                      .world = p2_placement_at((p2_point){0}, 0)};
+    *root = (p2_scene_part){.home = root,
+                            .definition = &self->scene->documents.items[0].root,
+                            .prefix = "",
+                            .world = p2_placement_at((p2_point){0}, 0)};
     p2_enter_part(self, root);
     if (wanted == SEED) {
         p2_read_seed_alone(self, root, overrides);

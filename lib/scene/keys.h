@@ -200,7 +200,7 @@ enum {
 };
 
 /* The struct in which a field is stored, at its offset. */
-typedef enum p2_record {
+typedef enum p2_record_kind {
     P2_RECORD_NONE,
     P2_RECORD_SETTINGS,
     P2_RECORD_SOLVER, /* the settings that belong to one solver */
@@ -218,7 +218,7 @@ typedef enum p2_record {
     P2_RECORD_EXPLOSION,
     P2_RECORD_LOG,
     P2_RECORD_VIEW
-} p2_record;
+} p2_record_kind;
 
 typedef struct p2_word {
     const char *name; /* NULL ends a list; of two with one value, the first is the usual one */
@@ -234,7 +234,7 @@ typedef struct p2_field {
     p2_type type;
     uint32_t traits;
     uint32_t variants; /* a bit for each shape or joint type that takes it; 0: all */
-    p2_record record;
+    p2_record_kind record;
     uint32_t offset;
     double most; /* 0: whatever the type holds */
     const p2_word *words;

@@ -50,24 +50,27 @@ static const p2_landmark *archive_landmark(archiver self, const p2_value *mappin
     return self.archive->failed ? NULL : &scene->landmarks.items[index];
 }
 
-static const p2_part *archive_part(archiver self, const p2_part *saved, int depth);
+static const p2_scene_part *archive_part(archiver self, const p2_scene_part *saved, int depth);
 
-static const p2_part *archive_spawned_part(archiver self, const p2_part *saved, int depth) {
+static const p2_scene_part *archive_spawned_part(archiver self, const p2_scene_part *saved,
+                                                 int depth) {
     p2_archive *archive = self.archive;
     p2_arena *arena = &self.evaluator->work;
-    p2_part *part = p2_arena_new(arena, p2_part, 1);
-    const p2_part *parent = archive_part(self, saved ? saved->parent : NULL, depth + 1);
+    p2_scene_part *part = p2_arena_new(arena, p2_scene_part, 1);
+    const p2_scene_part *parent = archive_part(self, saved ? saved->parent : NULL, depth + 1);
     const p2_landmark *landmark = archive_landmark(self, saved ? saved->definition : NULL);
     if (!part || !parent || !landmark || parent->depth == P2_MAX_INCLUDE_DEPTH ||
         landmark->section == &p2_event_section) {
         archive->failed = true;
         return NULL;
     }
-    *part = saved ? *saved
-                  : (p2_part){.parent = parent, .definition = &landmark->mapping, .index = P2_NONE};
+    *part =
+        saved
+            ? *saved
+            : (p2_scene_part){.parent = parent, .definition = &landmark->mapping, .index = P2_NONE};
     int home_depth = (int)archive_index(archive, saved ? (size_t)saved->home->depth : 0,
                                         (size_t)parent->depth + 2);
-    const p2_part *home = home_depth > parent->depth ? NULL : parent;
+    const p2_scene_part *home = home_depth > parent->depth ? NULL : parent;
     while (home && home->depth > home_depth) {
         home = home->parent;
     }
@@ -91,7 +94,7 @@ static const p2_part *archive_spawned_part(archiver self, const p2_part *saved, 
     return archive->failed ? NULL : part;
 }
 
-static const p2_part *archive_part(archiver self, const p2_part *saved, int depth) {
+static const p2_scene_part *archive_part(archiver self, const p2_scene_part *saved, int depth) {
     size_t spawned = self.evaluator->parts.count;
     size_t index = archive_index(self.archive,
                                  saved && saved->index != P2_NONE ? (size_t)saved->index : spawned,
@@ -159,7 +162,7 @@ static void archive_triggers(p2_archive *archive, p2_event *event) {
 static void archive_spawned_event(archiver self, p2_event *event, p2_brood **latest) {
     p2_instance *instance = self.evaluator->instance;
     p2_arena_reset(&self.evaluator->work);
-    const p2_part *part = archive_part(self, event ? event->closure->part : NULL, 0);
+    const p2_scene_part *part = archive_part(self, event ? event->closure->part : NULL, 0);
     const p2_landmark *landmark = archive_landmark(self, event ? event->closure->entry : NULL);
     if (!part || !landmark ||
         !p2_archive_require(self.archive,

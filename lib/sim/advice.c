@@ -30,11 +30,11 @@ static float size_of(const p2_world *world, int32_t body) {
 /* The bodies whose size is out of range on one side, and the first of them. */
 typedef struct tally {
     size_t count;
-    const p2_entry *example;
+    const p2_roster_entry *example;
     float size;
 } tally;
 
-static void count_body(tally *side, const p2_entry *entry, float size) {
+static void count_body(tally *side, const p2_roster_entry *entry, float size) {
     if (side->count++ == 0) {
         side->example = entry;
         side->size = size;
@@ -51,7 +51,7 @@ static void survey_sizes(p2_advice *advice, const p2_stage *stage) {
     tally small = {0};
     size_t total = 0;
     for (int32_t id = 0; (size_t)id < bodies->entries.count; id++) {
-        const p2_entry *entry = &bodies->entries.items[id];
+        const p2_roster_entry *entry = &bodies->entries.items[id];
         bool dynamic =
             entry->serial != P2_NONE && p2_body_get_state(stage->world, id).type == P2_BODY_DYNAMIC;
         float size = dynamic ? size_of(stage->world, id) : 0;
@@ -90,14 +90,14 @@ static bool is_grounded(const p2_world *world, int32_t body) {
     return false;
 }
 
-static void keep_extreme(struct p2_extreme *extreme, const p2_entry *entry, float mass) {
+static void keep_extreme(struct p2_extreme *extreme, const p2_roster_entry *entry, float mass) {
     extreme->mass = mass;
     extreme->place = entry->place;
     (void)snprintf(extreme->name, sizeof extreme->name, "%s", entry->name);
 }
 
 static void look_at_body(p2_advice *advice, const p2_stage *stage, int32_t id) {
-    const p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_BODY, id);
+    const p2_roster_entry *entry = p2_stage_entry(stage, P2_OBJECT_BODY, id);
     p2_body_state body = p2_body_get_state(stage->world, id);
     if (body.type != P2_BODY_DYNAMIC) {
         return;
@@ -149,7 +149,7 @@ void p2_advise_on_speed(p2_advice *advice, const p2_stage *stage, int32_t body) 
         return;
     }
     advice->warned_of_speed = true;
-    const p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_BODY, body);
+    const p2_roster_entry *entry = p2_stage_entry(stage, P2_OBJECT_BODY, body);
     WARN(stage, entry->place,
          "at frame %" PRId64 ", body '%s' was slowed to 'max_speed' (%g); raise it under 'world' "
          "if such speeds are meant",

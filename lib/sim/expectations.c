@@ -18,7 +18,7 @@ typedef struct trial {
 bool p2_expectations_open(p2_expectations *expectations, const p2_instance *instance) {
     bool ok = true;
     while (ok && expectations->outcomes.count < instance->expectations.count) {
-        ok = p2_array_push(&expectations->outcomes, (p2_outcome){0});
+        ok = p2_array_push(&expectations->outcomes, (p2_expectation_outcome){0});
     }
     return ok;
 }
@@ -35,7 +35,7 @@ void p2_expectations_archive(p2_expectations *expectations, p2_archive *archive)
     size_t count = expectations->outcomes.count;
     p2_archive_require(archive, p2_archive_count(archive, count, 1) == count);
     for (size_t i = 0; i < count && !archive->failed; i++) {
-        p2_outcome *outcome = &expectations->outcomes.items[i];
+        p2_expectation_outcome *outcome = &expectations->outcomes.items[i];
         p2_archive_bool(archive, &outcome->checked);
         P2_ARCHIVE_LONGS(archive, outcome->failed_frames);
         P2_ARCHIVE_LONGS(archive, outcome->first_failure);
@@ -91,7 +91,7 @@ static bool try_each(trial *job, p2_handle_array *bodies) {
 }
 
 static bool check(p2_expectations *expectations, p2_stage *stage, size_t index) {
-    p2_outcome *outcome = &expectations->outcomes.items[index];
+    p2_expectation_outcome *outcome = &expectations->outcomes.items[index];
     p2_text detail = {0};
     trial job = {.stage = stage,
                  .expectation = &stage->instance->expectations.items[index],
@@ -147,7 +147,7 @@ bool p2_expectations_check_end(p2_expectations *expectations, p2_stage *stage) {
 }
 
 static void report_failure(const p2_stage *stage, const p2_expectation *expectation,
-                           const p2_outcome *outcome) {
+                           const p2_expectation_outcome *outcome) {
     char later[64] = "";
     if (outcome->failed_frames > 1) {
         (void)snprintf(later, sizeof later, " (and at %" PRId64 " later frame%s)",
@@ -163,7 +163,7 @@ void p2_expectations_report(const p2_expectations *expectations, const p2_stage 
                             size_t *checked, size_t *failed) {
     *checked = *failed = 0;
     for (size_t i = 0; i < expectations->outcomes.count; i++) {
-        const p2_outcome *outcome = &expectations->outcomes.items[i];
+        const p2_expectation_outcome *outcome = &expectations->outcomes.items[i];
         *checked += outcome->checked;
         if (outcome->failed_frames > 0) {
             ++*failed;

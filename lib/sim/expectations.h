@@ -6,15 +6,15 @@
 
 #include "sim/stage.h"
 
-typedef struct p2_outcome {
+typedef struct p2_expectation_outcome {
     bool checked;
     int64_t failed_frames, first_failure;
     char *detail; /* of the first failure */
-} p2_outcome;
+} p2_expectation_outcome;
 
 typedef struct p2_expectations {
     int64_t next_frame; /* nothing is due before it */
-    P2_ARRAY(p2_outcome) outcomes;
+    P2_ARRAY(p2_expectation_outcome) outcomes;
     p2_handle_array bodies; /* scratch memory */
 } p2_expectations;
 

@@ -38,7 +38,7 @@ static void stir_joints_of(p2_frame_rows *rows, const p2_stage *stage, const int
 
 /* ---- Definitions ---- */
 
-static p2_log_body body_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+static p2_log_body body_row(const p2_stage *stage, int32_t id, const p2_roster_entry *entry) {
     p2_body_state body = p2_body_get_state(stage->world, id);
     return (p2_log_body){.body = entry->serial,
                          .name = entry->name,
@@ -51,7 +51,7 @@ static p2_log_body body_row(const p2_stage *stage, int32_t id, const p2_entry *e
                          .active = body.active};
 }
 
-static p2_log_fixture fixture_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+static p2_log_fixture fixture_row(const p2_stage *stage, int32_t id, const p2_roster_entry *entry) {
     const p2_fixture_def *def = p2_fixture_get_def(stage->world, id);
     return (p2_log_fixture){.fixture = entry->serial,
                             .body = body_serial(stage, p2_fixture_body(stage->world, id)),
@@ -65,7 +65,7 @@ static p2_log_fixture fixture_row(const p2_stage *stage, int32_t id, const p2_en
                             .sensor = def->material.sensor};
 }
 
-static p2_log_link link_row(const p2_stage *stage, int32_t id, const p2_entry *entry) {
+static p2_log_link link_row(const p2_stage *stage, int32_t id, const p2_roster_entry *entry) {
     const p2_joint_def *def = p2_joint_get_def(stage->world, id);
     return (p2_log_link){.joint = entry->serial,
                          .body_a = body_serial(stage, def->body_a),
@@ -80,7 +80,7 @@ static p2_log_link link_row(const p2_stage *stage, int32_t id, const p2_entry *e
                          .ground_b = def->ground_b};
 }
 
-static p2_log_group group_row(const p2_stage *stage, const p2_entry *entry) {
+static p2_log_group group_row(const p2_stage *stage, const p2_roster_entry *entry) {
     return (p2_log_group){.group = entry->serial,
                           .name = entry->name,
                           .system = entry->system,
@@ -89,7 +89,7 @@ static p2_log_group group_row(const p2_stage *stage, const p2_entry *entry) {
 }
 
 static bool define(p2_frame_rows *rows, const p2_stage *stage, p2_object_kind kind, int32_t id) {
-    const p2_entry *entry = p2_stage_entry(stage, kind, id);
+    const p2_roster_entry *entry = p2_stage_entry(stage, kind, id);
     if (entry->serial == P2_NONE) {
         return true;
     }

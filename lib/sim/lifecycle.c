@@ -60,7 +60,7 @@ static bool admit(const p2_stage *stage, p2_object_kind kind, full_label *full, 
 
 /* Finds a fixture a name that is free on a body. Only one that the scene chose is kept as it is. */
 static bool name_fixture(p2_stage *stage, int32_t body, full_label *full, p2_error *error) {
-    p2_entry *owner = p2_stage_entry(stage, P2_OBJECT_BODY, body);
+    p2_roster_entry *owner = p2_stage_entry(stage, P2_OBJECT_BODY, body);
     int64_t number = owner->fixtures_had++;
     while (!full->label.name ||
            p2_lookup_fixture(&stage->lookup, body, full->label.name) != P2_NONE) {
@@ -134,7 +134,7 @@ bool p2_stage_add_fixture(p2_stage *stage, int32_t body, const p2_scene_fixture 
 
 bool p2_stage_set_fixture(p2_stage *stage, int32_t id, int32_t body,
                           const p2_scene_fixture *fixture, p2_error *error) {
-    const p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_FIXTURE, id);
+    const p2_roster_entry *entry = p2_stage_entry(stage, P2_OBJECT_FIXTURE, id);
     int32_t old_body = p2_fixture_body(stage->world, id);
     full_label full = {.label = fixture->label};
     full.label.named = full.label.name || entry->named;
@@ -189,7 +189,7 @@ bool p2_stage_add_group(p2_stage *stage, const p2_scene_group *group, p2_error *
     if (!p2_registry_add(&stage->registry, P2_OBJECT_GROUP, handle, &full.label)) {
         return p2_stage_fail_memory(stage, error);
     }
-    p2_entry *entry = p2_stage_entry(stage, P2_OBJECT_GROUP, id);
+    p2_roster_entry *entry = p2_stage_entry(stage, P2_OBJECT_GROUP, id);
     entry->system = group->system;
     entry->flags = (uint16_t)group->def.group.flags;
     if (!group->is_emitter && !stage->spawned_empty_group &&

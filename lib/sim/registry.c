@@ -57,7 +57,7 @@ void p2_roster_clear_changes(p2_roster *roster) {
 
 static bool make_room(p2_roster *roster, size_t id_count) {
     while (roster->entries.count < id_count) {
-        if (!p2_array_push(&roster->entries, (p2_entry){.serial = P2_NONE})) {
+        if (!p2_array_push(&roster->entries, (p2_roster_entry){.serial = P2_NONE})) {
             return false;
         }
     }
@@ -67,7 +67,7 @@ static bool make_room(p2_roster *roster, size_t id_count) {
 /* Lists an entry that has its serial number and its name. */
 static bool enrol(p2_registry *registry, p2_object_kind kind, int32_t id) {
     p2_roster *roster = &registry->rosters[kind];
-    const p2_entry *entry = &roster->entries.items[id];
+    const p2_roster_entry *entry = &roster->entries.items[id];
     roster->live_count++;
     registry->version++;
     return p2_array_push(&roster->order, (p2_handle){entry->serial, id}) &&
@@ -104,7 +104,7 @@ static char *pool_name(p2_registry *registry, p2_object_kind kind, const char *n
     return !is_common || p2_array_push(&registry->common_names, copy) ? copy : NULL;
 }
 
-static bool take_name(p2_registry *registry, p2_object_kind kind, p2_entry *entry,
+static bool take_name(p2_registry *registry, p2_object_kind kind, p2_roster_entry *entry,
                       const p2_label *label) {
     bool pooled = !entry->name && entry->serial < registry->rosters[kind].initial_count;
     char *copy = pooled ? pool_name(registry, kind, label->name) : strdup(label->name);
@@ -120,7 +120,7 @@ static bool take_name(p2_registry *registry, p2_object_kind kind, p2_entry *entr
 
 static bool take_label(p2_registry *registry, p2_object_kind kind, int32_t id,
                        const p2_label *label) {
-    p2_entry *entry = p2_registry_entry(registry, kind, id);
+    p2_roster_entry *entry = p2_registry_entry(registry, kind, id);
     if (label->color.given) {
         entry->color = p2_given_color(label->color.rgba);
     }
@@ -142,8 +142,9 @@ bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handl
     if (!make_room(roster, (size_t)handle.id + 1)) {
         return false;
     }
-    p2_entry *entry = &roster->entries.items[handle.id];
-    *entry = (p2_entry){.serial = handle.serial, .place = label->place, .changed = entry->changed};
+    p2_roster_entry *entry = &roster->entries.items[handle.id];
+    *entry = (p2_roster_entry){
+        .serial = handle.serial, .place = label->place, .changed = entry->changed};
     roster->next_serial = handle.serial + 1;
     return take_label(registry, kind, handle.id, label) && enrol(registry, kind, handle.id);
 }
@@ -158,7 +159,7 @@ bool p2_registry_edit(p2_registry *registry, p2_object_kind kind, int32_t id,
 }
 
 bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t id) {
-    p2_entry *entry = p2_registry_entry(registry, kind, id);
+    p2_roster_entry *entry = p2_registry_entry(registry, kind, id);
     if (!entry->changed) {
         entry->changed = p2_array_push(&registry->rosters[kind].changed, id);
     }
@@ -167,7 +168,7 @@ bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t
 
 bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id) {
     p2_roster *roster = &registry->rosters[kind];
-    p2_entry *entry = &roster->entries.items[id];
+    p2_roster_entry *entry = &roster->entries.items[id];
     if (!p2_array_push(&registry->departures,
                        (p2_departure){kind, entry->serial, entry->name, entry->pooled})) {
         return false;
@@ -176,7 +177,7 @@ bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id) 
         p2_name_table_remove(&roster->names, entry->name);
     }
     free(entry->user_data);
-    *entry = (p2_entry){.serial = P2_NONE, .changed = entry->changed};
+    *entry = (p2_roster_entry){.serial = P2_NONE, .changed = entry->changed};
     roster->live_count--;
     registry->version++;
     if (roster->order.count > 2 * roster->live_count) {
@@ -224,7 +225,7 @@ const char *p2_registry_name(const p2_registry *registry, p2_object_kind kind, i
     return found ? found->name : "";
 }
 
-static void archive_entry(p2_entry *entry, p2_archive *archive) {
+static void archive_entry(p2_roster_entry *entry, p2_archive *archive) {
     p2_place *place = &entry->place;
     uint32_t words[] = {place->line, place->column, place->length, place->file, entry->flags};
     P2_ARCHIVE_WORDS(archive, words);
@@ -256,7 +257,7 @@ void p2_handles_sort(p2_handle_array *handles) {
 static bool index_roster(p2_registry *registry, p2_object_kind kind) {
     p2_roster *roster = &registry->rosters[kind];
     for (size_t id = 0; id < roster->entries.count; id++) {
-        const p2_entry *entry = &roster->entries.items[id];
+        const p2_roster_entry *entry = &roster->entries.items[id];
         if (entry->serial == P2_NONE && !entry->name && !entry->user_data) {
             continue;
         }

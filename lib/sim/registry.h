@@ -7,7 +7,7 @@
 #include "base/name_table.h"
 #include "scene/objects.h"
 
-typedef struct p2_entry {
+typedef struct p2_roster_entry {
     int64_t serial; /* P2_NONE while its id is not in use */
     char *name, *user_data;
     p2_place place;
@@ -19,7 +19,7 @@ typedef struct p2_entry {
     uint16_t flags; /* of a group */
     bool named : 1, changed : 1;
     bool pooled : 1; /* the name is the registry's pool's, and is not freed */
-} p2_entry;
+} p2_roster_entry;
 
 /* Ids are used again, so an id alone does not tell whether an object still lives. */
 typedef struct p2_handle {
@@ -34,10 +34,10 @@ void p2_handles_sort(p2_handle_array *handles);
 
 /* The objects of one kind. */
 typedef struct p2_roster {
-    P2_ARRAY(p2_entry) entries; /* by id */
-    p2_handle_array order;      /* by serial number; some may be dead */
-    p2_name_table names;        /* empty for fixtures, whose names are local */
-    p2_int_array changed;       /* ids; some may be dead */
+    P2_ARRAY(p2_roster_entry) entries; /* by id */
+    p2_handle_array order;             /* by serial number; some may be dead */
+    p2_name_table names;               /* empty for fixtures, whose names are local */
+    p2_int_array changed;              /* ids; some may be dead */
     size_t live_count;
     int64_t next_serial;
     int64_t initial_count; /* those with lower serial numbers get their names from the pool */
@@ -65,8 +65,8 @@ typedef struct p2_registry {
 /* "body", "fixture", "joint" or "group". */
 const char *p2_object_kind_name(p2_object_kind kind);
 
-static inline p2_entry *p2_registry_entry(const p2_registry *registry, p2_object_kind kind,
-                                          int32_t id) {
+static inline p2_roster_entry *p2_registry_entry(const p2_registry *registry, p2_object_kind kind,
+                                                 int32_t id) {
     return &registry->rosters[kind].entries.items[id];
 }
 

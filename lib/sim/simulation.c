@@ -91,7 +91,7 @@ bool p2_simulation_fire(p2_simulation *simulation) {
 
 static bool fail_nonfinite(p2_simulation *simulation, p2_object_kind kind, int32_t id) {
     const p2_stage *stage = &simulation->stage;
-    const p2_entry *entry = p2_stage_entry(stage, kind, id);
+    const p2_roster_entry *entry = p2_stage_entry(stage, kind, id);
     simulation->nonfinite = true;
     p2_scene_report(stage->instance->scene, stage->diagnostics, P2_SEVERITY_ERROR, entry->place,
                     "at frame %" PRId64 ", %s '%s' reached a non-finite position or velocity; "

@@ -63,7 +63,8 @@ static inline void p2_stage_note_edit(p2_stage *stage) {
     stage->has_totals = false;
 }
 
-static inline p2_entry *p2_stage_entry(const p2_stage *stage, p2_object_kind kind, int32_t id) {
+static inline p2_roster_entry *p2_stage_entry(const p2_stage *stage, p2_object_kind kind,
+                                              int32_t id) {
     return p2_registry_entry(&stage->registry, kind, id);
 }
 

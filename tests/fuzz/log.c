@@ -28,7 +28,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 static size_t pick_chunk(const uint8_t *data, size_t size, unsigned seed) {
     size_t offsets[MOST_CHUNKS];
     size_t count = 0;
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     for (size_t at = P2_PREAMBLE_SIZE;
          count < MOST_CHUNKS && at + P2_CHUNK_HEAD_SIZE <= size &&
          p2_chunk_unpack(data + at, &chunk) && chunk.stored_size <= size - at - P2_CHUNK_HEAD_SIZE;
@@ -38,7 +38,7 @@ static size_t pick_chunk(const uint8_t *data, size_t size, unsigned seed) {
     return count > 0 ? offsets[seed % count] : 0;
 }
 
-static void mutate_chunk(p2_chunk *chunk, p2_byte_array *raw, unsigned seed) {
+static void mutate_chunk(p2_log_chunk *chunk, p2_byte_array *raw, unsigned seed) {
     if (seed % 16 == 1) {
         LLVMFuzzerMutate((uint8_t *)&chunk->frame_count, sizeof(uint32_t), sizeof(uint32_t));
     } else if (seed % 16 == 2) {
@@ -54,7 +54,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     static uint8_t room[MOST_RAW_BYTES];
     static p2_deflater deflater;
     size_t offset = pick_chunk(data, size, seed / 16);
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     if (seed % 16 == 0 || !offset || !p2_chunk_unpack(data + offset, &chunk) ||
         chunk.raw_size == 0 || chunk.raw_size > sizeof room) {
         return LLVMFuzzerMutate(data, size, most);

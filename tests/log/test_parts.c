@@ -32,7 +32,7 @@ static void sorting_keeps_the_last_row_of_each_key(void **unused) {
     const p2_table_spec *spec = &p2_table_specs[P2_TABLE_PROBES];
     p2_test_random random = {2};
     p2_row_array sorted = {0};
-    p2_sort_scratch scratch = {0};
+    p2_row_order scratch = {0};
     for (int64_t spacing = 1; spacing < INT64_MAX / 10000; spacing *= 37) {
         p2_log_probe rows[200];
         double latest[100] = {0};

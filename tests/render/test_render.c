@@ -18,7 +18,7 @@ static void rounded_corners_add_up_to_one_turn(void **state) {
         p2_shape shape = {.vertices = vertices, .vertex_count = count, .radius = 0.5F};
         double turn = 0;
         for (size_t i = 0; i < count; i++) {
-            p2_corner corner = p2_contour_corner(&shape, i);
+            p2_rounded_corner corner = p2_contour_corner(&shape, i);
             turn += corner.to - corner.from;
         }
         assert_near(turn, 2 * P2_PI, 1e-5);
@@ -29,7 +29,7 @@ static void a_notch_stays_sharp_where_its_widened_edges_cross(void **state) {
     (void)state;
     p2_vec2 vertices[] = {{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}};
     p2_shape shape = {P2_SHAPE_POLYGON, vertices, P2_COUNT_OF(vertices), .radius = 0.25F};
-    p2_corner notch = p2_contour_corner(&shape, 3);
+    p2_rounded_corner notch = p2_contour_corner(&shape, 3);
     assert_near(notch.radius, 0, 0);
     assert_vec2_near(notch.center, 1.25F, 1.25F, 1e-6);
 }

@@ -16,7 +16,7 @@ enum {
 
 static const char *const tags[P2_CHUNK_KIND_COUNT] = {"HEAD", "KEYF", "MORE", "DONE"};
 
-void p2_chunk_pack(const p2_chunk *chunk, uint8_t head[P2_CHUNK_HEAD_SIZE]) {
+void p2_chunk_pack(const p2_log_chunk *chunk, uint8_t head[P2_CHUNK_HEAD_SIZE]) {
     memcpy(head, tags[chunk->kind], TAG_SIZE);
     uint8_t *at = p2_put_le(head + TAG_SIZE, chunk->frame_count, 4);
     at = p2_put_le(at, (uint64_t)chunk->first_frame, 8);
@@ -26,12 +26,12 @@ void p2_chunk_pack(const p2_chunk *chunk, uint8_t head[P2_CHUNK_HEAD_SIZE]) {
     p2_put_le(at, p2_crc32(0, head, CHECKED_HEAD_SIZE), 4);
 }
 
-bool p2_chunk_unpack(const uint8_t head[P2_CHUNK_HEAD_SIZE], p2_chunk *chunk) {
-    *chunk = (p2_chunk){.frame_count = (uint32_t)p2_get_le(head + 4, 4),
-                        .first_frame = (int64_t)p2_get_le(head + 8, 8),
-                        .stored_size = p2_get_le(head + 16, 8),
-                        .raw_size = p2_get_le(head + 24, 8),
-                        .checksum = (uint32_t)p2_get_le(head + 32, 4)};
+bool p2_chunk_unpack(const uint8_t head[P2_CHUNK_HEAD_SIZE], p2_log_chunk *chunk) {
+    *chunk = (p2_log_chunk){.frame_count = (uint32_t)p2_get_le(head + 4, 4),
+                            .first_frame = (int64_t)p2_get_le(head + 8, 8),
+                            .stored_size = p2_get_le(head + 16, 8),
+                            .raw_size = p2_get_le(head + 24, 8),
+                            .checksum = (uint32_t)p2_get_le(head + 32, 4)};
     while (chunk->kind < P2_CHUNK_KIND_COUNT && memcmp(head, tags[chunk->kind], TAG_SIZE) != 0) {
         chunk->kind++;
     }

@@ -21,17 +21,17 @@ typedef enum p2_chunk_kind {
     P2_CHUNK_KIND_COUNT
 } p2_chunk_kind;
 
-typedef struct p2_chunk {
+typedef struct p2_log_chunk {
     p2_chunk_kind kind;
     uint32_t frame_count;
     int64_t first_frame;
     uint64_t stored_size, raw_size;
     uint32_t checksum; /* of the stored bytes */
-} p2_chunk;
+} p2_log_chunk;
 
-void p2_chunk_pack(const p2_chunk *chunk, uint8_t head[P2_CHUNK_HEAD_SIZE]);
+void p2_chunk_pack(const p2_log_chunk *chunk, uint8_t head[P2_CHUNK_HEAD_SIZE]);
 /* False if the head's own checksum fails, or it says what cannot be. */
-bool p2_chunk_unpack(const uint8_t head[P2_CHUNK_HEAD_SIZE], p2_chunk *chunk);
+bool p2_chunk_unpack(const uint8_t head[P2_CHUNK_HEAD_SIZE], p2_log_chunk *chunk);
 void p2_trailer_pack(uint64_t end_offset, uint8_t trailer[P2_TRAILER_SIZE]);
 
 /* The place of the one byte whose change would give these bytes that checksum, or `size`. */

@@ -73,7 +73,7 @@ static outcome read_at(const p2_log_file *file, uint64_t offset, uint8_t *bytes,
     return GOOD;
 }
 
-static outcome read_head(const p2_log_file *file, uint64_t offset, p2_chunk *chunk,
+static outcome read_head(const p2_log_file *file, uint64_t offset, p2_log_chunk *chunk,
                          p2_error *error) {
     uint8_t head[P2_CHUNK_HEAD_SIZE];
     outcome result = read_at(file, offset, head, sizeof head, error);
@@ -90,7 +90,7 @@ static outcome read_head(const p2_log_file *file, uint64_t offset, p2_chunk *chu
     return holds(file, offset + sizeof head, chunk->stored_size) ? GOOD : fail_cut(file, error);
 }
 
-static outcome read_contents(p2_log_file *file, uint64_t offset, const p2_chunk *chunk,
+static outcome read_contents(p2_log_file *file, uint64_t offset, const p2_log_chunk *chunk,
                              p2_byte_array *contents, p2_error *error) {
     p2_byte_array *stored = &file->stored;
     uint64_t start = offset + P2_CHUNK_HEAD_SIZE;
@@ -119,7 +119,7 @@ static outcome read_contents(p2_log_file *file, uint64_t offset, const p2_chunk 
                                    : fail_at(file, start, "it does not inflate", error);
 }
 
-bool p2_log_file_read_head(p2_log_file *file, uint64_t offset, int64_t frame, p2_chunk *chunk,
+bool p2_log_file_read_head(p2_log_file *file, uint64_t offset, int64_t frame, p2_log_chunk *chunk,
                            p2_error *error) {
     return read_head(file, offset, chunk, error) == GOOD &&
            ((chunk->frame_count > 0 && chunk->first_frame == frame &&
@@ -127,7 +127,7 @@ bool p2_log_file_read_head(p2_log_file *file, uint64_t offset, int64_t frame, p2
             p2_log_file_fail_malformed(file, offset, error));
 }
 
-bool p2_log_file_read_contents(p2_log_file *file, uint64_t offset, const p2_chunk *chunk,
+bool p2_log_file_read_contents(p2_log_file *file, uint64_t offset, const p2_log_chunk *chunk,
                                p2_byte_array *contents, p2_error *error) {
     return read_contents(file, offset, chunk, contents, error) == GOOD;
 }
@@ -169,7 +169,7 @@ static bool check_preamble(const p2_log_file *file, p2_error *error) {
 }
 
 /* Of the first chunk or the last. */
-static outcome read_metadata(p2_log_file *file, uint64_t offset, const p2_chunk *chunk,
+static outcome read_metadata(p2_log_file *file, uint64_t offset, const p2_log_chunk *chunk,
                              p2_index *index, const char **stop_reason, p2_error *error) {
     p2_archive archive = {.loading = true};
     outcome result = read_contents(file, offset, chunk, &archive.bytes, error);
@@ -202,7 +202,7 @@ static outcome check_trailer(const p2_log_file *file, uint64_t end_offset, uint6
 }
 
 static bool index_is_valid(const p2_index *index, uint64_t start, uint64_t end,
-                           const p2_chunk *end_chunk) {
+                           const p2_log_chunk *end_chunk) {
     const p2_index_entry *entries = index->entries.items;
     bool valid = index->entries.count > 0 ? entries[0].offset == start && entries[0].frame >= 0
                                           : start == end && end_chunk->first_frame == 0;
@@ -215,7 +215,7 @@ static bool index_is_valid(const p2_index *index, uint64_t start, uint64_t end,
 
 /* Frames lie from `start` to the last chunk, at `offset`. */
 static outcome read_ending(p2_log_file *file, uint64_t start, uint64_t offset, p2_error *error) {
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     p2_index index = {0};
     const char *stop_reason = NULL;
     outcome result = read_head(file, offset, &chunk, error);
@@ -247,7 +247,7 @@ static outcome follow_trailer(p2_log_file *file, uint64_t start, p2_error *error
 static outcome walk_chunks(p2_log_file *file, uint64_t start, p2_error *error) {
     p2_log_summary *summary = &file->summary;
     for (uint64_t offset = start;;) {
-        p2_chunk chunk;
+        p2_log_chunk chunk;
         outcome result = read_head(file, offset, &chunk, error);
         if (result != GOOD || chunk.kind == P2_CHUNK_END) {
             return result ? result : read_ending(file, start, offset, error);
@@ -295,7 +295,7 @@ bool p2_log_file_open(p2_log_file *file, int descriptor, const char *name, p2_er
     if (!file->name) {
         return p2_fail_memory(error);
     }
-    p2_chunk chunk;
+    p2_log_chunk chunk;
     return check_preamble(file, error) &&
            read_head(file, P2_PREAMBLE_SIZE, &chunk, error) == GOOD &&
            read_metadata(file, P2_PREAMBLE_SIZE, &chunk, NULL, NULL, error) == GOOD &&

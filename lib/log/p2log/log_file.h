@@ -23,15 +23,15 @@ bool p2_log_file_open(p2_log_file *file, int descriptor, const char *name, p2_er
 void p2_log_file_close(p2_log_file *file);
 
 /* The head of the chunk at that offset, which must hold frames from `frame` on. */
-bool p2_log_file_read_head(p2_log_file *file, uint64_t offset, int64_t frame, p2_chunk *chunk,
+bool p2_log_file_read_head(p2_log_file *file, uint64_t offset, int64_t frame, p2_log_chunk *chunk,
                            p2_error *error);
 /* Its contents, checked and inflated. */
-bool p2_log_file_read_contents(p2_log_file *file, uint64_t offset, const p2_chunk *chunk,
+bool p2_log_file_read_contents(p2_log_file *file, uint64_t offset, const p2_log_chunk *chunk,
                                p2_byte_array *contents, p2_error *error);
 /* For contents that make no sense although their checksum holds. */
 bool p2_log_file_fail_malformed(const p2_log_file *file, uint64_t offset, p2_error *error);
 
-static inline uint64_t p2_chunk_end(uint64_t offset, const p2_chunk *chunk) {
+static inline uint64_t p2_chunk_end(uint64_t offset, const p2_log_chunk *chunk) {
     return offset + P2_CHUNK_HEAD_SIZE + chunk->stored_size;
 }
 

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct draft_chunk {
-    p2_chunk head;
+    p2_log_chunk head;
     p2_draft draft;
 } draft_chunk;
 
@@ -43,7 +43,7 @@ typedef struct log_sink {
 } log_sink;
 
 /* Of what the deflater has been given. */
-static bool write_chunk(log_sink *log, p2_chunk chunk, p2_error *error) {
+static bool write_chunk(log_sink *log, p2_log_chunk chunk, p2_error *error) {
     p2_byte_array *stored = &log->deflater.output;
     if (!p2_deflater_finish(&log->deflater)) {
         return p2_fail_memory(error);
@@ -58,7 +58,7 @@ static bool write_chunk(log_sink *log, p2_chunk chunk, p2_error *error) {
            p2_output_write(&log->file, stored->items, (size_t)chunk.stored_size, error);
 }
 
-static bool write_archive(log_sink *log, p2_chunk chunk, p2_archive *archive, bool saved,
+static bool write_archive(log_sink *log, p2_log_chunk chunk, p2_archive *archive, bool saved,
                           p2_error *error) {
     saved = saved && p2_deflater_add(&log->deflater, archive->bytes.items, archive->bytes.count,
                                      P2_CONTENT_TEXT);
@@ -124,7 +124,7 @@ static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
     p2_archive archive = {0};
     p2_log_header copy = *header;
     bool saved = p2_archive_header(&archive, NULL, &copy);
-    return write_archive(log, (p2_chunk){.kind = P2_CHUNK_HEADER}, &archive, saved, error) &&
+    return write_archive(log, (p2_log_chunk){.kind = P2_CHUNK_HEADER}, &archive, saved, error) &&
            p2_output_flush(&log->file, error) && start_key_chunk(log, &(p2_log_state){0}, error);
 }
 
@@ -170,7 +170,7 @@ static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
         p2_trailer_pack(log->file.size, trailer);
         p2_archive archive = {0};
         bool saved = p2_archive_ending(&archive, NULL, &stop_reason, &log->index);
-        p2_chunk end = {.kind = P2_CHUNK_END, .first_frame = log->next_frame};
+        p2_log_chunk end = {.kind = P2_CHUNK_END, .first_frame = log->next_frame};
         if (!write_archive(log, end, &archive, saved, error) ||
             !p2_output_write(&log->file, trailer, sizeof trailer, error)) {
             return false;

@@ -65,7 +65,7 @@ P2_INLINE p2_quads keep_out_of_carry(p2_quads carry, p2_quads before, p2_quads a
 
 P2_INLINE void strike(const p2_slots *slots, const p2_lanes_of_set *lanes, size_t i,
                       const impact *found, p2_ends before) {
-    const p2_rows *rows = &lanes->rows[i];
+    const p2_contact_rows *rows = &lanes->rows[i];
     p2_extras *extras = &lanes->extras[i];
     p2_pointwise surplus;
     P2_EACH_POINT (k) {
@@ -94,7 +94,7 @@ static bool bounce(p2_contact_set *set, const p2_slots *slots, const p2_contact_
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     bool bounced = false;
     for (size_t i = 0; i < lanes.count; i++) {
-        const p2_rows *rows = &lanes.rows[i];
+        const p2_contact_rows *rows = &lanes.rows[i];
         p2_ends velocity = p2_gather_ends(slots->solver.velocity, &lanes, i);
         p2_pointwise parting = p2_parting(rows, velocity);
         p2_ints fast = (p2_lanes_min(parting.at[0], parting.at[1]) < -terms->least_bounce_speed) &
@@ -120,7 +120,7 @@ static void uphold(p2_contact_set *set, const p2_slots *slots, const p2_contact_
     (void)terms;
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = &lanes.rows[i];
+        p2_contact_rows *rows = &lanes.rows[i];
         p2_floats *rebound = lanes.extras[i].rebound;
         if (!p2_any((rebound[0] > 0) | (rebound[1] > 0))) {
             continue;

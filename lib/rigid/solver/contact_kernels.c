@@ -2,16 +2,16 @@
 
 #include "rigid/solver/contact_rows.h"
 
-P2_INLINE p2_floats response(const p2_rows *rows, p2_floats arms_a, p2_floats arms_b) {
+P2_INLINE p2_floats response(const p2_contact_rows *rows, p2_floats arms_a, p2_floats arms_b) {
     return rows->inverse_mass_a + rows->inverse_mass_b + rows->inverse_inertia_a * arms_a +
            rows->inverse_inertia_b * arms_b;
 }
 
-P2_INLINE p2_floats point_response(const p2_rows *rows, int i, int k) {
+P2_INLINE p2_floats point_response(const p2_contact_rows *rows, int i, int k) {
     return response(rows, rows->arm_a[i] * rows->arm_a[k], rows->arm_b[i] * rows->arm_b[k]);
 }
 
-P2_INLINE void find_masses(p2_rows *rows, const p2_contact_terms *terms) {
+P2_INLINE void find_masses(p2_contact_rows *rows, const p2_contact_terms *terms) {
     /* Points that act more nearly as one than this are solved one after the other. */
     const float least_independence = 1e-4F;
     p2_floats first = point_response(rows, 0, 0);
@@ -31,8 +31,8 @@ P2_INLINE void find_masses(p2_rows *rows, const p2_contact_terms *terms) {
         response(rows, rows->lever_a * rows->lever_a, rows->lever_b * rows->lever_b));
 }
 
-P2_INLINE void load_geometry(p2_rows *rows, const p2_manifold *manifolds, const int32_t *pairs,
-                             p2_ends heft, bool kept) {
+P2_INLINE void load_geometry(p2_contact_rows *rows, const p2_manifold *manifolds,
+                             const int32_t *pairs, p2_ends heft, bool kept) {
     p2_quads front = P2_GATHER_FIELD(manifolds, normal, pairs);
     p2_quads arms = P2_GATHER_FIELD(manifolds, arm_a, pairs);
     p2_quads levers = P2_GATHER_FIELD(manifolds, lever_a, pairs);
@@ -51,7 +51,7 @@ P2_INLINE void load_geometry(p2_rows *rows, const p2_manifold *manifolds, const 
     rows->inverse_inertia_b = heft.b.y;
 }
 
-P2_INLINE void drop_points_apart(p2_rows *rows, float slop) {
+P2_INLINE void drop_points_apart(p2_contact_rows *rows, float slop) {
     p2_ints both_dynamic = (rows->inverse_mass_a > 0) & (rows->inverse_mass_b > 0);
     P2_EACH_POINT (i) {
         p2_ints apart = both_dynamic & (rows->gap[i] > slop);
@@ -60,7 +60,7 @@ P2_INLINE void drop_points_apart(p2_rows *rows, float slop) {
 }
 
 /* A point that has gone leaves its load to the other. */
-P2_INLINE void take_impulses(p2_rows *rows, p2_quads held) {
+P2_INLINE void take_impulses(p2_contact_rows *rows, p2_quads held) {
     p2_ints has_first = rows->gap[0] < P2_FAR;
     p2_ints has_second = rows->gap[1] < P2_FAR;
     rows->impulse[0] = p2_keep(has_first, held.x + p2_keep(~has_second, held.y));
@@ -68,13 +68,14 @@ P2_INLINE void take_impulses(p2_rows *rows, p2_quads held) {
     rows->tangent_impulse = held.z;
 }
 
-P2_INLINE p2_pointwise held_by(const p2_rows *rows) {
+P2_INLINE p2_pointwise held_by(const p2_contact_rows *rows) {
     return (p2_pointwise){{rows->impulse[0], rows->impulse[1]}};
 }
 
 /* A point that is apart may close its gap in a substep. One that overlaps is a stiff, damped
  * spring in the soft solver: it must part at a share of its depth, less what its load bends it. */
-P2_INLINE void set_allowances(p2_rows *rows, const p2_contact_terms *terms, p2_pointwise gap) {
+P2_INLINE void set_allowances(p2_contact_rows *rows, const p2_contact_terms *terms,
+                              p2_pointwise gap) {
     p2_floats sinking = rows->give * (rows->impulse[0] + rows->impulse[1]);
     p2_floats tilting = rows->tilt_give * (rows->impulse[0] - rows->impulse[1]);
     P2_EACH_POINT (i) {
@@ -88,7 +89,7 @@ P2_INLINE void set_allowances(p2_rows *rows, const p2_contact_terms *terms, p2_p
 
 P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes, size_t i,
                          const p2_heft *hefts, const p2_contact_terms *terms) {
-    p2_rows *rows = &lanes->rows[i];
+    p2_contact_rows *rows = &lanes->rows[i];
     const int32_t *pairs = lanes->pairs + i * P2_LANES;
     load_geometry(rows, set->manifolds, pairs, p2_gather_ends(hefts, lanes, i),
                   terms->age != P2_CONTACTS_NEW);
@@ -114,7 +115,7 @@ P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes
     }
 }
 
-P2_INLINE void warm_start(p2_rows *rows, p2_extras *extras, p2_ends *carry, bool wanted) {
+P2_INLINE void warm_start(p2_contact_rows *rows, p2_extras *extras, p2_ends *carry, bool wanted) {
     if (!wanted) {
         rows->impulse[0] = rows->impulse[1] = rows->tangent_impulse = P2_ZEROS;
     }
@@ -129,7 +130,7 @@ P2_INLINE void warm_start(p2_rows *rows, p2_extras *extras, p2_ends *carry, bool
 }
 
 /* A manifold's gaps are those between the poses, and kept gaps already include the travels. */
-P2_INLINE void start_gaps(p2_rows *rows, const p2_contact_terms *terms, p2_ends travel) {
+P2_INLINE void start_gaps(p2_contact_rows *rows, const p2_contact_terms *terms, p2_ends travel) {
     p2_pointwise parted = p2_parting(rows, p2_moves_of(travel, (p2_ends){0}));
     p2_pointwise gap;
     P2_EACH_POINT (i) {
@@ -148,7 +149,7 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
         make_rows(set, &lanes, i, bodies.heft, &constants);
     }
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = p2_rows_at(&lanes, i);
+        p2_contact_rows *rows = p2_rows_at(&lanes, i);
         p2_ends carry = p2_gather_ends(bodies.carry, &lanes, i);
         warm_start(rows, set->has_extras ? &lanes.extras[i] : NULL, &carry,
                    constants.warm_starting);
@@ -159,7 +160,7 @@ static void prepare(p2_contact_set *set, const p2_slots *slots, const p2_contact
     }
 }
 
-P2_INLINE void solve_normal(p2_rows *rows, p2_ends *velocity, p2_pointwise surplus) {
+P2_INLINE void solve_normal(p2_contact_rows *rows, p2_ends *velocity, p2_pointwise surplus) {
     surplus = (p2_pointwise){{rows->boost * surplus.at[0], rows->boost * surplus.at[1]}};
     p2_pointwise change = p2_solve_points(rows, surplus, held_by(rows));
     P2_EACH_POINT (i) {
@@ -168,14 +169,14 @@ P2_INLINE void solve_normal(p2_rows *rows, p2_ends *velocity, p2_pointwise surpl
     p2_apply_normal(rows, velocity, change);
 }
 
-P2_INLINE void solve_friction(p2_rows *rows, p2_ends *velocity) {
+P2_INLINE void solve_friction(p2_contact_rows *rows, p2_ends *velocity) {
     p2_floats most = rows->friction * (rows->impulse[0] + rows->impulse[1]);
     p2_floats held = rows->tangent_impulse;
     rows->tangent_impulse = p2_lanes_clamp(held + p2_grip(rows, *velocity), -most, most);
     p2_apply_tangent(rows, velocity, rows->tangent_impulse - held);
 }
 
-P2_INLINE void solve_rolling(const p2_rows *rows, p2_extras *extras, p2_ends *velocity) {
+P2_INLINE void solve_rolling(const p2_contact_rows *rows, p2_extras *extras, p2_ends *velocity) {
     p2_floats most = extras->rolling_resistance * (rows->impulse[0] + rows->impulse[1]);
     p2_floats mass = p2_reciprocal_or_zero(rows->inverse_inertia_a + rows->inverse_inertia_b);
     p2_floats held = extras->rolling_impulse;
@@ -193,7 +194,7 @@ P2_INLINE bool is_small(const p2_contact_set *set) {
 }
 
 /* Whether no contact bears a load or needs one, so that solving would change no velocity. */
-P2_INLINE bool is_idle(const p2_rows *rows, p2_pointwise surplus) {
+P2_INLINE bool is_idle(const p2_contact_rows *rows, p2_pointwise surplus) {
     p2_ints clear = (surplus.at[0] >= 0) & (surplus.at[1] >= 0);
     p2_ints loaded = (rows->impulse[0] + rows->impulse[1] != 0) | (rows->tangent_impulse != 0);
     return !p2_any(~clear | loaded);
@@ -204,7 +205,7 @@ P2_INLINE void push_set(const p2_contact_set *set, p2_velocity *velocities, bool
     const p2_lanes_of_set lanes = p2_lanes_of(set);
     const bool rolls = with_friction && (set->flags & P2_PAIR_ROLLING);
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = p2_rows_at(&lanes, i);
+        p2_contact_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(velocities, &lanes, i);
         if (rolls) {
             solve_rolling(rows, &lanes.extras[i], &velocity);
@@ -240,8 +241,8 @@ static void grip(p2_contact_set *set, const p2_slots *slots, const p2_contact_te
 
 /* A point that is still on its way in is left alone, so that an impact falls within one substep,
  * and a bounce sees the whole speed. */
-P2_INLINE p2_floats relaxed_allowance(const p2_rows *rows, const p2_extras *extras, int point,
-                                      p2_floats gap, float inverse_h) {
+P2_INLINE p2_floats relaxed_allowance(const p2_contact_rows *rows, const p2_extras *extras,
+                                      int point, p2_floats gap, float inverse_h) {
     p2_ints has_arrived = gap <= 0;
     p2_floats allowance = p2_lanes_max(gap, P2_ZEROS) * inverse_h;
     if (extras) {
@@ -257,7 +258,7 @@ P2_INLINE void relax_set(const p2_contact_set *set, p2_solver_bodies bodies, p2_
     const bool rolls = set->flags & P2_PAIR_ROLLING;
     const bool may_skip = bouncy && !rolls && is_small(set);
     for (size_t i = 0; i < lanes.count; i++) {
-        p2_rows *rows = p2_rows_at(&lanes, i);
+        p2_contact_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
         p2_pointwise gap =
             p2_gaps_after(rows, p2_moves_of(p2_gather_ends(bodies.travel, &lanes, i), velocity));
@@ -296,7 +297,7 @@ static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact
     const p2_solver_bodies bodies = slots->solver;
     p2_ints too_deep = {0};
     for (size_t i = 0; i < lanes.count; i++) {
-        const p2_rows *rows = p2_rows_at(&lanes, i);
+        const p2_contact_rows *rows = p2_rows_at(&lanes, i);
         p2_ends velocity = p2_gather_ends(bodies.velocity, &lanes, i);
         p2_ends travel = p2_gather_ends(bodies.travel, &lanes, i);
         p2_ends moves = p2_moves_of(travel, velocity);
@@ -339,7 +340,7 @@ static void tally(p2_contact_set *set, const p2_slots *slots, const p2_contact_t
 }
 
 P2_INLINE void store_impulses(const p2_contact_set *set, const p2_lanes_of_set *lanes, size_t i) {
-    p2_rows *rows = &lanes->rows[i];
+    p2_contact_rows *rows = &lanes->rows[i];
     p2_floats rolling = P2_ZEROS;
     if (set->has_extras) {
         rolling = lanes->extras[i].rolling_impulse =
@@ -354,7 +355,7 @@ P2_INLINE void store_impulses(const p2_contact_set *set, const p2_lanes_of_set *
 }
 
 /* How far a has slid along b, as the angle that this makes at a's centre. */
-P2_INLINE p2_floats slide_angle(const p2_rows *rows, p2_ends moves) {
+P2_INLINE p2_floats slide_angle(const p2_contact_rows *rows, p2_ends moves) {
     return p2_lanes_abs(p2_vectors_cross(rows->normal, p2_relative(moves))) /
            (p2_lanes_abs(rows->lever_a) + p2_lanes_abs(rows->arm_a[0]) + FLT_MIN);
 }
@@ -367,7 +368,7 @@ static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_
         if (!terms->watched && !terms->keeping) {
             continue;
         }
-        p2_rows *rows = p2_rows_at(&lanes, i);
+        p2_contact_rows *rows = p2_rows_at(&lanes, i);
         const int32_t *pairs = lanes.pairs + i * P2_LANES;
         p2_ends moves = present_moves(&lanes, i, slots);
         p2_pointwise gap = p2_gaps_after(rows, moves);
@@ -388,7 +389,7 @@ static void finish(p2_contact_set *set, const p2_slots *slots, const p2_contact_
 }
 
 const p2_contact_kernels P2_LANES_NAME(p2_contact_kernels) = {
-    .row_size = sizeof(p2_rows) / P2_LANES,
+    .row_size = sizeof(p2_contact_rows) / P2_LANES,
     .extra_size = sizeof(p2_extras) / P2_LANES,
     .prepare = prepare,
     .push = push,

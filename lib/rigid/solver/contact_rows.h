@@ -11,7 +11,7 @@
 
 #define P2_EACH_POINT(i) _Pragma("GCC unroll 2") for (int i = 0; (i) < 2; (i)++)
 
-typedef struct p2_rows {
+typedef struct p2_contact_rows {
     p2_vectors normal;
     p2_floats arm_a[2], arm_b[2];
     p2_floats inverse_mass_a, inverse_inertia_a, inverse_mass_b, inverse_inertia_b;
@@ -24,7 +24,7 @@ typedef struct p2_rows {
     p2_floats give, tilt_give; /* the allowance for each unit of load, and of uneven load */
     p2_floats lever_a, lever_b, tangent_mass, friction, tangent_speed, tangent_impulse;
     p2_floats boost; /* the over-relaxation */
-} p2_rows;
+} p2_contact_rows;
 
 /* What only bounces, rolling resistance and reports need. */
 typedef struct p2_extras {
@@ -45,7 +45,7 @@ typedef struct p2_pointwise {
 
 /* A set's arrays, copied so that the compiler knows that no store changes them. */
 typedef struct p2_lanes_of_set {
-    p2_rows *rows;
+    p2_contact_rows *rows;
     p2_extras *extras;
     const int32_t *pairs, *slots_a, *slots_b;
     size_t count; /* of vectors */
@@ -58,10 +58,10 @@ P2_INLINE p2_lanes_of_set p2_lanes_of(const p2_contact_set *set) {
 }
 
 /* A pass reads a row's fields out of order, which the processor's own prefetching cannot follow. */
-P2_INLINE p2_rows *p2_rows_at(const p2_lanes_of_set *lanes, size_t i) {
+P2_INLINE p2_contact_rows *p2_rows_at(const p2_lanes_of_set *lanes, size_t i) {
     const size_t line_size = 64;
     const char *later = (const char *)&lanes->rows[i + 2];
-    _Pragma("GCC unroll 16") for (size_t offset = 0; offset < sizeof(p2_rows);
+    _Pragma("GCC unroll 16") for (size_t offset = 0; offset < sizeof(p2_contact_rows);
                                   offset += line_size) {
         __builtin_prefetch(later + offset);
     }
@@ -89,7 +89,7 @@ P2_INLINE p2_vectors p2_relative(p2_ends ends) {
 }
 
 /* How fast the points part, given velocities; or how far, given travels and angles. */
-P2_INLINE p2_pointwise p2_parting(const p2_rows *rows, p2_ends ends) {
+P2_INLINE p2_pointwise p2_parting(const p2_contact_rows *rows, p2_ends ends) {
     p2_floats linear = p2_vectors_dot(rows->normal, p2_relative(ends));
     p2_pointwise parting;
     P2_EACH_POINT (i) {
@@ -105,13 +105,13 @@ P2_INLINE p2_ends p2_moves_of(p2_ends travel, p2_ends velocity) {
     return travel;
 }
 
-P2_INLINE p2_pointwise p2_gaps_after(const p2_rows *rows, p2_ends moves) {
+P2_INLINE p2_pointwise p2_gaps_after(const p2_contact_rows *rows, p2_ends moves) {
     p2_pointwise parted = p2_parting(rows, moves);
     return (p2_pointwise){{rows->gap[0] + parted.at[0], rows->gap[1] + parted.at[1]}};
 }
 
 /* The impulse acts on b, and its opposite on a. */
-P2_INLINE void p2_apply_to_ends(const p2_rows *rows, p2_ends *ends, p2_vectors impulse,
+P2_INLINE void p2_apply_to_ends(const p2_contact_rows *rows, p2_ends *ends, p2_vectors impulse,
                                 p2_floats turn_a, p2_floats turn_b) {
     ends->a.x -= rows->inverse_mass_a * impulse.x;
     ends->a.y -= rows->inverse_mass_a * impulse.y;
@@ -121,19 +121,19 @@ P2_INLINE void p2_apply_to_ends(const p2_rows *rows, p2_ends *ends, p2_vectors i
     ends->b.z += rows->inverse_inertia_b * turn_b;
 }
 
-P2_INLINE void p2_apply_normal(const p2_rows *rows, p2_ends *ends, p2_pointwise impulse) {
+P2_INLINE void p2_apply_normal(const p2_contact_rows *rows, p2_ends *ends, p2_pointwise impulse) {
     p2_apply_to_ends(rows, ends, p2_vectors_scale(impulse.at[0] + impulse.at[1], rows->normal),
                      rows->arm_a[0] * impulse.at[0] + rows->arm_a[1] * impulse.at[1],
                      rows->arm_b[0] * impulse.at[0] + rows->arm_b[1] * impulse.at[1]);
 }
 
-P2_INLINE void p2_apply_tangent(const p2_rows *rows, p2_ends *ends, p2_floats impulse) {
+P2_INLINE void p2_apply_tangent(const p2_contact_rows *rows, p2_ends *ends, p2_floats impulse) {
     p2_apply_to_ends(rows, ends, p2_vectors_scale(impulse, p2_vectors_left(rows->normal)),
                      rows->lever_a * impulse, rows->lever_b * impulse);
 }
 
 /* The tangent impulse that would stop the surfaces from slipping. */
-P2_INLINE p2_floats p2_grip(const p2_rows *rows, p2_ends velocity) {
+P2_INLINE p2_floats p2_grip(const p2_contact_rows *rows, p2_ends velocity) {
     p2_floats slip = p2_vectors_cross(rows->normal, p2_relative(velocity)) +
                      (rows->lever_b * velocity.b.z - rows->lever_a * velocity.a.z);
     return -rows->tangent_mass * (slip + rows->tangent_speed);
@@ -142,7 +142,7 @@ P2_INLINE p2_floats p2_grip(const p2_rows *rows, p2_ends velocity) {
 /* The least changes to the impulses `held` that leave neither point with a negative `surplus` of
  * speed, and neither impulse negative. Clamping the first point's share of the free solution, and
  * then solving for each point in turn, is exact for two unknowns. */
-P2_INLINE p2_pointwise p2_solve_points(const p2_rows *rows, p2_pointwise surplus,
+P2_INLINE p2_pointwise p2_solve_points(const p2_contact_rows *rows, p2_pointwise surplus,
                                        p2_pointwise held) {
     p2_floats guess = p2_lanes_min(
         rows->coupled_mass[0] * surplus.at[0] + rows->coupled_mass[1] * surplus.at[1], held.at[0]);

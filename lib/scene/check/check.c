@@ -6,7 +6,7 @@
 #include "scene/expression_words.h"
 #include "scene/word_matching.h"
 
-static p2_value check_field(p2_checker *checker, const p2_pair *pair, const p2_field *field,
+static p2_value check_field(p2_checker *checker, const p2_node_pair *pair, const p2_field *field,
                             uint64_t path);
 
 static bool is_absent(const p2_node *node, const p2_field *field) {
@@ -31,16 +31,16 @@ static p2_value fail_empty(p2_checker *checker, const p2_node *key, const p2_fie
 typedef struct given_fields {
     struct {
         const p2_field *field;
-        p2_pair pair;
+        p2_node_pair pair;
     } items[P2_MAX_FIELDS];
     size_t count;
 } given_fields;
 
 /* Returns whether the pair is the one that counts for its field. */
 static bool claim(p2_checker *checker, given_fields *given, const p2_field *field,
-                  const p2_pair *pair) {
+                  const p2_node_pair *pair) {
     for (size_t i = 0; i < given->count; i++) {
-        const p2_pair *earlier = &given->items[i].pair;
+        const p2_node_pair *earlier = &given->items[i].pair;
         bool same = given->items[i].field == field;
         if (!same && !(field->key && p2_keys_clash(given->items[i].field->key, field->key))) {
             continue;
@@ -89,7 +89,7 @@ static bool check_pairs(p2_checker *checker, const p2_section *section, size_t f
     bool has_unknown_key = false;
     for (size_t i = first; i < checker->pairs.count && !p2_diagnostics_full(checker->diagnostics);
          i++) {
-        p2_pair pair = checker->pairs.items[i];
+        p2_node_pair pair = checker->pairs.items[i];
         const p2_field *field = p2_find_field(section, pair.key->text);
         if (!field && after_cut && p2_node_is_empty(pair.value)) {
             continue; /* the rest of an expression that has been reported */
@@ -202,7 +202,7 @@ static p2_value check_list(p2_checker *checker, const p2_node *node, const p2_fi
     return list;
 }
 
-static p2_value check_binding_name(p2_checker *checker, const p2_pair *pair,
+static p2_value check_binding_name(p2_checker *checker, const p2_node_pair *pair,
                                    const p2_field *field) {
     const p2_node *key = pair->key;
     if (p2_node_is_empty(pair->value) && strchr(key->text, ':')) {
@@ -241,8 +241,8 @@ static p2_value check_binding_name(p2_checker *checker, const p2_pair *pair,
     return (p2_value){.kind = P2_VALUE_TEMPLATE, .place = key->place, .expression = expression};
 }
 
-static p2_value check_bound_value(p2_checker *checker, const p2_pair *pair, const p2_field *field,
-                                  uint64_t path) {
+static p2_value check_bound_value(p2_checker *checker, const p2_node_pair *pair,
+                                  const p2_field *field, uint64_t path) {
     if (field->type == P2_TYPE_PREFABS) {
         return check_entry(checker, pair->value, field->section);
     }
@@ -274,7 +274,7 @@ static p2_value check_bindings(p2_checker *checker, const p2_node *node, const p
     bool after_cut = false;
     for (size_t i = first;
          items && i < checker->pairs.count && !p2_diagnostics_full(checker->diagnostics); i++) {
-        p2_pair pair = checker->pairs.items[i];
+        p2_node_pair pair = checker->pairs.items[i];
         if (after_cut && p2_node_is_empty(pair.value)) {
             continue;
         }
@@ -335,7 +335,7 @@ static p2_value check_by_type(p2_checker *checker, const p2_node *node, const p2
     }
 }
 
-static p2_value check_field(p2_checker *checker, const p2_pair *pair, const p2_field *field,
+static p2_value check_field(p2_checker *checker, const p2_node_pair *pair, const p2_field *field,
                             uint64_t path) {
     const p2_node *node = pair->value;
     if (p2_node_is_empty(node)) {

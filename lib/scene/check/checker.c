@@ -45,7 +45,7 @@ static void push_pairs(p2_checker *checker, const p2_node *mapping, size_t *mapp
     size_t number = (*mapping_count)++;
     const p2_node *merged = NULL;
     for (size_t i = 0; i < mapping->count; i++) {
-        p2_pair pair = {mapping->items[2 * i], mapping->items[2 * i + 1], number};
+        p2_node_pair pair = {mapping->items[2 * i], mapping->items[2 * i + 1], number};
         if (!is_merge_key(pair.key)) {
             if (!p2_array_push(&checker->pairs, pair)) {
                 p2_check_fail_memory(checker);
@@ -80,7 +80,7 @@ void p2_check_push_named_pairs(p2_checker *checker, const p2_node *mapping) {
     p2_name_table names = {0};
     size_t kept = first;
     for (size_t i = first; i < checker->pairs.count; i++) {
-        p2_pair pair = checker->pairs.items[i];
+        p2_node_pair pair = checker->pairs.items[i];
         int32_t earlier = p2_name_table_find(&names, pair.key->text);
         if (earlier == P2_NO_NAME) {
             if (!p2_name_table_set(&names, pair.key->text, (int32_t)kept)) {

@@ -5,15 +5,15 @@
 #include "scene/document.h"
 #include "scene/yaml_tree.h"
 
-typedef struct p2_pair {
+typedef struct p2_node_pair {
     const p2_node *key, *value;
     size_t mapping; /* 0 for a mapping's own pairs; the ones merged in count up from 1 */
-} p2_pair;
+} p2_node_pair;
 
 typedef struct p2_checker {
     p2_scene *scene;
     p2_diagnostics *diagnostics;
-    P2_ARRAY(p2_pair) pairs; /* a stack: those of every mapping that is being checked */
+    P2_ARRAY(p2_node_pair) pairs; /* a stack: those of every mapping that is being checked */
     /* What was made of nodes that may be reached again, by node and by role. */
     p2_memo seen;
     P2_ARRAY(p2_value) results;
@@ -64,7 +64,7 @@ void p2_add_needed_keys(p2_text *text, const char *lead, const p2_section *secti
 /* Replaces the mapping's `let` with a copy whose names are marked early or late. */
 void p2_mark_late_lets(p2_checker *checker, const p2_value *mapping, p2_value *let);
 /* Reports it, and sets `meant` if it is a slip for one of the section's fields. */
-void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_pair *pair,
+void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
                           const p2_field **meant);
 
 #endif

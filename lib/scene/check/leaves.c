@@ -205,7 +205,7 @@ static p2_value check_xy_mapping(p2_checker *checker, const p2_node *node, const
     size_t first = checker->pairs.count;
     p2_check_push_pairs(checker, node);
     for (size_t i = first; i < checker->pairs.count && valid; i++) {
-        p2_pair pair = checker->pairs.items[i];
+        p2_node_pair pair = checker->pairs.items[i];
         const p2_field *axis = p2_find_field(&section, pair.key->text);
         if (!axis) {
             p2_check_unknown_key(checker, &section, &pair, &axis);

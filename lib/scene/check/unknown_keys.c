@@ -62,8 +62,8 @@ static const p2_field *find_home(const p2_section *section, const char *word) {
     return NULL;
 }
 
-static bool explain_yaml_trap(p2_checker *checker, const p2_section *section, const p2_pair *pair,
-                              const p2_field **meant) {
+static bool explain_yaml_trap(p2_checker *checker, const p2_section *section,
+                              const p2_node_pair *pair, const p2_field **meant) {
     const char *word = pair->key->text;
     const char *colon = strchr(word, ':');
     const char *advice = NULL;
@@ -87,7 +87,7 @@ static bool explain_yaml_trap(p2_checker *checker, const p2_section *section, co
 }
 
 /* A near spelling, another engine's word, or the right word in the wrong mapping. */
-static void suggest_key(p2_checker *checker, const p2_section *section, const p2_pair *pair,
+static void suggest_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
                         const p2_field **meant) {
     const char *word = pair->key->text;
     p2_suggestion suggestion = {.word = word};
@@ -118,7 +118,7 @@ static void suggest_key(p2_checker *checker, const p2_section *section, const p2
     p2_text_free(&needed);
 }
 
-void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_pair *pair,
+void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
                           const p2_field **meant) {
     /* Whatever it held is lost, unless it is a plain value. */
     checker->scene->traits.lost_names |= pair->value->kind != P2_NODE_SCALAR &&

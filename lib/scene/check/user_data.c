@@ -44,7 +44,7 @@ static void write_node(p2_checker *checker, p2_text *json, const p2_node *node) 
         p2_check_push_named_pairs(checker, node);
         p2_text_add_char(json, '{');
         for (size_t i = first; i < checker->pairs.count; i++) {
-            p2_pair pair = checker->pairs.items[i];
+            p2_node_pair pair = checker->pairs.items[i];
             p2_text_add(json, i > first ? "," : "");
             p2_text_add_json(json, pair.key->text);
             p2_text_add_char(json, ':');

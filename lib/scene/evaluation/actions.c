@@ -44,7 +44,7 @@ static void push(p2_evaluator *self, operation job) {
     }
     if (local_point) {
         p2_body_def def = self->host->get_body(self->world, job.id);
-        p2_placement body = p2_body_placement(&def);
+        p2_scene_placement body = p2_body_placement(&def);
         made.point = p2_round_point(p2_place_point(&body, local));
     }
     p2_error error;
@@ -202,7 +202,7 @@ static void spawn_events(p2_evaluator *self, size_t first_part) {
 }
 
 static void spawn(p2_evaluator *self, const p2_turn *turn, const p2_value *action) {
-    const p2_part *outer_spawner = self->spawner;
+    const p2_scene_part *outer_spawner = self->spawner;
     self->spawner = self->scope.part;
     self->newborn.count = 0;
     /* Now the values of `let` are known, which a rehearsal's forecast had to do without. */

@@ -111,7 +111,7 @@ static void check_static_velocity(p2_evaluator *self, const p2_entry *entry,
 }
 
 static void read_body(p2_evaluator *self, const p2_entry *entry, p2_scene_body *body) {
-    const p2_placement *placement = &self->scope.part->world;
+    const p2_scene_placement *placement = &self->scope.part->world;
     p2_arena_reset(&self->scratch);
     body->label = p2_read_label(self, entry, P2_OBJECT_BODY);
     body->def = p2_default_body();

@@ -183,9 +183,9 @@ static range promises_of(p2_evaluator *self, const site *where) {
     return found;
 }
 
-static site site_of(const p2_part *part) {
+static site site_of(const p2_scene_part *part) {
     site found = {part->definition, part->home->definition, NULL};
-    for (const p2_part *file = part->home;
+    for (const p2_scene_part *file = part->home;
          file->in_place && !p2_value_get(found.outer_home, P2_KEY_PREFABS);) {
         file = file->parent->home;
         found.outer_home = file->definition;
@@ -409,7 +409,7 @@ static bool promises_match(p2_evaluator *self, site where, int kind, const char 
     return found;
 }
 
-static bool matches_spawned(p2_evaluator *self, const p2_part *part, const char *pattern,
+static bool matches_spawned(p2_evaluator *self, const p2_scene_part *part, const char *pattern,
                             int kind) {
     p2_text outline = {0};
     p2_text name = {0};
@@ -431,7 +431,7 @@ static bool matches_spawned(p2_evaluator *self, const p2_part *part, const char 
     return found;
 }
 
-bool p2_census_matches(p2_evaluator *self, const p2_part *part, const char *pattern,
+bool p2_census_matches(p2_evaluator *self, const p2_scene_part *part, const char *pattern,
                        uint32_t kinds) {
     const char *dot = strrchr(pattern, '.');
     bool found = !census_of(self);

@@ -13,7 +13,7 @@ int p2_census_kind(p2_evaluator *self, const char *name, uint32_t kinds, bool va
 bool p2_census_may_renew(p2_evaluator *self, const char *name, int kind);
 
 /* Whether a pattern, read inside a part, can match anything there. In doubt, true. */
-bool p2_census_matches(p2_evaluator *self, const p2_part *part, const char *pattern,
+bool p2_census_matches(p2_evaluator *self, const p2_scene_part *part, const char *pattern,
                        uint32_t kinds);
 
 void p2_census_free(struct p2_census *census);

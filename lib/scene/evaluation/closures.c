@@ -8,16 +8,16 @@
 
 #include <string.h>
 
-static const p2_part *keep_part(const p2_part *part, p2_arena *arena) {
+static const p2_scene_part *keep_part(const p2_scene_part *part, p2_arena *arena) {
     if (part->index != P2_NONE) {
         return part;
     }
-    p2_part *copy = p2_arena_copy(arena, part, 1, sizeof *part);
-    const p2_part *parent = copy ? keep_part(part->parent, arena) : NULL;
+    p2_scene_part *copy = p2_arena_copy(arena, part, 1, sizeof *part);
+    const p2_scene_part *parent = copy ? keep_part(part->parent, arena) : NULL;
     if (!parent) {
         return NULL;
     }
-    const p2_part *home = part->home == part ? NULL : parent;
+    const p2_scene_part *home = part->home == part ? NULL : parent;
     while (home && home->depth > part->home->depth) {
         home = home->parent;
     }
@@ -31,7 +31,7 @@ static const p2_part *keep_part(const p2_part *part, p2_arena *arena) {
     return copy->prefix && copy->params.values ? copy : NULL;
 }
 
-static p2_closure *new_closure(const p2_value *entry, const p2_part *part, p2_arena *arena) {
+static p2_closure *new_closure(const p2_value *entry, const p2_scene_part *part, p2_arena *arena) {
     const p2_value *loops = p2_value_get(entry, P2_KEY_REPEAT);
     const p2_value *lets = p2_value_get(entry, P2_KEY_LET);
     size_t loop_count = p2_binding_count(loops);
@@ -67,7 +67,7 @@ static const p2_value *pair_of(const p2_value *event) {
     return touch ? touch : p2_value_get(event, P2_KEY_SEPARATE);
 }
 
-p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part *part) {
+p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_scene_part *part) {
     p2_arena own = {0};
     bool is_spawned = part->index == P2_NONE;
     p2_arena *arena = is_spawned ? &own : &self->arena;
@@ -164,8 +164,8 @@ static bool has_room(p2_evaluator *self, size_t count, const p2_turn *turn) {
     return !self->halted;
 }
 
-static bool is_inside_itself(const p2_part *part) {
-    const p2_part *outer = part->parent;
+static bool is_inside_itself(const p2_scene_part *part) {
+    const p2_scene_part *outer = part->parent;
     while (outer && outer->definition != part->definition) {
         outer = outer->parent;
     }

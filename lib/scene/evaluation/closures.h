@@ -10,7 +10,7 @@ p2_visitor p2_make_event, p2_make_probe, p2_make_expectation;
 
 /* An event with a closure for an entry, whose values are 0. That of a spawned part owns its memory,
  * with a copy of the part. NULL without memory. */
-p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_part *part);
+p2_event *p2_new_event(p2_evaluator *self, const p2_value *entry, const p2_scene_part *part);
 /* Does nothing to an initial event. */
 void p2_free_event(p2_event *event);
 /* Gives a spawned event a new brood of zeroed bodies. NULL without memory. */

@@ -333,7 +333,7 @@ static double map_point(evaluation job, p2_function_kind kind, const p2_term *na
         return reject_gone(self, name->place, &meaning);
     }
     p2_body_def def = self->host->get_body(self->world, id);
-    p2_placement body = p2_body_placement(&def);
+    p2_scene_placement body = p2_body_placement(&def);
     bool to_world = kind == P2_FUNCTION_WORLD_X || kind == P2_FUNCTION_WORLD_Y;
     point = to_world ? p2_place_point(&body, point) : p2_unplace_point(&body, point);
     double value = kind == P2_FUNCTION_WORLD_X || kind == P2_FUNCTION_LOCAL_X ? point.x : point.y;

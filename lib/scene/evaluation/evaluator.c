@@ -30,7 +30,7 @@ static void report(p2_evaluator *self, p2_severity severity, p2_place place, con
     }
     p2_text_format_list(&message, format, arguments);
     p2_text context = {0};
-    const p2_part *part = self->scope.part;
+    const p2_scene_part *part = self->scope.part;
     if (part && *part->prefix && !part->vague) {
         p2_text_format(&context, ", in '%.*s'", (int)strlen(part->prefix) - 1, part->prefix);
     }

@@ -22,22 +22,22 @@ typedef struct p2_locals {
 } p2_locals;
 
 /* The scene itself, or one placement of a prefab or a file. */
-typedef struct p2_part {
-    const struct p2_part *parent;
-    const struct p2_part *home; /* the file that defines it; a file is its own */
+typedef struct p2_scene_part {
+    const struct p2_scene_part *parent;
+    const struct p2_scene_part *home; /* the file that defines it; a file is its own */
     const p2_value *definition;
     p2_locals params;
     const char *prefix; /* of the names inside: "", or with a dot at the end */
-    p2_placement local, world;
+    p2_scene_placement local, world;
     uint64_t key;  /* for draws */
     int32_t index; /* among the initial parts; P2_NONE if it was spawned */
     int depth;
     bool in_place; /* written under `scene` */
     bool vague;    /* its prefix has a number that only the run will tell */
-} p2_part;
+} p2_scene_part;
 
 typedef struct p2_scope {
-    const p2_part *part;
+    const p2_scene_part *part;
     const p2_locals *locals;
     uint64_t key; /* of the innermost entry's turn, for draws */
 } p2_scope;
@@ -74,7 +74,7 @@ typedef struct p2_brood {
 
 struct p2_closure {
     const p2_value *entry;
-    const p2_part *part;
+    const p2_scene_part *part;
     p2_locals loops, lets; /* the values of one follow the other's */
     double *memory;        /* and then these: what the `let`s of its actions last held */
     size_t value_count;    /* of all three */
@@ -87,11 +87,11 @@ struct p2_closure {
     bool orphaned;   /* its brood was gone by the end of an earlier frame */
 };
 
-typedef enum p2_phase {
+typedef enum p2_evaluation_phase {
     P2_READING,
     P2_REHEARSING, /* what runs later is tried against the initial world, and changes nothing */
     P2_RUNNING
-} p2_phase;
+} p2_evaluation_phase;
 
 enum {
     /* Each include may nest an event and an action; then come a body, a fixture and a point. */
@@ -105,10 +105,10 @@ typedef struct p2_evaluator {
     const p2_host *host;
     void *world; /* the host's `self` */
 
-    p2_phase phase;
+    p2_evaluation_phase phase;
     p2_scope scope;
-    const p2_closure *closure; /* that is being run or rehearsed */
-    const p2_part *spawner;    /* in which the present spawn takes place, or NULL */
+    const p2_closure *closure;    /* that is being run or rehearsed */
+    const p2_scene_part *spawner; /* in which the present spawn takes place, or NULL */
     p2_moment moment;
     int64_t firing_count;
     uint64_t salt; /* of draws: the frame, the matched bodies and the try */
@@ -126,7 +126,7 @@ typedef struct p2_evaluator {
     p2_arena scratch; /* for one object or action */
     P2_ARRAY(double) levels[P2_MOST_LEVELS]; /* locals, by how deep their entry is */
     size_t depth;
-    P2_ARRAY(const p2_part *) parts; /* the initial ones, and then those of a spawn */
+    P2_ARRAY(const p2_scene_part *) parts; /* the initial ones, and then those of a spawn */
     P2_ARRAY(p2_vec2) points;
     P2_ARRAY(p2_scene_fixture) fixtures;
     P2_ARRAY(const char *) fixture_names; /* fixture0, fixture1, ... */

@@ -212,7 +212,8 @@ static void store(p2_evaluator *self, const p2_value *value, void *target) {
     }
 }
 
-void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record record, void *target) {
+void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record_kind record,
+                     void *target) {
     for (size_t i = 0; i < entry->count; i++) {
         const p2_value *value = entry->values[i];
         if (value->field->record == record) {
@@ -221,7 +222,8 @@ void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record record
     }
 }
 
-void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record record, void *target) {
+void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record_kind record,
+                      void *target) {
     p2_entry entry;
     p2_entry_open_as(&entry, mapping, P2_NONE);
     p2_store_fields(self, &entry, record, target);

@@ -20,8 +20,10 @@ p2_scene_color p2_read_color(p2_evaluator *self, const p2_value *value);
 
 /* Stores the values that belong in this record. Points, directions and angles follow the present
  * part's placement. */
-void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record record, void *target);
-void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record record, void *target);
+void p2_store_fields(p2_evaluator *self, const p2_entry *entry, p2_record_kind record,
+                     void *target);
+void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record_kind record,
+                      void *target);
 
 /* Name, colour and user data. The name gets the part's prefix unless it is a fixture's, and lies in
  * the scratch memory. */

@@ -75,7 +75,7 @@ static uint64_t hash_values(uint64_t hash, const p2_locals *locals) {
 static tally count_include(forecaster *self, const p2_value *entry) {
     p2_evaluator *evaluator = self->evaluator;
     bool opens = self->opened_parts++ < MOST_PARTS && p2_can_afford_to_look_ahead(evaluator);
-    const p2_part *part = opens ? p2_open_part(evaluator, entry, &self->arena) : NULL;
+    const p2_scene_part *part = opens ? p2_open_part(evaluator, entry, &self->arena) : NULL;
     if (!part) {
         return (tally){0};
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct p2_waiting_gear {
-    const p2_part *part;
+    const p2_scene_part *part;
     p2_scene_joint joint;
     p2_place name_place;
     p2_mention geared[2];
@@ -18,7 +18,7 @@ typedef struct p2_waiting_gear {
 typedef struct reading {
     p2_entry entry;
     p2_joint_def *def;
-    p2_placement bodies[2];
+    p2_scene_placement bodies[2];
     bool holds_world;
     bool is_new;
 } reading;
@@ -64,7 +64,7 @@ static void read_limit(p2_evaluator *self, const p2_value *value, p2_joint_def *
 
 /* Returns whether it is on. A default's keys that do not apply are skipped. */
 static bool read_drive(p2_evaluator *self, const reading *joint, const p2_value *value,
-                       p2_record record, void *drive) {
+                       p2_record_kind record, void *drive) {
     p2_entry entry;
     p2_entry_open_as(&entry, value, joint->entry.variant);
     entry.own_count = p2_entry_owns(&joint->entry, value) ? entry.own_count : 0;
@@ -127,7 +127,7 @@ static p2_point world_anchor(const reading *joint, int end) {
 }
 
 static void read_anchors(p2_evaluator *self, const reading *joint) {
-    const p2_placement *part = &self->scope.part->world;
+    const p2_scene_placement *part = &self->scope.part->world;
     p2_joint_def *def = joint->def;
     bool from_own_origins = def->type == P2_JOINT_DISTANCE || def->type == P2_JOINT_ROPE ||
                             def->type == P2_JOINT_PULLEY;
@@ -160,7 +160,7 @@ static void read_axis(p2_evaluator *self, const reading *joint) {
     }
     p2_point axis = p2_read_point(self, value, (p2_point){1, 0});
     if (world || joint->holds_world) {
-        p2_placement seen_from_a =
+        p2_scene_placement seen_from_a =
             p2_placement_at((p2_point){0}, self->scope.part->world.angle - joint->bodies[0].angle);
         axis = p2_turn_point(&seen_from_a, axis);
     }
@@ -237,7 +237,7 @@ static void check_own_keys(p2_evaluator *self, const reading *joint) {
     }
 }
 
-static p2_placement placement_of(const p2_evaluator *self, int32_t body) {
+static p2_scene_placement placement_of(const p2_evaluator *self, int32_t body) {
     if (body == P2_NONE) {
         return p2_placement_at((p2_point){0}, 0);
     }

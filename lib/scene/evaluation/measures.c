@@ -14,7 +14,7 @@ static int32_t find_frame(p2_evaluator *self, const p2_value *name, uint32_t use
     return id;
 }
 
-static double cast_ray(p2_evaluator *self, const p2_value *ray, const p2_placement *frame,
+static double cast_ray(p2_evaluator *self, const p2_value *ray, const p2_scene_placement *frame,
                        const p2_probe_filter *filter) {
     p2_vec2 ends[2] = {{0}};
     for (size_t i = 0; i < p2_list_count(ray); i++) {
@@ -25,8 +25,8 @@ static double cast_ray(p2_evaluator *self, const p2_value *ray, const p2_placeme
                                  : NAN;
 }
 
-static double count_overlaps(p2_evaluator *self, const p2_value *overlap, const p2_placement *frame,
-                             const p2_probe_filter *filter) {
+static double count_overlaps(p2_evaluator *self, const p2_value *overlap,
+                             const p2_scene_placement *frame, const p2_probe_filter *filter) {
     if (!overlap || overlap->kind != P2_VALUE_MAPPING) {
         return NAN;
     }
@@ -60,7 +60,7 @@ double p2_measure_probe(p2_evaluator *self, const p2_closure *closure) {
                                   p2_read_bits(self, p2_value_get(entry, P2_KEY_MASK), UINT64_MAX)};
     filter.body = find_frame(self, body, P2_USE_BODY);
     filter.group = find_frame(self, p2_value_get(entry, P2_KEY_GROUP), P2_USE_GROUP);
-    p2_placement frame = body ? p2_placement_at((p2_point){0}, 0) : closure->part->world;
+    p2_scene_placement frame = body ? p2_placement_at((p2_point){0}, 0) : closure->part->world;
     return ray ? cast_ray(self, ray, &frame, &filter)
                : count_overlaps(self, p2_value_get(entry, P2_KEY_OVERLAP), &frame, &filter);
 }

@@ -47,7 +47,7 @@ static void check_particle_count(p2_evaluator *self, const p2_scene_group *made,
 }
 
 void p2_make_group(p2_evaluator *self, p2_turn *turn, void *context) {
-    const p2_placement *placement = &self->scope.part->world;
+    const p2_scene_placement *placement = &self->scope.part->world;
     p2_arena_reset(&self->scratch);
     p2_entry entry;
     p2_entry_open(self, &entry, turn->entry, &p2_group_section);
@@ -76,7 +76,7 @@ void p2_make_group(p2_evaluator *self, p2_turn *turn, void *context) {
 typedef P2_ARRAY(p2_drain_def) drain_array;
 
 static void add_drain(p2_evaluator *self, p2_turn *turn, void *context) {
-    const p2_placement *placement = &self->scope.part->world;
+    const p2_scene_placement *placement = &self->scope.part->world;
     drain_array *drains = context;
     p2_arena_reset(&self->scratch);
     p2_entry entry;
@@ -89,7 +89,7 @@ static void add_drain(p2_evaluator *self, p2_turn *turn, void *context) {
                   "a drain needs a shape that has an inside");
     } else if (count_entry(self, turn->entry->place) &&
                p2_read_shape(self, &entry, NULL, &drain.shape)) {
-        p2_placement turned = p2_placement_at((p2_point){0}, placement->angle);
+        p2_scene_placement turned = p2_placement_at((p2_point){0}, placement->angle);
         p2_place_shape(self, &drain.shape, &turned, turn->entry->place);
         drain.shape.vertices = p2_arena_copy(&self->arena, drain.shape.vertices,
                                              drain.shape.vertex_count, sizeof(p2_vec2));

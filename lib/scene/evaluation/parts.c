@@ -7,8 +7,9 @@
 #include "scene/word_matching.h"
 
 /* As seen from the file `home`, which is then set to the file that has it. */
-static const p2_value *prefab_named(const p2_scene *scene, const char *name, const p2_part **home) {
-    for (const p2_part *file = *home;; file = file->parent->home) {
+static const p2_value *prefab_named(const p2_scene *scene, const char *name,
+                                    const p2_scene_part **home) {
+    for (const p2_scene_part *file = *home;; file = file->parent->home) {
         const p2_value *prefabs = p2_value_get(file->definition, P2_KEY_PREFABS);
         size_t index = p2_binding_index(scene, prefabs, p2_name_hash(name));
         if (index != SIZE_MAX) {
@@ -21,7 +22,8 @@ static const p2_value *prefab_named(const p2_scene *scene, const char *name, con
     }
 }
 
-static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name, const p2_part **home) {
+static const p2_value *find_prefab(p2_evaluator *self, const p2_value *name,
+                                   const p2_scene_part **home) {
     bool vague = false;
     const char *text = p2_evaluate_name(self, name, "", &self->scratch, &vague);
     const p2_value *definition = text && !vague ? prefab_named(self->scene, text, home) : NULL;
@@ -40,7 +42,7 @@ static bool may_nest(p2_evaluator *self, const p2_value *definition, bool is_pre
                      p2_place place) {
     int depth = self->scope.part->depth;
     bool beyond_spawn = false;
-    for (const p2_part *outer = self->scope.part; outer; outer = outer->parent) {
+    for (const p2_scene_part *outer = self->scope.part; outer; outer = outer->parent) {
         beyond_spawn = beyond_spawn || outer == self->spawner;
         if (outer->definition->items != definition->items) {
             continue;
@@ -76,7 +78,7 @@ static void check_given_params(p2_evaluator *self, const p2_value *given,
 }
 
 /* What the include gives is evaluated where it stands, and the rest inside. */
-static void evaluate_params(p2_evaluator *self, p2_part *part, const p2_value *given) {
+static void evaluate_params(p2_evaluator *self, p2_scene_part *part, const p2_value *given) {
     p2_locals *params = &part->params;
     p2_scope outside = self->scope;
     check_given_params(self, given, params->bindings);
@@ -94,8 +96,8 @@ static void evaluate_params(p2_evaluator *self, p2_part *part, const p2_value *g
     }
 }
 
-void p2_link_part(p2_part *part, const p2_part *home) {
-    const p2_placement *outer = &part->parent->world;
+void p2_link_part(p2_scene_part *part, const p2_scene_part *home) {
+    const p2_scene_placement *outer = &part->parent->world;
     part->home = home ? home : part;
     part->depth = part->parent->depth + 1;
     part->params.outer = home ? &home->params : NULL;
@@ -105,7 +107,8 @@ void p2_link_part(p2_part *part, const p2_part *home) {
                                   outer->angle + part->local.angle);
 }
 
-static bool name_part(p2_evaluator *self, p2_part *part, const p2_value *name, p2_arena *arena) {
+static bool name_part(p2_evaluator *self, p2_scene_part *part, const p2_value *name,
+                      p2_arena *arena) {
     part->prefix = part->parent->prefix;
     part->vague = part->parent->vague;
     if (!name) {
@@ -121,28 +124,28 @@ static bool name_part(p2_evaluator *self, p2_part *part, const p2_value *name, p
     return whole && p2_allocated(self, part->prefix);
 }
 
-p2_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena) {
+p2_scene_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena) {
     p2_arena_reset(&self->scratch);
     const p2_value *prefab = p2_value_get(include, P2_KEY_PREFAB);
-    const p2_part *home = self->scope.part->home;
+    const p2_scene_part *home = self->scope.part->home;
     const p2_value *definition =
         prefab ? find_prefab(self, prefab, &home) : p2_included_scene(self->scene, include);
     if (!definition || definition->kind != P2_VALUE_MAPPING ||
         !may_nest(self, definition, prefab, include->place)) {
         return NULL;
     }
-    p2_part *part = p2_arena_new(arena, p2_part, 1);
+    p2_scene_part *part = p2_arena_new(arena, p2_scene_part, 1);
     double *values =
         p2_arena_new(arena, double, p2_binding_count(p2_value_get(definition, P2_KEY_PARAMS)));
     if (!p2_allocated(self, part && values)) {
         return NULL;
     }
-    *part = (p2_part){.parent = self->scope.part,
-                      .definition = definition,
-                      .params.values = values,
-                      .key = self->scope.key,
-                      .index = P2_NONE,
-                      .in_place = p2_value_get(include, P2_KEY_SCENE) != NULL};
+    *part = (p2_scene_part){.parent = self->scope.part,
+                            .definition = definition,
+                            .params.values = values,
+                            .key = self->scope.key,
+                            .index = P2_NONE,
+                            .in_place = p2_value_get(include, P2_KEY_SCENE) != NULL};
     part->local.position =
         p2_read_point(self, p2_value_get(include, P2_KEY_POSITION), (p2_point){0});
     part->local.angle = p2_read_number(self, p2_value_get(include, P2_KEY_ANGLE), 0);
@@ -169,7 +172,7 @@ static void walk_list(p2_evaluator *self, const p2_value *mapping, p2_key key, d
 
 static void place_bodies(p2_evaluator *self, const p2_value *mapping, double *memory);
 
-static void check_spawnable(p2_evaluator *self, const p2_part *part, p2_place place) {
+static void check_spawnable(p2_evaluator *self, const p2_scene_part *part, p2_place place) {
     static const p2_key lasting[] = {P2_KEY_PARTICLES, P2_KEY_PROBES, P2_KEY_EXPECT};
     for (size_t i = 0; i < P2_COUNT_OF(lasting); i++) {
         const p2_value *list = p2_value_get(part->definition, lasting[i]);
@@ -185,7 +188,7 @@ static void place_include(p2_evaluator *self, p2_turn *turn, void *context) {
     if (!turn->loops.bindings && !p2_count_turns(self, turn->entry->place, 1)) {
         return;
     }
-    p2_part *part = p2_open_part(self, turn->entry, is_initial ? &self->arena : &self->work);
+    p2_scene_part *part = p2_open_part(self, turn->entry, is_initial ? &self->arena : &self->work);
     self->lost_names |= !part && is_initial;
     double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
     if ((double)self->parts.count > limit) {

@@ -6,11 +6,11 @@
 #include "scene/evaluation/turns.h"
 
 /* The part that an `include` entry places in the present scope; NULL after an error. */
-p2_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena);
+p2_scene_part *p2_open_part(p2_evaluator *self, const p2_value *include, p2_arena *arena);
 /* Works out a part's home, depth, scope and place in the world from its parent and its own keys. */
-void p2_link_part(p2_part *part, const p2_part *home);
+void p2_link_part(p2_scene_part *part, const p2_scene_part *home);
 
-static inline void p2_enter_part(p2_evaluator *self, const p2_part *part) {
+static inline void p2_enter_part(p2_evaluator *self, const p2_scene_part *part) {
     self->scope = (p2_scope){part, &part->params, part->key};
 }
 

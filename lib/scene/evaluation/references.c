@@ -108,7 +108,7 @@ static p2_meaning meaning_of(int kind, const char *text, bool is_pattern) {
 }
 
 /* Parts without a name share their parent's names. */
-static bool has_own_names(const p2_part *part) {
+static bool has_own_names(const p2_scene_part *part) {
     return !part->parent || part->prefix != part->parent->prefix;
 }
 
@@ -127,7 +127,7 @@ static void await(p2_evaluator *self, int kind, const char *name) {
 }
 
 static p2_meaning find_name(p2_evaluator *self, const char *text, uint32_t kinds, bool vague) {
-    for (const p2_part *part = self->scope.part; part; part = part->parent) {
+    for (const p2_scene_part *part = self->scope.part; part; part = part->parent) {
         const char *whole = has_own_names(part) ? join(self, part->prefix, text, false) : NULL;
         int kind = whole ? p2_census_kind(self, whole, kinds, vague || part->vague) : P2_NONE;
         if (kind != P2_NONE) {
@@ -144,7 +144,7 @@ static int first_kind(uint32_t kinds) {
 
 static p2_meaning find_pattern(p2_evaluator *self, const p2_mention *mention) {
     uint32_t kinds = mention->use & P2_USE_ANY_OBJECT;
-    const p2_part *part = self->scope.part;
+    const p2_scene_part *part = self->scope.part;
     while (part->parent &&
            !(has_own_names(part) && p2_census_matches(self, part, mention->text, kinds))) {
         part = part->parent;
@@ -160,7 +160,7 @@ static p2_meaning find_pattern(p2_evaluator *self, const p2_mention *mention) {
 /* ---- Explaining one that is not found ---- */
 
 static void offer_inside(const p2_evaluator *self, p2_suggestion *suggestion, const char *name) {
-    for (const p2_part *part = self->scope.part; part; part = part->parent) {
+    for (const p2_scene_part *part = self->scope.part; part; part = part->parent) {
         size_t length = strlen(part->prefix);
         if (strncmp(name, part->prefix, length) == 0) {
             p2_suggestion_offer(suggestion, name + length);

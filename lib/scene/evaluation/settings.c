@@ -99,7 +99,7 @@ static const p2_value *read_seed(p2_evaluator *self, p2_locals *params,
     return is_unknown ? seed : NULL;
 }
 
-void p2_read_seed_alone(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
+void p2_read_seed_alone(p2_evaluator *self, p2_scene_part *root, const p2_overrides *overrides) {
     const p2_value *unknown_seed =
         open_params(self, &root->params) ? read_seed(self, &root->params, overrides) : NULL;
     if (unknown_seed) {
@@ -107,7 +107,7 @@ void p2_read_seed_alone(p2_evaluator *self, p2_part *root, const p2_overrides *o
     }
 }
 
-void p2_read_params(p2_evaluator *self, p2_part *root, const p2_overrides *overrides) {
+void p2_read_params(p2_evaluator *self, p2_scene_part *root, const p2_overrides *overrides) {
     p2_locals *params = &root->params;
     if (!open_params(self, params)) {
         return;

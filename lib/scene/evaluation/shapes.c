@@ -54,7 +54,7 @@ static p2_affine compose(p2_affine a, p2_affine b) {
                        a.yx * b.xy + a.yy * b.yy,        a.yx * b.tx + a.yy * b.ty + a.ty};
 }
 
-static p2_affine affine_of(const p2_placement *placement) {
+static p2_affine affine_of(const p2_scene_placement *placement) {
     return (p2_affine){placement->cosine, -placement->sine,  placement->position.x,
                        placement->sine,   placement->cosine, placement->position.y};
 }
@@ -77,7 +77,7 @@ static p2_affine read_map(p2_evaluator *self, const p2_value *entry) {
         return read_matrix(self, matrix);
     }
     p2_point shift = p2_read_point(self, p2_value_get(entry, P2_KEY_TRANSLATE), (p2_point){0});
-    p2_placement placement =
+    p2_scene_placement placement =
         p2_placement_at(shift, p2_read_number(self, p2_value_get(entry, P2_KEY_ROTATE), 0));
     p2_affine map = affine_of(&placement);
     if (scale && scale->kind == P2_VALUE_LIST) {
@@ -116,7 +116,7 @@ static bool apply_map(p2_evaluator *self, p2_shape *shape, const p2_affine *map,
                        &error);
 }
 
-void p2_place_shape(p2_evaluator *self, p2_shape *shape, const p2_placement *placement,
+void p2_place_shape(p2_evaluator *self, p2_shape *shape, const p2_scene_placement *placement,
                     p2_place place) {
     p2_affine map = affine_of(placement);
     if (placement->angle != 0 || map.tx != 0 || map.ty != 0) {
@@ -126,7 +126,7 @@ void p2_place_shape(p2_evaluator *self, p2_shape *shape, const p2_placement *pla
 
 /* ---- The kinds of shape ---- */
 
-void p2_box_corners(const p2_placement *placement, p2_point half_size, p2_vec2 corners[4]) {
+void p2_box_corners(const p2_scene_placement *placement, p2_point half_size, p2_vec2 corners[4]) {
     for (int i = 0; i < BOX_CORNERS; i++) {
         p2_point corner = {i == 1 || i == 2 ? half_size.x : -half_size.x,
                            i >= 2 ? half_size.y : -half_size.y};
@@ -163,7 +163,7 @@ static bool read_box(p2_evaluator *self, const p2_entry *entry, const p2_shape *
     if (!present && !size && !half_size) {
         return lacks(self, entry, "'size' or 'half_size'");
     }
-    p2_placement old = {0};
+    p2_scene_placement old = {0};
     p2_point half = {0};
     if (present) {
         const p2_vec2 *corners = present->vertices;
@@ -177,7 +177,7 @@ static bool read_box(p2_evaluator *self, const p2_entry *entry, const p2_shape *
     p2_point whole = p2_read_point(self, size, (p2_point){2 * half.x, 2 * half.y});
     half = p2_read_point(self, half_size, (p2_point){whole.x / 2, whole.y / 2});
     p2_point middle = p2_read_point(self, center, old.position);
-    p2_placement placement = p2_placement_at(middle, p2_read_number(self, angle, old.angle));
+    p2_scene_placement placement = p2_placement_at(middle, p2_read_number(self, angle, old.angle));
     p2_vec2 corners[BOX_CORNERS];
     p2_box_corners(&placement, half, corners);
     return set_vertices(self, shape, corners, BOX_CORNERS);
