@@ -60,10 +60,12 @@ P2_INLINE p2_lanes_of_set p2_lanes_of(const p2_contact_set *set) {
 /* A pass reads a row's fields out of order, which the processor's own prefetching cannot follow. */
 P2_INLINE p2_contact_rows *p2_rows_at(const p2_lanes_of_set *lanes, size_t i) {
     const size_t line_size = 64;
-    const char *later = (const char *)&lanes->rows[i + 2];
-    _Pragma("GCC unroll 16") for (size_t offset = 0; offset < sizeof(p2_contact_rows);
-                                  offset += line_size) {
-        __builtin_prefetch(later + offset);
+    if (i + 2 < lanes->count) {
+        const char *later = (const char *)&lanes->rows[i + 2];
+        _Pragma("GCC unroll 16") for (size_t offset = 0; offset < sizeof(p2_contact_rows);
+                                      offset += line_size) {
+            __builtin_prefetch(later + offset);
+        }
     }
     return &lanes->rows[i];
 }

@@ -23,9 +23,8 @@ typedef struct plan {
 static void run_queue(void *context, size_t index, int worker) {
     (void)worker;
     const plan *work = context;
-    for (size_t i = 0; i < work->count; i++) {
-        p2_stage_run_on_bundle(work->world, &work->world->bundles.items[index], work->queue[i]);
-    }
+    p2_stages_run_on_bundle(work->world, &work->world->bundles.items[index], work->queue,
+                            work->count);
 }
 
 static void flush(plan *work) {
@@ -59,7 +58,7 @@ static void on_hubs(plan *work, void (*action)(p2_world *)) {
     }
 }
 
-static void on_constraints(plan *work, p2_solver_stage stage) {
+static inline void on_constraints(plan *work, p2_solver_stage stage) {
     on_bundles(work, stage);
     if (work->has_seam) {
         on_hubs(work, p2_hubs_merge);

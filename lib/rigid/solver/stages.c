@@ -3,14 +3,14 @@
 #include "rigid/solver/bounce_kernels.h"
 #include "rigid/solver/colouring.h"
 
-static void run_contacts(const p2_world *world, p2_constraints *set, p2_contact_pass *pass) {
+static inline void run_contacts(const p2_world *world, p2_constraints *set, p2_contact_pass *pass) {
     if (set->contacts.lane_pairs.count > 0) {
         pass(&set->contacts, &world->slots, &world->contact_terms);
     }
 }
 
-static void run_joints(const p2_world *world, const p2_constraints *set, p2_joint_pass *pass,
-                       bool first) {
+static inline void run_joints(const p2_world *world, const p2_constraints *set, p2_joint_pass *pass,
+                              bool first) {
     for (size_t i = 0; i < set->joints.runs.count; i++) {
         pass(&set->joints.runs.items[i], &world->slots.solver, &world->terms, first);
     }
@@ -51,9 +51,14 @@ static bool prepare(const p2_world *world, p2_constraints *set, uint64_t *colour
     return true;
 }
 
+/* ---- Stages of constraints ---- */
+
+typedef void constraint_stage(const p2_world *world, p2_constraints *set);
+
 /* Where little of an impact comes back, following it from body to body is not worth the time. */
-static void bounce(const p2_world *world, p2_contact_set *contacts) {
+static void bounce(const p2_world *world, p2_constraints *set) {
     const int lively_passes = 32;
+    p2_contact_set *contacts = &set->contacts;
     contacts->just_bounced = false;
     if (contacts->lane_pairs.count == 0 || !(contacts->flags & P2_PAIR_BOUNCY)) {
         return;
@@ -65,11 +70,59 @@ static void bounce(const p2_world *world, p2_contact_set *contacts) {
     }
 }
 
+static void uphold(const p2_world *world, p2_constraints *set) {
+    if (set->contacts.bounced) {
+        run_contacts(world, set, world->bounce_kernels->uphold);
+    }
+}
+
+static inline void push_contacts(const p2_world *world, p2_constraints *set) {
+    const p2_contact_kernels *kernels = world->contact_kernels;
+    run_contacts(world, set, world->terms.classic ? kernels->grip : kernels->push);
+}
+
+static void first_push(const p2_world *world, p2_constraints *set) {
+    run_joints(world, set, world->joint_kernels->push, true);
+    if (set->joints.trees.trees.count > 0) {
+        p2_joint_trees_push(&set->joints.trees, &world->slots.solver, &world->terms);
+    }
+    push_contacts(world, set);
+}
+
+static void push(const p2_world *world, p2_constraints *set) {
+    run_joints(world, set, world->joint_kernels->push, false);
+    push_contacts(world, set);
+}
+
+static inline void relax_contacts(const p2_world *world, p2_constraints *set) {
+    run_contacts(world, set, world->contact_kernels->relax);
+}
+
+static void first_relax(const p2_world *world, p2_constraints *set) {
+    run_joints(world, set, world->joint_kernels->relax, true);
+    relax_contacts(world, set);
+}
+
+static void relax(const p2_world *world, p2_constraints *set) {
+    run_joints(world, set, world->joint_kernels->relax, false);
+    relax_contacts(world, set);
+}
+
+static void correct_contacts(const p2_world *world, p2_constraints *set) {
+    set->uncorrected =
+        set->contacts.lane_pairs.count > 0 &&
+        world->contact_kernels->correct(&set->contacts, &world->slots, &world->contact_terms);
+}
+
 static void correct_joints(const p2_world *world, p2_constraints *set) {
     for (size_t i = 0; i < set->joints.runs.count; i++) {
         set->uncorrected |= world->joint_kernels->correct(&set->joints.runs.items[i],
                                                           &world->slots.solver, &world->terms);
     }
+}
+
+static void measure(const p2_world *world, p2_constraints *set) {
+    run_contacts(world, set, world->contact_kernels->measure);
 }
 
 static void end_substep(const p2_world *world, p2_constraints *set) {
@@ -82,53 +135,26 @@ static void end_substep(const p2_world *world, p2_constraints *set) {
     }
 }
 
-static void run_on_constraints(const p2_world *world, p2_constraints *set, p2_solver_stage stage) {
-    const p2_contact_kernels *kernels = world->contact_kernels;
-    switch (stage) {
-    case P2_STAGE_BOUNCE:
-        bounce(world, &set->contacts);
-        break;
-    case P2_STAGE_UPHOLD:
-        if (set->contacts.bounced) {
-            run_contacts(world, set, world->bounce_kernels->uphold);
-        }
-        break;
-    case P2_STAGE_FIRST_PUSH:
-    case P2_STAGE_PUSH:
-        run_joints(world, set, world->joint_kernels->push, stage == P2_STAGE_FIRST_PUSH);
-        if (stage == P2_STAGE_FIRST_PUSH && set->joints.trees.trees.count > 0) {
-            p2_joint_trees_push(&set->joints.trees, &world->slots.solver, &world->terms);
-        }
-        run_contacts(world, set, world->terms.classic ? kernels->grip : kernels->push);
-        break;
-    case P2_STAGE_FIRST_RELAX:
-    case P2_STAGE_RELAX:
-        run_joints(world, set, world->joint_kernels->relax, stage == P2_STAGE_FIRST_RELAX);
-        run_contacts(world, set, kernels->relax);
-        break;
-    case P2_STAGE_LAND:
-        run_contacts(world, set, kernels->relax);
-        break;
-    case P2_STAGE_CORRECT_CONTACTS:
-        set->uncorrected = set->contacts.lane_pairs.count > 0 &&
-                           kernels->correct(&set->contacts, &world->slots, &world->contact_terms);
-        break;
-    case P2_STAGE_CORRECT_JOINTS:
-        correct_joints(world, set);
-        break;
-    case P2_STAGE_MEASURE:
-        run_contacts(world, set, kernels->measure);
-        break;
-    case P2_STAGE_END_SUBSTEP:
-        end_substep(world, set);
-        break;
-    case P2_STAGE_FINISH:
-        run_contacts(world, set, kernels->finish);
-        break;
-    default:
-        break;
-    }
+static void finish(const p2_world *world, p2_constraints *set) {
+    run_contacts(world, set, world->contact_kernels->finish);
 }
+
+static constraint_stage *const ON_CONSTRAINTS[P2_STAGE_COUNT] = {
+    [P2_STAGE_BOUNCE] = bounce,
+    [P2_STAGE_UPHOLD] = uphold,
+    [P2_STAGE_FIRST_PUSH] = first_push,
+    [P2_STAGE_PUSH] = push,
+    [P2_STAGE_FIRST_RELAX] = first_relax,
+    [P2_STAGE_RELAX] = relax,
+    [P2_STAGE_LAND] = relax_contacts,
+    [P2_STAGE_CORRECT_CONTACTS] = correct_contacts,
+    [P2_STAGE_CORRECT_JOINTS] = correct_joints,
+    [P2_STAGE_MEASURE] = measure,
+    [P2_STAGE_END_SUBSTEP] = end_substep,
+    [P2_STAGE_FINISH] = finish,
+};
+
+/* ---- Stages of bodies ---- */
 
 /* A body that bounced partway through the substep had its old velocity until then. */
 static void take_delays(const p2_slot_run *run) {
@@ -145,33 +171,36 @@ static void take_delays(const p2_slot_run *run) {
     }
 }
 
-void p2_stage_run_on_bundle(const p2_world *world, p2_bundle *bundle, p2_solver_stage stage) {
+void p2_stages_run_on_bundle(const p2_world *world, p2_bundle *bundle,
+                             const p2_solver_stage *stages, size_t count) {
     const p2_body_kernels *kernels = world->body_kernels;
-    p2_slot_run run = p2_slots_of_bundle(world, bundle);
-    switch (stage) {
-    case P2_STAGE_BEGIN:
-        kernels->begin(&run);
-        break;
-    case P2_STAGE_ACCELERATE:
-        kernels->accelerate(&run);
-        break;
-    case P2_STAGE_ADVANCE:
-        kernels->advance(&run);
-        if (bundle->constraints.contacts.bounced || world->seam.contacts.bounced) {
-            take_delays(&run);
+    const p2_slot_run run = p2_slots_of_bundle(world, bundle);
+    for (const p2_solver_stage *stage = stages; stage < stages + count; stage++) {
+        switch (*stage) {
+        case P2_STAGE_BEGIN:
+            kernels->begin(&run);
+            break;
+        case P2_STAGE_ACCELERATE:
+            kernels->accelerate(&run);
+            break;
+        case P2_STAGE_ADVANCE:
+            kernels->advance(&run);
+            if (bundle->constraints.contacts.bounced || world->seam.contacts.bounced) {
+                take_delays(&run);
+            }
+            break;
+        case P2_STAGE_TURN:
+            kernels->turn(&run);
+            break;
+        case P2_STAGE_COAST:
+            kernels->coast(&run);
+            break;
+        case P2_STAGE_PREPARE:
+            p2_bundle_check(bundle, prepare(world, &bundle->constraints, world->slots.colours));
+            break;
+        default:
+            ON_CONSTRAINTS[*stage](world, &bundle->constraints);
         }
-        break;
-    case P2_STAGE_TURN:
-        kernels->turn(&run);
-        break;
-    case P2_STAGE_COAST:
-        kernels->coast(&run);
-        break;
-    case P2_STAGE_PREPARE:
-        p2_bundle_check(bundle, prepare(world, &bundle->constraints, world->slots.colours));
-        break;
-    default:
-        run_on_constraints(world, &bundle->constraints, stage);
     }
 }
 
@@ -179,6 +208,6 @@ void p2_stage_run_on_seam(p2_world *world, p2_solver_stage stage) {
     if (stage == P2_STAGE_PREPARE) {
         p2_world_check(world, prepare(world, &world->seam, world->slots.colours));
     } else {
-        run_on_constraints(world, &world->seam, stage);
+        ON_CONSTRAINTS[stage](world, &world->seam);
     }
 }

@@ -26,10 +26,12 @@ typedef enum p2_solver_stage {
     P2_STAGE_CORRECT_JOINTS,
     P2_STAGE_MEASURE,
     P2_STAGE_END_SUBSTEP,
-    P2_STAGE_FINISH
+    P2_STAGE_FINISH,
+    P2_STAGE_COUNT
 } p2_solver_stage;
 
-void p2_stage_run_on_bundle(const p2_world *world, p2_bundle *bundle, p2_solver_stage stage);
+void p2_stages_run_on_bundle(const p2_world *world, p2_bundle *bundle,
+                             const p2_solver_stage *stages, size_t count);
 void p2_stage_run_on_seam(p2_world *world, p2_solver_stage stage);
 
 static inline p2_slot_run p2_slots_of_bundle(const p2_world *world, const p2_bundle *bundle) {
