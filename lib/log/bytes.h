@@ -15,6 +15,19 @@ static inline uint8_t *p2_put_le(uint8_t *bytes, uint64_t value, size_t size) {
     return bytes + size;
 }
 
+/* The same for so many values of 4 bytes, side by side. */
+static inline uint8_t *p2_put_le_words(uint8_t *bytes, const void *words, size_t count) {
+    memcpy(bytes, words, count * sizeof(uint32_t));
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = 0;
+        memcpy(&word, bytes + i * sizeof word, sizeof word);
+        p2_put_le(bytes + i * sizeof word, word, sizeof word);
+    }
+#endif
+    return bytes + count * sizeof(uint32_t);
+}
+
 static inline uint64_t p2_get_le(const uint8_t *bytes, size_t size) {
     uint64_t value = 0;
     memcpy(&value, bytes, size);

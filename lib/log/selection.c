@@ -112,9 +112,32 @@ static bool list_moving(p2_selection *selection, const p2_log_state *state) {
     return true;
 }
 
+/* Mostly the wanted bodies are one run of rows, with the ground before them. */
+static bool narrow_to_run(const p2_selection *selection, p2_rows *rows) {
+    const int64_t *wanted = selection->moving.items;
+    size_t count = selection->moving.count;
+    size_t end = 0;
+    const p2_log_motion *run = count > 0 ? p2_motions_find(*rows, wanted[0], &end) : NULL;
+    if (!run || rows->count - end < count - 1) {
+        return false;
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (run[i].body != wanted[i]) {
+            return false;
+        }
+    }
+    *rows = (p2_rows){run, count};
+    return true;
+}
+
 static bool select_motions(p2_selection *selection, const p2_log_state *state, p2_rows *rows) {
-    if ((selection->moving_is_stale && !list_moving(selection, state)) ||
-        !p2_array_reserve(&selection->rows, selection->moving.count * sizeof(p2_log_motion))) {
+    if (selection->moving_is_stale && !list_moving(selection, state)) {
+        return false;
+    }
+    if (narrow_to_run(selection, rows)) {
+        return true;
+    }
+    if (!p2_array_reserve(&selection->rows, selection->moving.count * sizeof(p2_log_motion))) {
         return false;
     }
     p2_log_motion *chosen = (p2_log_motion *)selection->rows.items;

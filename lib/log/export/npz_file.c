@@ -187,8 +187,9 @@ size_t p2_npy_text_length(const char *string) {
     return count;
 }
 
-void p2_npy_put_text(uint8_t *bytes, const char *string) {
+const char *p2_npy_put_text(uint8_t *bytes, const char *string) {
     while (*string) {
         bytes = p2_put_le(bytes, next_character(&string), P2_CHARACTER_SIZE);
     }
+    return string;
 }

@@ -56,6 +56,7 @@ bool p2_npz_commit(p2_npz_file *npz, p2_error *error);
 void p2_text_add_python(p2_text *text, const char *string);
 /* In characters. A byte that is not UTF-8 is one, U+FFFD. */
 size_t p2_npy_text_length(const char *string);
-void p2_npy_put_text(uint8_t *bytes, const char *string);
+/* Returns the string's end. */
+const char *p2_npy_put_text(uint8_t *bytes, const char *string);
 
 #endif

@@ -1,5 +1,4 @@
 /* Writes every table as NumPy arrays: bodies and particles dense, and the others as records. */
-#include "base/hash.h"
 #include "base/name_table.h"
 #include "log/bytes.h"
 #include "log/export/npz_grid.h"
@@ -10,13 +9,19 @@
 #define DOUBLE_NAN UINT64_C(0x7ff8000000000000)
 
 enum {
-    WORD = sizeof(uint64_t)
+    WORD = sizeof(uint64_t),
+    BODY_FLOATS = 6
 };
+
+_Static_assert(offsetof(p2_log_motion, awake) - offsetof(p2_log_motion, position) ==
+                   BODY_FLOATS * sizeof(float),
+               "a motion's floats lie side by side, in the array's order");
 
 static const p2_grid_layer clock_layers[] = {{"frame", "'<i8'", 0, WORD, 1, UINT64_MAX, true},
                                              {"time", "'<f8'", WORD, WORD, 1, DOUBLE_NAN, true}};
-static const p2_grid_layer body_layers[] = {{"bodies", "'<f4'", 0, 4, 6, FLOAT_NAN, false},
-                                            {"awake", "'|b1'", 3 * WORD, 1, 1, 0, false}};
+static const p2_grid_layer body_layers[] = {
+    {"bodies", "'<f4'", 0, 4, BODY_FLOATS, FLOAT_NAN, false},
+    {"awake", "'|b1'", 3 * WORD, 1, 1, 0, false}};
 static const p2_grid_layer particle_layers[] = {
     {"particles", "'<f4'", 0, 4, 4, FLOAT_NAN, false},
     {"particle_colors", "'<u4'", 2 * WORD, 4, 1, 0, false}};
@@ -58,10 +63,6 @@ static int32_t intern(npz_sink *out, const char *name) {
                : P2_NO_NAME;
 }
 
-static uint8_t *put_pair(uint8_t *bytes, float first, float second) {
-    return p2_put_le(bytes, p2_float_pair_bits(second, first), WORD);
-}
-
 static bool add_clock(npz_sink *out, const p2_log_state *state, p2_error *error) {
     uint8_t *bytes = p2_grid_add_sample(&out->clock, 1, error);
     if (bytes) {
@@ -89,17 +90,16 @@ static bool add_bodies(npz_sink *out, const p2_log_state *state, p2_error *error
         return p2_fail_memory(error);
     }
     uint8_t *bytes = p2_grid_add_sample(&out->bodies, rows.count, error);
+    known_body *known = out->last_bodies.items;
     for (size_t i = 0; bytes && i < rows.count; i++) {
         const p2_log_motion *motion = (const p2_log_motion *)rows.items + i;
-        known_body *known = &out->last_bodies.items[i];
-        if ((i >= known_count || known->serial != motion->body) &&
-            !meet_body(out, state, motion->body, known)) {
+        if ((i >= known_count || known[i].serial != motion->body) &&
+            !meet_body(out, state, motion->body, &known[i])) {
             return p2_fail_memory(error);
         }
-        bytes = p2_put_le(bytes, (uint64_t)known->name, WORD);
-        bytes = put_pair(bytes, motion->position.x, motion->position.y);
-        bytes = put_pair(bytes, motion->angle, motion->velocity.x);
-        bytes = put_pair(bytes, motion->velocity.y, motion->omega);
+        bytes = p2_put_le(bytes, (uint64_t)known[i].name, WORD);
+        bytes = p2_put_le_words(bytes, (const char *)motion + offsetof(p2_log_motion, position),
+                                BODY_FLOATS);
         *bytes++ = motion->awake;
     }
     return bytes != NULL;
@@ -118,8 +118,8 @@ static bool add_particles(npz_sink *out, const p2_log_state *state, p2_error *er
             return p2_fail_memory(error);
         }
         bytes = p2_put_le(bytes, (uint64_t)particle->particle, WORD);
-        bytes = put_pair(bytes, particle->position.x, particle->position.y);
-        bytes = put_pair(bytes, particle->velocity.x, particle->velocity.y);
+        bytes = p2_put_le_words(bytes, &particle->position, 2);
+        bytes = p2_put_le_words(bytes, &particle->velocity, 2);
         bytes = p2_put_le(bytes, particle->color, sizeof particle->color);
     }
     return bytes != NULL;

@@ -1,6 +1,5 @@
 #include "log/export/npz_table.h"
 
-#include "base/hash.h"
 #include "log/bytes.h"
 #include "log/cell_text.h"
 
@@ -71,9 +70,8 @@ static uint8_t *put_number(uint8_t *bytes, const p2_column *column, const void *
 static uint8_t *put_vertices(uint8_t *bytes, p2_npz_table *array, const p2_shape *shape,
                              p2_error *error) {
     uint8_t *pairs = p2_spool_extend(&array->vertices, shape->vertex_count * WORD, error);
-    for (size_t i = 0; pairs && i < shape->vertex_count; i++) {
-        pairs =
-            p2_put_le(pairs, p2_float_pair_bits(shape->vertices[i].y, shape->vertices[i].x), WORD);
+    if (pairs) {
+        p2_put_le_words(pairs, shape->vertices, 2 * shape->vertex_count);
     }
     bytes = p2_put_le(p2_put_le(bytes, array->vertex_count, WORD), shape->vertex_count, WORD);
     array->vertex_count += shape->vertex_count;
@@ -212,10 +210,11 @@ static void merge_row(uint8_t *to, const p2_npz_table *array, p2_table table, si
             run += number_size(column);
             continue;
         }
-        memcpy(to, numbers, run);
-        p2_npy_put_text(to + run, text);
+        if (run > 0) {
+            memcpy(to, numbers, run);
+        }
+        text = p2_npy_put_text(to + run, text) + 1;
         to += run + array->widths[i] * P2_CHARACTER_SIZE;
-        text += strlen(text) + 1;
         numbers += run;
         run = 0;
     }
