@@ -14,14 +14,20 @@ _phys2d() {
     case $program:$prev in
     *:--solver) _phys2d_words 'soft classic' ;;
     *:--simd) _phys2d_words 'auto scalar sse2 avx2 neon' ;;
-    *:--table) _phys2d_words 'bodies properties fixtures particles contacts joints world probes' ;;
-    phys2d-dump:--format) _phys2d_words 'csv jsonl npz' ;;
+    *:--table | phys2d-dump:-t | phys2d-diff:--ignore)
+        _phys2d_words 'bodies properties fixtures particles contacts joints world probes'
+        ;;
+    phys2d-dump:--format) _phys2d_words 'csv csv.gz jsonl npz' ;;
+    phys2d-render:--format) _phys2d_words 'png svg gif mp4 html' ;;
     phys2d-check:--format) _phys2d_words 'text tap junit' ;;
     phys2d-check:--orphans) _phys2d_words 'report fail delete' ;;
     phys2d-sweep:--format) _phys2d_words 'p2log npz csv csv.gz jsonl none' ;;
     phys2d-sweep:--shard) _phys2d_words 'slurm' ;;
-    phys2d-sweep:-o | phys2d-sweep:--output | *:--golden-dir | *:--scene-dir) _filedir -d ;;
-    *:--golden | *:--compare) _filedir p2log ;;
+    phys2d-sweep:-o | phys2d-sweep:--output | *:--golden-dir | *:--scene-dir | *:--unpack)
+        _filedir -d
+        ;;
+    *:--golden) _filedir p2log ;;
+    *:--compare) _filedir "@(p2log|$scenes)" ;;
     *:--cases) _filedir csv ;;
     *:-o | *:--output | *:--checkpoint | *:--resume | *:--frame-times) _filedir ;;
     *)

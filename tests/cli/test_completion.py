@@ -49,13 +49,25 @@ def test_every_option_is_offered(phys2d, complete, program):
         ("phys2d-run car.yaml --golden ", {"car.p2log"}),
         ("phys2d-dump ", {"car.p2log"}),
         ("phys2d-dump --table p", {"properties", "particles", "probes"}),
+        ("phys2d-dump -t w", {"world"}),
+        ("phys2d-dump --format c", {"csv", "csv.gz"}),
+        ("phys2d-diff --ignore j", {"joints"}),
         ("phys2d-check --format t", {"tap", "text"}),
         ("phys2d-scene ", {"validate", "expand", "schema", "import"}),
         ("phys2d-scene validate ", {"car.yaml"}),
         ("phys2d-render ", {"car.yaml", "car.p2log"}),
+        ("phys2d-render --format h", {"html"}),
+        ("phys2d-render --compare c", {"car.yaml", "car.p2log"}),
     ],
 )
 def test_offers_fit_their_place(complete, write, line, offers):
     for name in "car.yaml", "car.p2log", "notes.txt":
         write(name, "")
     assert complete(line) == offers
+
+
+@pytest.mark.parametrize("line", ["phys2d-dump --unpack ", "phys2d-sweep -o "])
+def test_only_folders_are_offered_for_a_folder(complete, write, line):
+    write("car.yaml", "")
+    pathlib.Path("runs").mkdir()
+    assert complete(line) == {"runs"}
