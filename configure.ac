@@ -50,7 +50,7 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
 AC_SEARCH_LIBS([sqrt], [m])
 
-AC_ARG_WITH([cairo], [AS_HELP_STRING([--without-cairo], [render no PNG, GIF or MP4])])
+AC_ARG_WITH([cairo], [AS_HELP_STRING([--without-cairo], [render no PNG, SVG, GIF or MP4])])
 have_cairo=no
 AS_IF([test "$with_cairo" != no], [PKG_CHECK_MODULES([CAIRO], [cairo], [have_cairo=yes], [:])])
 P2_OPTIONAL_LIBRARY([cairo], [HAVE_CAIRO])
@@ -78,5 +78,5 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([PNG and MP4 (cairo): $have_cairo; GIF (giflib): $have_gif])
+AC_MSG_NOTICE([PNG, SVG and MP4 (cairo): $have_cairo; GIF (giflib): $have_gif])
 AC_MSG_NOTICE([unit tests (cmocka): $have_cmocka; tests of the programs: ${PYTEST:-no}])

@@ -20,7 +20,7 @@ class Job:
 
     words: tuple[str, ...]
     output: str = ""  # the file or folder that it makes
-    replaces: bool = False  # the file that an earlier job made, and so waits for the disk
+    replaces: bool = False  # an earlier job's output stays, and replacing it waits for the disk
     stdin: str = ""
     discards: bool = False  # what it prints
     processors: int = 0  # pins it to this many
