@@ -2,18 +2,7 @@
 
 #include <string.h>
 
-static void swap_if_big_endian(uint8_t *bytes, size_t size, size_t width) {
-    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
-        return;
-    }
-    for (uint8_t *field = bytes; field < bytes + size; field += width) {
-        for (size_t i = 0; i < width / 2; i++) {
-            uint8_t kept = field[i];
-            field[i] = field[width - 1 - i];
-            field[width - 1 - i] = kept;
-        }
-    }
-}
+#include "base/byte_order.h"
 
 static void transfer(p2_archive *archive, void *data, size_t size, size_t width) {
     p2_byte_array *bytes = &archive->bytes;
@@ -23,12 +12,12 @@ static void transfer(p2_archive *archive, void *data, size_t size, size_t width)
     if (!archive->loading) {
         if (p2_archive_require(archive, p2_array_reserve(bytes, bytes->count + size))) {
             memcpy(bytes->items + bytes->count, data, size);
-            swap_if_big_endian(bytes->items + bytes->count, size, width);
+            p2_swap_if_big_endian(bytes->items + bytes->count, size, width);
             bytes->count += size;
         }
     } else if (p2_archive_require(archive, size <= bytes->count - archive->cursor)) {
         memcpy(data, bytes->items + archive->cursor, size);
-        swap_if_big_endian(data, size, width);
+        p2_swap_if_big_endian(data, size, width);
         archive->cursor += size;
     } else {
         memset(data, 0, size);

@@ -2,6 +2,7 @@ libphys2d_a_SOURCES += \
 	lib/base/archive.c lib/base/archive.h \
 	lib/base/arena.c lib/base/arena.h \
 	lib/base/array.c lib/base/array.h \
+	lib/base/byte_order.h \
 	lib/base/csv_reader.c lib/base/csv_reader.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hash.h \

@@ -3,6 +3,7 @@
 #define P2_LOG_BYTES_H
 
 #include "base/array.h"
+#include "base/byte_order.h"
 
 #include <string.h>
 
@@ -17,15 +18,9 @@ static inline uint8_t *p2_put_le(uint8_t *bytes, uint64_t value, size_t size) {
 
 /* The same for so many values of 4 bytes, side by side. */
 static inline uint8_t *p2_put_le_words(uint8_t *bytes, const void *words, size_t count) {
-    memcpy(bytes, words, count * sizeof(uint32_t));
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = 0;
-        memcpy(&word, bytes + i * sizeof word, sizeof word);
-        p2_put_le(bytes + i * sizeof word, word, sizeof word);
-    }
-#endif
-    return bytes + count * sizeof(uint32_t);
+    size_t size = count * sizeof(uint32_t);
+    p2_swap_if_big_endian(memcpy(bytes, words, size), size, sizeof(uint32_t));
+    return bytes + size;
 }
 
 static inline uint64_t p2_get_le(const uint8_t *bytes, size_t size) {

@@ -199,9 +199,8 @@ static bool filter(p2_selection *selection, const p2_log_state *state, p2_table 
 bool p2_select_rows(p2_selection *selection, const p2_log_state *state, p2_table table,
                     p2_rows *rows) {
     p2_table_kind kind = p2_table_specs[table].kind;
-    *rows = state->all.of[table];
+    *rows = p2_candidate_rows(selection, state, table);
     if (kind == P2_KIND_DEFINITION) {
-        *rows = selection->first ? *rows : state->changed.of[table];
         return rows->count == 0 || filter(selection, state, table, rows);
     }
     if (kind != P2_KIND_EVENT && !state->sampled) {

@@ -41,11 +41,11 @@ void p2_selection_advance(p2_selection *selection, const p2_log_state *state);
 bool p2_select_rows(p2_selection *selection, const p2_log_state *state, p2_table table,
                     p2_rows *rows);
 
-/* If not, p2_select_rows would give none. */
-static inline bool p2_may_select_rows(const p2_selection *selection, const p2_log_state *state,
-                                      p2_table table) {
+/* The rows that p2_select_rows chooses from. */
+static inline p2_rows p2_candidate_rows(const p2_selection *selection, const p2_log_state *state,
+                                        p2_table table) {
     bool shows_changes = p2_table_specs[table].kind == P2_KIND_DEFINITION && !selection->first;
-    return (shows_changes ? &state->changed : &state->all)->of[table].count > 0;
+    return (shows_changes ? &state->changed : &state->all)->of[table];
 }
 
 /* The value for that column of the probes table, or NULL if this run has no such probe. */

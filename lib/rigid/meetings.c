@@ -52,11 +52,14 @@ static p2_meeting meeting_of(const p2_world *world, const p2_pair *pair,
  * The records of touches, fixtures and bodies are strewn over memory that the solver has pushed out
  * of the cache. Asked for a list at a time, they arrive together instead of one after another. */
 
-static inline void fetch_first_touch(const p2_world *world, int32_t fixture) {
-    int32_t first = p2_fixture_at(world, fixture)->first_touch;
-    if (first != P2_NONE) {
-        __builtin_prefetch(p2_touch_at(world, first));
+static inline void fetch_touch(const p2_world *world, int32_t touch) {
+    if (touch != P2_NONE) {
+        __builtin_prefetch(p2_touch_at(world, touch));
     }
+}
+
+static inline void fetch_first_touch(const p2_world *world, int32_t fixture) {
+    fetch_touch(world, p2_fixture_at(world, fixture)->first_touch);
 }
 
 static inline void fetch_body(const p2_world *world, int32_t fixture) {
@@ -91,11 +94,8 @@ static void fetch_for_endings(const p2_world *world, const p2_int_array *touches
         const p2_touch *touch = p2_touch_at(world, touches->items[i]);
         for (int side = 0; side < 2 && touch->fixtures[0] != P2_NONE; side++) {
             fetch_body(world, touch->fixtures[side]);
-            __builtin_prefetch(
-                touch->next[side] == P2_NONE ? touch : p2_touch_at(world, touch->next[side]));
-            __builtin_prefetch(touch->previous[side] == P2_NONE
-                                   ? touch
-                                   : p2_touch_at(world, touch->previous[side]));
+            fetch_touch(world, touch->next[side]);
+            fetch_touch(world, touch->previous[side]);
         }
     }
 }

@@ -141,7 +141,7 @@ static bool write_frame(p2_sink *sink, const p2_log_state *state, p2_error *erro
     npz_sink *out = (npz_sink *)sink;
     p2_selection_advance(&out->selection, state);
     for (p2_table table = 0; table < P2_PUBLIC_TABLE_COUNT; table++) {
-        if (!is_dense(table) && p2_may_select_rows(&out->selection, state, table) &&
+        if (!is_dense(table) && p2_candidate_rows(&out->selection, state, table).count > 0 &&
             !p2_npz_table_add(&out->records[table], &out->selection, state, table, error)) {
             return false;
         }

@@ -84,11 +84,7 @@ static bool append_to_blob(p2_byte_array *blob, const p2_column *column, const v
     }
     const p2_shape *shape = p2_cell(column, row);
     uint8_t *bytes = p2_bytes_extend(blob, shape->vertex_count * sizeof(p2_vec2));
-    for (size_t i = 0; bytes && i < shape->vertex_count; i++) {
-        p2_vec2 vertex = shape->vertices[i];
-        bytes = p2_put_le(bytes, p2_float_pair_bits(vertex.y, vertex.x), sizeof vertex);
-    }
-    return bytes != NULL;
+    return bytes && p2_put_le_words(bytes, shape->vertices, 2 * shape->vertex_count);
 }
 
 static bool deflate_number(p2_deflater *deflater, uint64_t value, size_t size) {

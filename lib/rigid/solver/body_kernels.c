@@ -60,11 +60,6 @@ static void begin(const p2_slot_run *run) {
     }
 }
 
-/* A pass that goes body by body can leave out the padding, which stands still. */
-static inline size_t end_of_bodies(const p2_slot_run *run) {
-    return run->end < run->slots->count ? run->end : run->slots->count;
-}
-
 /* `carry` holds minus the velocity that outside forces alone gave, so adding the present velocity
  * leaves what constraints did since. That is done again, which is the warm start. */
 static void accelerate(const p2_slot_run *run) {
@@ -73,7 +68,7 @@ static void accelerate(const p2_slot_run *run) {
     record *carries = (record *)run->slots->solver.carry;
     const record *gains = (const record *)run->slots->load;
     const record *decays = (const record *)run->slots->decay;
-    for (size_t i = run->first, end = end_of_bodies(run); i < end; i++) {
+    for (size_t i = run->first, end = run->end_of_bodies; i < end; i++) {
         record constrained = (record)((record_mask)(velocities[i] + carries[i]) & velocity_fields);
         record unconstrained = (velocities[i] + gains[i]) * decays[i];
         velocities[i] = unconstrained + constrained;
@@ -86,7 +81,7 @@ static void advance(const p2_slot_run *run) {
     const record angular = {0, 0, 0, run->terms->h};
     record *velocities = (record *)run->slots->solver.velocity;
     record *travels = (record *)run->slots->solver.travel;
-    for (size_t i = run->first, end = end_of_bodies(run); i < end; i++) {
+    for (size_t i = run->first, end = run->end_of_bodies; i < end; i++) {
         record velocity = velocities[i];
         travels[i] += linear * velocity;
         velocities[i] =

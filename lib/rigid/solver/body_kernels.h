@@ -9,6 +9,7 @@ typedef struct p2_slot_run {
     const p2_slots *slots;
     const p2_step_terms *terms;
     size_t first, end;
+    size_t end_of_bodies; /* the padding after them stands still, so a pass may leave it out */
 } p2_slot_run;
 
 typedef void p2_body_pass(const p2_slot_run *run);

@@ -35,7 +35,8 @@ void p2_stages_run_on_bundle(const p2_world *world, p2_bundle *bundle,
 void p2_stage_run_on_seam(p2_world *world, p2_solver_stage stage);
 
 static inline p2_slot_run p2_slots_of_bundle(const p2_world *world, const p2_bundle *bundle) {
-    return (p2_slot_run){&world->slots, &world->terms, bundle->first_slot, bundle->end_slot};
+    return (p2_slot_run){&world->slots, &world->terms, bundle->first_slot, bundle->end_slot,
+                         p2_end_of_bodies(world, bundle)};
 }
 
 static inline bool p2_constraints_are_empty(const p2_constraints *set) {

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/number_text.h"
+#include "base/search.h"
 #include "geometry/convex.h"
 
 #include <string.h>
@@ -36,23 +37,19 @@ static p2_body_def get_body(void *context, int32_t id) {
     return self->instance->bodies.items[id].def;
 }
 
+static bool is_at_most(const void *first_fixture, const void *id) {
+    return *(const int32_t *)first_fixture <= *(const int32_t *)id;
+}
+
 static void get_fixture(void *context, int32_t id, p2_shape *shape, p2_material *material,
                         int32_t *body) {
     const p2_evaluator *self = context;
-    const int32_t *firsts = self->first_fixtures.items;
-    size_t low = 0;
-    for (size_t high = self->first_fixtures.count; high - low > 1;) {
-        size_t middle = (low + high) / 2;
-        if (firsts[middle] <= id) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    const p2_scene_fixture *fixture = &self->instance->bodies.items[low].fixtures[id - firsts[low]];
+    size_t owner = p2_array_lower_bound(&self->first_fixtures, &id, is_at_most) - 1;
+    const p2_scene_fixture *fixture =
+        &self->instance->bodies.items[owner].fixtures[id - self->first_fixtures.items[owner]];
     *shape = fixture->shape;
     *material = fixture->material;
-    *body = (int32_t)low;
+    *body = (int32_t)owner;
 }
 
 static p2_joint_def get_joint(void *context, int32_t id) {
