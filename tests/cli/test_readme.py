@@ -11,12 +11,19 @@ def test_the_readme_prints_what_it_shows(source_dir, write):
     replay(blocks["console"])
 
 
-def test_every_link_leads_to_a_file(source_dir):
+def anchors_of(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_its_heading(source_dir):
     pages = [source_dir / "README.md", *(source_dir / "docs").glob("*.md")]
     links = [
-        page.parent / target
+        (page.parent / path if path else page, anchor)
         for page in pages
-        for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8"))
     ]
     assert len(links) > 10
-    assert [link for link in links if not link.exists()] == []
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [(file, name) for file, name in links if name and name not in anchors_of(file)] == []
