@@ -51,7 +51,7 @@ def test_datasets(follow, folder):
     runs = pandas.read_csv("shots/manifest.csv")
     upward = runs.speed * runs.tilt.transform("sin")
     assert (runs.peak - (1 + upward**2 / 20)).abs().max() < 0.05
-    assert len(list(folder.glob("packed/runs/*/*"))) == 8
+    assert len(list(folder.glob("zipped/runs/*/*"))) == 8
 
 
 @needs_library("cairo")
