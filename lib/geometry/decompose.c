@@ -1,5 +1,5 @@
-/* An outline is cut into triangles, which are flipped until they are as fat as they can be
- * (Delaunay's condition) and then merged across their longest sides while they stay convex. */
+/* An outline is cut into triangles, which Lawson's flips make a Delaunay triangulation. They are
+ * then merged while they stay convex (Hertel and Mehlhorn), across the longest cuts first. */
 #include "geometry/decompose.h"
 
 #include "geometry/convex.h"
@@ -15,7 +15,12 @@ enum {
     MOST_VERTICES_IN_TWO_PARTS = 2 * P2_MAX_CONVEX_VERTICES - 2
 };
 
-/* One side of a part. Its twin is the same cut, seen from the part beyond. */
+/* A cut is flipped if the cotangents opposite it add up to less than minus this. */
+static const double FLIP_TOLERANCE = 1e-5;
+/* Keeps a cotangent finite in a triangle with no area. */
+static const double LEAST_CROSS = 1e-200;
+
+/* A half-edge: one side of a part. Its twin is the same cut, seen from the part beyond. */
 typedef struct side {
     int32_t vertex, next, previous, twin;
     bool gone;
@@ -102,14 +107,14 @@ static double cotangent_opposite(const mesh *parts, int32_t index) {
     p2_vec2 apex = start_of(parts, parts->sides.items[index].previous);
     p2_offset to_start = p2_offset_between(apex, start_of(parts, index));
     p2_offset to_end = p2_offset_between(apex, end_of(parts, index));
-    return p2_offset_dot(to_start, to_end) / fmax(p2_offset_cross(to_start, to_end), 1e-200);
+    return p2_offset_dot(to_start, to_end) / fmax(p2_offset_cross(to_start, to_end), LEAST_CROSS);
 }
 
 /* The angles opposite the cut add up to clearly more than half a turn. */
 static bool wants_flip(const mesh *parts, int32_t index) {
     int32_t twin = parts->sides.items[index].twin;
     return twin != NO_SIDE &&
-           cotangent_opposite(parts, index) + cotangent_opposite(parts, twin) < -1e-5 &&
+           cotangent_opposite(parts, index) + cotangent_opposite(parts, twin) < -FLIP_TOLERANCE &&
            turn_without(parts, index) > 0 && turn_without(parts, twin) > 0;
 }
 
@@ -125,7 +130,7 @@ static void flip(mesh *parts, int32_t index) {
     }
 }
 
-static bool fatten_triangles(mesh *parts) {
+static bool flip_to_delaunay(mesh *parts) {
     p2_int_array pending = {0};
     bool ok = true;
     for (int32_t i = 0; ok && i < (int32_t)parts->sides.count; i++) {
@@ -206,7 +211,7 @@ static bool split_along_cuts(const p2_shape *polygon, p2_convex_array *found) {
     p2_int_array corners = {0};
     mesh parts = {.points = polygon->vertices};
     bool ok = p2_triangulate(polygon->vertices, (int32_t)polygon->vertex_count, &corners) &&
-              build_mesh(&parts, &corners) && fatten_triangles(&parts);
+              build_mesh(&parts, &corners) && flip_to_delaunay(&parts);
     if (ok) {
         merge_parts(&parts);
         ok = append_parts(&parts, polygon->radius, found);
@@ -241,15 +246,15 @@ static bool surrounds(const p2_shape *polygon, p2_vec2 point) {
 }
 
 /* A round outline is cut like a pie, since chords between its vertices would leave slivers. */
-static bool split_like_a_pie(const p2_shape *polygon, p2_vec2 hub, p2_convex_array *found) {
+static bool split_like_a_pie(const p2_shape *polygon, p2_vec2 center, p2_convex_array *found) {
     for (size_t first = 0; first < polygon->vertex_count;) {
         size_t left = polygon->vertex_count - first;
         size_t slices = (left + MOST_SLICE_EDGES - 1) / MOST_SLICE_EDGES;
         size_t edges = (left + slices - 1) / slices;
-        while (p2_turn(hub, polygon->vertices[first], vertex_at(polygon, first + edges)) <= 0) {
+        while (p2_turn(center, polygon->vertices[first], vertex_at(polygon, first + edges)) <= 0) {
             edges--;
         }
-        p2_vec2 corners[P2_MAX_CONVEX_VERTICES] = {hub};
+        p2_vec2 corners[P2_MAX_CONVEX_VERTICES] = {center};
         for (size_t i = 0; i <= edges; i++) {
             corners[i + 1] = vertex_at(polygon, first + i);
         }
@@ -269,9 +274,9 @@ bool p2_decompose(const p2_shape *polygon, p2_convex_array *parts) {
     }
     if (convex && count > MOST_VERTICES_IN_TWO_PARTS) {
         p2_mass mass = p2_shape_mass(polygon, 1);
-        p2_vec2 hub = {(float)mass.center_x, (float)mass.center_y};
-        if (surrounds(polygon, hub)) {
-            return split_like_a_pie(polygon, hub, parts);
+        p2_vec2 center = {(float)mass.center_x, (float)mass.center_y};
+        if (surrounds(polygon, center)) {
+            return split_like_a_pie(polygon, center, parts);
         }
     }
     return split_along_cuts(polygon, parts);

@@ -3,6 +3,7 @@ libphys2d_a_SOURCES += \
 	lib/geometry/convex.h \
 	lib/geometry/decompose.c \
 	lib/geometry/decompose.h \
+	lib/geometry/interval.h \
 	lib/geometry/mass.c \
 	lib/geometry/offset.h \
 	lib/geometry/outline.c \

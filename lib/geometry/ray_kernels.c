@@ -57,7 +57,7 @@ static p2_bounds start(p2_ray_cast *cast, const p2_rays *rays, size_t count, p2_
         p2_vectors to = to_world(frame, load_points(rays->to_x + i, rays->to_y + i));
         store_points(cast->world.from_x + i, cast->world.from_y + i, from);
         store_points(cast->world.to_x + i, cast->world.to_y + i, to);
-        /* Rounded as the end of a lone ray's last stretch is. */
+        /* Not `to`: a ray that is cast alone bounds this sum, and must find the same parts. */
         p2_vectors end = p2_vectors_add(from, p2_vectors_sub(to, from));
         p2_store(cast->low_x + i, p2_lanes_min(from.x, end.x) - margin);
         p2_store(cast->low_y + i, p2_lanes_min(from.y, end.y) - margin);
@@ -67,7 +67,7 @@ static p2_bounds start(p2_ray_cast *cast, const p2_rays *rays, size_t count, p2_
     for (size_t i = 0; i < P2_MOST_RAYS; i++) {
         cast->fractions[i] = 1;
     }
-    p2_bounds all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    p2_bounds all = P2_NOWHERE;
     for (size_t i = 0; i < count; i++) {
         p2_bounds box = {{cast->low_x[i], cast->low_y[i]}, {cast->high_x[i], cast->high_y[i]}};
         all = p2_bounds_union(box, all);
@@ -108,14 +108,14 @@ P2_INLINE void cast_at_faces(p2_ray_cast *cast, size_t first, unsigned bits,
     const wide_rays rays = {load_doubles(cast->x + first), load_doubles(cast->y + first),
                             load_doubles(cast->along_x + first),
                             load_doubles(cast->along_y + first)};
-    longs takes_part;
-    memcpy(&takes_part, masks[bits], sizeof takes_part);
+    longs active;
+    memcpy(&active, masks[bits], sizeof active);
     doubles nearest = load_doubles(cast->fractions + first);
     corner a = corner_at(&rays, convex->vertices[convex->count - 1]);
     for (int32_t i = 0; i < convex->count; i++) {
         corner b = corner_at(&rays, convex->vertices[i]);
         doubles fraction = (b.x * a.y - b.y * a.x) / (a.side - b.side);
-        longs hits = takes_part & (longs)(a.side >= 0) & (longs)(b.side <= 0) &
+        longs hits = active & (longs)(a.side >= 0) & (longs)(b.side <= 0) &
                      (longs)(a.side > b.side) & (longs)(fraction >= 0) &
                      (longs)(fraction < nearest);
         nearest = (doubles)((hits & (longs)fraction) | (~hits & (longs)nearest));

@@ -35,7 +35,7 @@ static bool normalize_chain(p2_shape *chain, p2_error *error) {
                    chain->loop ? " that loops" : "", least);
 }
 
-static bool normalize_rounded(p2_shape *shape, p2_error *error) {
+static bool normalize_floats(p2_shape *shape, p2_error *error) {
     if (!check_finite(shape, error)) {
         return false;
     }
@@ -61,13 +61,13 @@ static bool normalize_rounded(p2_shape *shape, p2_error *error) {
 /* Normalising drops and reorders vertices but moves none, so each finds its exact one again. */
 bool p2_shape_normalize(p2_shape *shape, p2_error *error) {
     if (!shape->exact_vertices) {
-        return normalize_rounded(shape, error);
+        return normalize_floats(shape, error);
     }
     p2_shape given;
     if (!p2_shape_copy(&given, shape)) {
         return p2_fail_memory(error);
     }
-    bool valid = normalize_rounded(shape, error);
+    bool valid = normalize_floats(shape, error);
     for (size_t i = 0, source = 0; i < shape->vertex_count; i++) {
         source = p2_shape_find_vertex(&given, shape->vertices[i], source);
         shape->exact_vertices[i] = given.exact_vertices[source];

@@ -137,16 +137,16 @@ static void pass_vertex(p2_scan *scan, p2_scan_stop *stop) {
         mark_tangle(scan, point);
     }
     stop->edge_below = outermost(scan, lower, ABOVE);
-    int32_t neighbour = stop->edge_below;
+    int32_t neighbor = stop->edge_below;
     int32_t edges[2];
     int count = list_new_edges(scan, stop, edges);
     for (int i = 0; i < count; i++) {
-        check_crossing(scan, neighbour, edges[i]);
-        neighbour = edges[i];
-        scan->nodes[neighbour] = (node){{P2_NO_EDGE, P2_NO_EDGE}};
-        lower = join(scan, lower, neighbour);
+        check_crossing(scan, neighbor, edges[i]);
+        neighbor = edges[i];
+        scan->nodes[neighbor] = (node){{P2_NO_EDGE, P2_NO_EDGE}};
+        lower = join(scan, lower, neighbor);
     }
-    check_crossing(scan, neighbour, outermost(scan, upper, BELOW));
+    check_crossing(scan, neighbor, outermost(scan, upper, BELOW));
     scan->root = join(scan, lower, upper);
 }
 

@@ -1,6 +1,6 @@
-/* A line that passes over a closed outline from left to right, stops at each vertex, and keeps the
- * edges that it cuts in order. It takes n log n time whatever the outline, and notices on the way
- * if the outline touches itself. Edge i runs from vertex i to the next. */
+/* Shamos and Hoey's sweep line. It passes over a closed outline from left to right, stops at each
+ * vertex, and keeps the edges that it cuts in order. It takes n log n time whatever the outline,
+ * and notices on the way if the outline touches itself. Edge i runs from vertex i to the next. */
 #ifndef P2_GEOMETRY_SCAN_H
 #define P2_GEOMETRY_SCAN_H
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct front_link {
     int32_t vertex;
-    int32_t neighbours[2];
+    int32_t neighbors[2];
 } front_link;
 
 typedef struct front {
@@ -39,18 +39,18 @@ static int32_t add_link(triangulation *work, int32_t vertex) {
 /* Makes `outer` the neighbour of `inner` in the direction `end`. */
 static void attach(triangulation *work, int32_t inner, int end, int32_t outer) {
     if (inner != NO_LINK) {
-        work->links[inner].neighbours[end] = outer;
+        work->links[inner].neighbors[end] = outer;
     }
     if (outer != NO_LINK) {
-        work->links[outer].neighbours[1 - end] = inner;
+        work->links[outer].neighbors[1 - end] = inner;
     }
 }
 
 /* Puts a vertex at one end of a front, and cuts off every triangle that it can see from there. */
 static front extend(triangulation *work, front stretch, int end, int32_t vertex) {
     int32_t near = stretch.ends[end];
-    for (int32_t far = work->links[near].neighbours[1 - end]; far != NO_LINK;
-         far = work->links[near].neighbours[1 - end]) {
+    for (int32_t far = work->links[near].neighbors[1 - end]; far != NO_LINK;
+         far = work->links[near].neighbors[1 - end]) {
         int32_t upper = work->links[end == UP ? near : far].vertex;
         int32_t lower = work->links[end == UP ? far : near].vertex;
         if (p2_turn(work->points[vertex], work->points[upper], work->points[lower]) <= 0) {
@@ -70,11 +70,11 @@ static front extend(triangulation *work, front stretch, int end, int32_t vertex)
 }
 
 /* A split vertex divides a front at its newest vertex, which both halves keep. */
-static void part_front(triangulation *work, const p2_scan_stop *stop) {
+static void split_front(triangulation *work, const p2_scan_stop *stop) {
     front lower = work->fronts[stop->edge_below];
     int32_t copy = add_link(work, work->links[lower.newest].vertex);
     front upper = {{copy, lower.ends[UP] == lower.newest ? copy : lower.ends[UP]}, copy};
-    attach(work, copy, UP, work->links[lower.newest].neighbours[UP]);
+    attach(work, copy, UP, work->links[lower.newest].neighbors[UP]);
     lower.ends[UP] = lower.newest;
     work->fronts[stop->edge_below] = extend(work, lower, UP, stop->vertex);
     work->fronts[stop->vertex] = extend(work, upper, DOWN, stop->vertex);
@@ -83,7 +83,7 @@ static void part_front(triangulation *work, const p2_scan_stop *stop) {
 static void join_fronts(triangulation *work, const p2_scan_stop *stop) {
     front lower = extend(work, work->fronts[stop->edge_below], UP, stop->vertex);
     front upper = extend(work, work->fronts[stop->previous], DOWN, stop->vertex);
-    attach(work, lower.newest, UP, work->links[upper.newest].neighbours[UP]);
+    attach(work, lower.newest, UP, work->links[upper.newest].neighbors[UP]);
     lower.ends[UP] = upper.ends[UP];
     work->fronts[stop->edge_below] = lower;
 }
@@ -100,7 +100,7 @@ static void visit_vertex(triangulation *work, const p2_scan_stop *stop, bool con
         int32_t link = add_link(work, stop->vertex);
         fronts[stop->vertex] = (front){{link, link}, link};
     } else {
-        part_front(work, stop);
+        split_front(work, stop);
     }
 }
 

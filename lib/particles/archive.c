@@ -8,7 +8,10 @@
 
 #include <string.h>
 
-static bool is_below(int64_t number, size_t count) {
+/* No run reaches this, and sums of a few such counts do not overflow. */
+static const int64_t MOST_COUNT = INT64_MAX / 4;
+
+static bool is_below(int64_t number, uint64_t count) {
     return number >= 0 && (uint64_t)number < count;
 }
 
@@ -41,7 +44,7 @@ static void archive_system(p2_archive *archive, p2_system *system) {
         !p2_archive_require(archive, p2_system_open(system, &def, &error) && def.max_count >= 0)) {
         return;
     }
-    /* Those of destroyed groups stay, and still choose the passes. */
+    /* The flags of destroyed groups stay, and still choose the passes. */
     P2_ARCHIVE_WORDS(archive, system->flags);
     p2_archive_require(archive, (system->flags & ~(def.spacing > 0 ? P2_PARTICLE_FIXED : 0U)) <
                                     P2_PARTICLE_COINCIDENT);
@@ -61,12 +64,12 @@ static void archive_system(p2_archive *archive, p2_system *system) {
 /* ---- Groups, emitters and bodies ---- */
 
 static void archive_substance(p2_archive *archive, p2_particles *particles, p2_group *group) {
-    group->anchor = archive->loading ? P2_NONE : group->anchor;
+    group->fixed_body = archive->loading ? P2_NONE : group->fixed_body;
     group->ghost = P2_NONE;
     if (p2_archive_since(archive, 2)) {
         p2_substance_archive(archive, &group->substance, "");
-        P2_ARCHIVE_WORDS(archive, group->anchor);
-        P2_ARCHIVE_LONGS(archive, group->anchor_serial);
+        P2_ARCHIVE_WORDS(archive, group->fixed_body);
+        P2_ARCHIVE_LONGS(archive, group->fixed_body_serial);
     }
     const p2_particle_model *model = particles->systems.items[group->system].model;
     if (archive->loading && group->flags != P2_PARTICLE_VACANT && !archive->failed) {
@@ -91,7 +94,7 @@ static void archive_group(p2_archive *archive, p2_particles *particles, p2_group
     P2_ARCHIVE_LONGS(archive, group->pose);
     P2_ARCHIVE_WORDS(archive, group->force);
     if (!p2_archive_require(archive, is_below(group->system, particles->systems.count) &&
-                                         is_below(group->life, INT64_MAX / 4))) {
+                                         is_below(group->life, MOST_COUNT))) {
         return;
     }
     archive_substance(archive, particles, group);
@@ -113,8 +116,8 @@ static void archive_emitter(p2_archive *archive, p2_emitter *emitter, size_t gro
     P2_ARCHIVE_LONGS(archive, emitter->draw_key);
     P2_ARCHIVE_LONGS(archive, emitter->drawn);
     if (p2_archive_since(archive, 2)) {
-        P2_ARCHIVE_LONGS(archive, emitter->spread);
-        p2_archive_require(archive, is_below(emitter->spread, INT64_MAX / 4));
+        P2_ARCHIVE_LONGS(archive, emitter->sequence_index);
+        p2_archive_require(archive, is_below(emitter->sequence_index, MOST_COUNT));
     }
     P2_ARCHIVE_WORDS(archive, emitter->placement);
     P2_ARCHIVE_SIZE(archive, &emitter->patches);
@@ -130,7 +133,7 @@ static void archive_emitter(p2_archive *archive, p2_emitter *emitter, size_t gro
         P2_ARCHIVE_LONGS(archive, emitter->running_sizes.items[i]);
     }
     p2_archive_require(archive, is_below(emitter->group, group_count) && emitter->rate >= 0 &&
-                                    emitter->from >= 0 && is_below(emitter->drawn, INT64_MAX / 4) &&
+                                    emitter->from >= 0 && is_below(emitter->drawn, MOST_COUNT) &&
                                     emitter->running_sizes.count == emitter->patches.count);
 }
 
@@ -151,7 +154,7 @@ static void archive_ghosts(p2_archive *archive, const p2_world *world, p2_surrou
     }
 }
 
-/* ---- Checks across the parts ---- */
+/* ---- Checks of particles against their groups ---- */
 
 static bool is_sound_particle(const p2_particles *particles, size_t system_number, int32_t index) {
     const p2_system *system = &particles->systems.items[system_number];
@@ -189,8 +192,8 @@ void p2_particles_archive(p2_particles *particles, p2_archive *archive) {
     P2_ARCHIVE_LONGS(archive, particles->options.seed);
     P2_ARCHIVE_LONGS(archive, particles->steps);
     P2_ARCHIVE_LONGS(archive, particles->next_id);
-    p2_archive_require(archive, is_below(particles->steps, INT64_MAX / 4) &&
-                                    is_below(particles->next_id, INT64_MAX / 4));
+    p2_archive_require(archive, is_below(particles->steps, MOST_COUNT) &&
+                                    is_below(particles->next_id, MOST_COUNT));
     P2_ARCHIVE_SIZE(archive, &particles->systems);
     for (size_t i = 0; i < particles->systems.count; i++) {
         archive_system(archive, &particles->systems.items[i]);

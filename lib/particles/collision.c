@@ -10,11 +10,11 @@ enum {
     MAX_SLIDES = 6
 };
 
-/* In skins: a path that comes nearer than this is stopped, and the search for that point aims a
- * little nearer still, so that it ends. Being thick, the test cannot slip between two segments. */
+/* In skins. A path is stopped where it comes within LEAST_GAP of a part, so it cannot slip between
+ * two segments. Each advance aims at AIMED_GAP, a little nearer, so that the search ends. */
 static const float LEAST_GAP = 0.5F;
 static const float AIMED_GAP = 0.47F;
-/* The longest path, in ranges, on which a particle can meet only its contacts. */
+/* The longest path, in ranges, on which a particle can meet no part but those of its contacts. */
 static const float FORESEEN_PATH = 1.02F;
 /* How far a crushed particle moves aside in a particle step, in ranges. */
 static const float CREEP = 0.25F;
@@ -39,7 +39,7 @@ typedef struct stop {
 /* Conservative advancement: goes as far as the plane at the nearest point allows, and repeats. */
 static void sweep(const motion *path, const p2_obstacle *obstacle, float distance, p2_vec2 normal,
                   stop *earliest) {
-    const p2_ghost *ghost = &path->step->system->surroundings.ghosts.items[obstacle->ghost];
+    const p2_ghost *ghost = p2_ghost_at(path->step->system, obstacle->ghost);
     float skin = p2_obstacle_skin(path->step, obstacle);
     p2_vec2 start = p2_to_local(ghost->from, path->start);
     p2_vec2 move = p2_sub(p2_to_local(ghost->to, path->end), start);
@@ -90,7 +90,7 @@ static void sweep_all(const motion *path, stop *earliest) {
 }
 
 static inline bool may_stop(const p2_substep *step, const p2_body_contact *contact, p2_vec2 move) {
-    const p2_obstacle *obstacle = &step->system->surroundings.obstacles.items[contact->obstacle];
+    const p2_obstacle *obstacle = p2_obstacle_at(step->system, contact->obstacle);
     return contact->distance + p2_dot(contact->normal, move) <
            p2_obstacle_skin(step, obstacle) + 2 * obstacle->travel;
 }
@@ -107,8 +107,8 @@ static stop find_stop(const motion *path) {
     }
     for (int32_t i = path->first_contact; i != P2_NONE; i = contacts[i].next) {
         if (may_stop(step, &contacts[i], move)) {
-            sweep(path, &step->system->surroundings.obstacles.items[contacts[i].obstacle],
-                  contacts[i].distance, contacts[i].normal, &earliest);
+            sweep(path, p2_obstacle_at(step->system, contacts[i].obstacle), contacts[i].distance,
+                  contacts[i].normal, &earliest);
         }
     }
     return earliest;
@@ -117,8 +117,8 @@ static stop find_stop(const motion *path) {
 /* An inelastic impact along the normal. */
 static void absorb(const p2_substep *step, p2_chunk *chunk, p2_particle_impact impact) {
     const p2_system *system = step->system;
-    const int32_t number = system->surroundings.obstacles.items[impact.obstacle].ghost;
-    p2_ghost *ghost = &system->surroundings.ghosts.items[number];
+    const int32_t number = p2_obstacle_at(system, impact.obstacle)->ghost;
+    p2_ghost *ghost = p2_ghost_at(system, number);
     const float mass = p2_mass_at(step, impact.particle);
     p2_vec2 arm = p2_sub(p2_position_at(system, impact.particle), ghost->center);
     p2_vec2 slip =
@@ -173,7 +173,7 @@ static void squeeze_out(motion *path, const p2_ghost *body, p2_vec2 along) {
 }
 
 static void collide_particle(motion *path, p2_chunk *chunk) {
-    stop firm = {0};
+    stop firm = {0}; /* against the body that has priority */
     const p2_ghost *other = NULL;
     for (int i = 0; i <= MAX_SLIDES; i++) {
         stop hit = find_stop(path);

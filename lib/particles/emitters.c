@@ -14,8 +14,14 @@ enum {
     MAX_PLACINGS = 32
 };
 
-/* In spacings. */
+/* The width of a continuum's random displacements, in spacings. */
 static const float JITTER = 0.1F;
+/* The steps of low-discrepancy sequences: 1 / the golden ratio along a line, and over an area
+ * 1 / the plastic number and its square (Roberts's R2). */
+static const double LINE_STEP = 0.6180339887498949;
+static const double AREA_STEPS[] = {0.7548776662466927, 0.5698402909980532};
+/* Keeps rounding from putting off a particle that is due exactly at the end of a step. */
+static const double DUE_SLACK = 1e-9;
 
 /* ---- Patches ---- */
 
@@ -151,18 +157,18 @@ static double fraction(double value) {
     return value - floor(value);
 }
 
-/* A continuum takes overlap for compression, so its points come from a low-discrepancy sequence:
- * by the golden ratio along a line, and by the plastic number (Roberts's R2) over an area. Each is
- * moved a little, so that none coincide. Returns false if the point misses its patch. */
-static bool spread_point(const p2_emitter *emitter, double number, float spacing, uint64_t *key,
-                         p2_vec2 *point) {
+/* Random points would overlap, which a continuum takes for compression, so its points come from a
+ * low-discrepancy sequence. Each is moved a little, so that none coincide. Returns false if the
+ * point misses its patch. */
+static bool sequence_point(const p2_emitter *emitter, double number, float spacing, uint64_t *key,
+                           p2_vec2 *point) {
     const double *sizes = emitter->running_sizes.items;
     bool solid = is_solid(&emitter->patches.items[0].part);
-    double unit = fraction(number * (solid ? 0.7548776662466927 : 0.6180339887498949));
+    double unit = fraction(number * (solid ? AREA_STEPS[0] : LINE_STEP));
     const p2_patch *patch = pick_patch(emitter, unit);
     double past = sizes[patch - emitter->patches.items] - unit * sizes[emitter->patches.count - 1];
     *point = p2_add_scaled(patch->corner, (float)(1 - past / patch_size(patch)), patch->along);
-    *point = p2_add_scaled(*point, (float)fraction(number * 0.5698402909980532), patch->across);
+    *point = p2_add_scaled(*point, (float)fraction(number * AREA_STEPS[1]), patch->across);
     bool hit = !solid || p2_convex_point_gap(&patch->part, *point).distance <= 0;
     point->x += JITTER * spacing * (float)(next_unit(key) - 0.5);
     point->y += JITTER * spacing * (float)(next_unit(key) - 0.5);
@@ -174,7 +180,7 @@ static p2_vec2 choose_point(const p2_particles *particles, p2_emitter *emitter, 
         particles->systems.items[particles->groups.items[emitter->group].system].def.spacing;
     p2_vec2 point;
     for (int i = 0; i < MAX_DRAWS && spacing > 0; i++) {
-        if (spread_point(emitter, (double)++emitter->spread, spacing, key, &point)) {
+        if (sequence_point(emitter, (double)++emitter->sequence_index, spacing, key, &point)) {
             return point;
         }
     }
@@ -198,7 +204,7 @@ static bool place(p2_particles *particles, p2_emitter *emitter, int64_t number) 
 
 static bool emit(p2_particles *particles, p2_emitter *emitter, double share, p2_error *error) {
     double steps = (double)(particles->frame - emitter->from) + share;
-    double due = floor(steps * emitter->rate * p2_world_settings(particles->world)->dt + 1e-9);
+    double due = floor(steps * emitter->rate * p2_world_settings(particles->world)->dt + DUE_SLACK);
     double fresh = due - (double)emitter->drawn;
     if (!(fresh <= (double)particles->options.limit)) {
         return p2_fail_particle_limit(error, fresh, particles->options.limit);

@@ -1,5 +1,8 @@
 #include "particles/fill.h"
 
+#include "geometry/interval.h"
+#include "geometry/offset.h"
+
 #include <string.h>
 
 /* A point this many strides outside a shape still belongs to it. */
@@ -18,9 +21,7 @@ bool p2_fail_particle_limit(p2_error *error, double count, size_t limit) {
 /* ---- Lines ---- */
 
 static double edge_length(p2_vec2 from, p2_vec2 to) {
-    double x = (double)to.x - from.x;
-    double y = (double)to.y - from.y;
-    return sqrt(x * x + y * y);
+    return p2_offset_length(p2_offset_between(from, to));
 }
 
 static bool stroke(const p2_shape *shape, double stride, size_t limit, p2_point_array *points,
@@ -57,10 +58,6 @@ static bool stroke(const p2_shape *shape, double stride, size_t limit, p2_point_
 
 /* ---- Areas ---- */
 
-typedef struct interval {
-    double low, high;
-} interval;
-
 /* Lattice points of one row, counted in strides. Both ends are included. */
 typedef struct span {
     int64_t row, first, last;
@@ -73,28 +70,23 @@ typedef struct lattice {
     double x, y, stride;
 } lattice;
 
-static void include(interval *range, double value) {
-    range->low = value < range->low ? value : range->low;
-    range->high = value > range->high ? value : range->high;
-}
-
 /* Where the line at height y runs within `radius` of the part's core. */
-static interval cut_part(const p2_convex *part, double radius, double y) {
-    interval cut = {INFINITY, -INFINITY};
+static p2_interval cut_part(const p2_convex *part, double radius, double y) {
+    p2_interval cut = P2_EMPTY_INTERVAL;
     for (int32_t i = 0; i < part->count; i++) {
         p2_vec2 from = part->vertices[i];
         p2_vec2 to = part->vertices[(i + 1) % part->count];
         double rise = y - from.y;
         if (fabs(rise) <= radius) {
             double half_chord = sqrt(radius * radius - rise * rise);
-            include(&cut, from.x - half_chord);
-            include(&cut, from.x + half_chord);
+            p2_interval_include(&cut, from.x - half_chord);
+            p2_interval_include(&cut, from.x + half_chord);
         }
         if (from.y != to.y) {
             double share = (rise - radius * part->normals[i].y) / ((double)to.y - from.y);
             if (share >= 0 && share <= 1) {
-                include(&cut,
-                        from.x + radius * part->normals[i].x + share * ((double)to.x - from.x));
+                p2_interval_include(&cut, from.x + radius * part->normals[i].x +
+                                              share * ((double)to.x - from.x));
             }
         }
     }
@@ -104,10 +96,10 @@ static interval cut_part(const p2_convex *part, double radius, double y) {
 static bool add_spans(const p2_convex *part, lattice grid, size_t limit, span_array *spans,
                       p2_error *error) {
     const double stride = grid.stride;
-    interval height = {INFINITY, -INFINITY};
+    p2_interval height = P2_EMPTY_INTERVAL;
     float extent = 0;
     for (int32_t i = 0; i < part->count; i++) {
-        include(&height, part->vertices[i].y);
+        p2_interval_include(&height, part->vertices[i].y);
         extent = p2_max(extent, p2_max(fabsf(part->vertices[i].x), fabsf(part->vertices[i].y)));
     }
     /* The outline and the stride were both rounded to floats. */
@@ -122,7 +114,7 @@ static bool add_spans(const p2_convex *part, lattice grid, size_t limit, span_ar
         return p2_fail(error, "the shape is too far from the group's origin for so small a stride");
     }
     for (int64_t row = (int64_t)first_row; row <= (int64_t)last_row; row++) {
-        interval cut = cut_part(part, radius, grid.y + (double)row * stride);
+        p2_interval cut = cut_part(part, radius, grid.y + (double)row * stride);
         double first = ceil((cut.low - grid.x) / stride);
         double last = floor((cut.high - grid.x) / stride);
         if (first <= last && !p2_array_push(spans, (span){row, (int64_t)first, (int64_t)last})) {
@@ -186,6 +178,7 @@ static bool list_points(span_array *spans, lattice grid, size_t limit, p2_point_
 
 static bool fill(const p2_shape *shape, lattice grid, size_t limit, p2_point_array *points,
                  p2_error *error) {
+    /* What is far too large is refused by its area, before its rows take time and memory. */
     double estimate = p2_shape_mass(shape, 1).mass / (grid.stride * grid.stride);
     if (estimate > 2 * (double)limit + 16) {
         return p2_fail_particle_limit(error, floor(estimate), limit);

@@ -1,5 +1,6 @@
 /* What the log takes from each frame: the particles' rows, their totals and their hash. */
 #include "base/hash.h"
+#include "particles/chunks.h"
 #include "particles/store.h"
 
 enum {
@@ -54,7 +55,7 @@ static void merge_systems(p2_particles *particles, size_t count) {
     }
 }
 
-/* A lone system lends the columns that it needs only while it steps. */
+/* With one system they are its `next`, which it needs only while it steps. */
 static p2_columns frame_columns(const p2_particles *particles) {
     p2_columns columns = particles->systems.items[0].next;
     for (size_t i = 0; i < WORD_COLUMNS && particles->systems.count > 1; i++) {
@@ -202,7 +203,7 @@ static void hash_chunk(const p2_substep *step, p2_chunk *chunk) {
             (uint64_t)now->rank[i] * odd + ((uint64_t)now->group[i] << 32 | color_at(step, i));
         sum += p2_hash_add(p2_hash_add(identity, p2_float_pair_bits(now->x[i], now->y[i])),
                            p2_float_pair_bits(now->vx[i], now->vy[i]));
-        /* Here i serves as a rank: a term of its own ties each id to one, with no gathering. */
+        /* The id of rank i, not of this particle: a term of its own spares gathering it. */
         sum += (uint64_t)records[i].id * (2 * (uint64_t)i + 1) * odd;
     }
     chunk->hash = sum;

@@ -20,18 +20,18 @@ p2_group_motion p2_motion_fit(const p2_system *system, p2_member_walk members) {
     motion.y /= motion.count;
     motion.vx /= motion.count;
     motion.vy /= motion.count;
-    double turning = 0;
+    double angular_momentum = 0;
     double furthest = 0;
     walk = members;
     for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
         double x = system->now.x[i] - motion.x;
         double y = system->now.y[i] - motion.y;
-        turning += x * system->now.vy[i] - y * system->now.vx[i];
-        motion.spread += x * x + y * y;
+        angular_momentum += x * system->now.vy[i] - y * system->now.vx[i];
+        motion.inertia += x * x + y * y;
         furthest = x * x + y * y > furthest ? x * x + y * y : furthest;
     }
     motion.reach = sqrt(furthest);
-    motion.omega = motion.spread > 0 ? turning / motion.spread : 0;
+    motion.omega = motion.inertia > 0 ? angular_momentum / motion.inertia : 0;
     return motion;
 }
 
@@ -39,7 +39,7 @@ p2_group_motion p2_motion_fit(const p2_system *system, p2_member_walk members) {
 
 void p2_group_activate(p2_particles *particles, int32_t group) {
     p2_group *members = &particles->groups.items[group];
-    p2_system *system = &particles->systems.items[members->system];
+    p2_system *system = p2_system_of(particles, members);
     if (!members->active &&
         (p2_is_free_and_rigid(members->flags) || !p2_wrench_is_zero(members->force))) {
         members->active = true;

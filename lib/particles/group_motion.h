@@ -31,7 +31,7 @@ static inline p2_vec2 p2_motion_velocity_at(const p2_group_motion *motion, p2_ve
 static inline void p2_motion_push(p2_group_motion *motion, float particle_mass, p2_wrench push) {
     motion->vx += push.linear.x / (particle_mass * motion->count);
     motion->vy += push.linear.y / (particle_mass * motion->count);
-    motion->omega += motion->spread > 0 ? push.angular / (particle_mass * motion->spread) : 0;
+    motion->omega += motion->inertia > 0 ? push.angular / (particle_mass * motion->inertia) : 0;
 }
 
 #endif

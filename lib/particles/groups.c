@@ -15,6 +15,9 @@ enum {
 
 /* A point this many ranges from a fixture has no sure side, and counts as inside it. */
 static const float BURIAL_MARGIN = 1e-4F;
+/* Rounding widens that far from the origin, but by no more than this many ranges. */
+static const float MOST_ROUNDING_MARGIN = 0.1F;
+/* In steps. A longer life is for ever. */
 static const double LONGEST_LIFE = 0x1p60;
 
 static int64_t life_in_steps(float lifetime, double dt) {
@@ -52,7 +55,7 @@ int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_de
                       .strength = def->strength,
                       .relative_mass = 1,
                       .substance = def->material,
-                      .anchor = P2_NONE,
+                      .fixed_body = P2_NONE,
                       .ghost = P2_NONE,
                       .filter = {.category = def->category, .mask = def->mask},
                       .life = life_in_steps(def->lifetime, p2_world_settings(particles->world)->dt),
@@ -100,12 +103,13 @@ static uint64_t buried_in(const p2_world *world, const p2_part_view *part, const
 
 static bool find_buried(p2_particles *particles, const p2_group *group, const p2_vec2 *points,
                         size_t count, uint64_t *buried) {
-    p2_system *system = &particles->systems.items[group->system];
+    p2_system *system = p2_system_of(particles, group);
     p2_part_view_array *found = &system->surroundings.found;
     p2_bounds box = p2_points_bounds(points, count, (p2_transform){.rotation.cosine = 1});
     float range = system->range;
     float extent = p2_max(p2_max(box.high.x, -box.low.x), p2_max(box.high.y, -box.low.y));
-    float margin = BURIAL_MARGIN * range + p2_min(2 * FLT_EPSILON * extent, 0.1F * range);
+    float margin =
+        BURIAL_MARGIN * range + p2_min(2 * FLT_EPSILON * extent, MOST_ROUNDING_MARGIN * range);
     if (!p2_world_find_parts(particles->world, p2_bounds_widen(box, margin), found)) {
         return false;
     }
@@ -168,7 +172,7 @@ static void make_room(p2_system *system, p2_point_array *points) {
 static void write_particle(p2_particles *particles, int32_t group_number, int32_t index,
                            p2_vec2 position, p2_vec2 velocity) {
     const p2_group *group = &particles->groups.items[group_number];
-    p2_system *system = &particles->systems.items[group->system];
+    p2_system *system = p2_system_of(particles, group);
     const p2_columns *now = &system->now;
     now->x[index] = position.x;
     now->y[index] = position.y;
@@ -186,7 +190,7 @@ static void write_particle(p2_particles *particles, int32_t group_number, int32_
 bool p2_group_populate(p2_particles *particles, int32_t group, const p2_group_start *placement,
                        const p2_group_def *def, p2_error *error) {
     p2_group *members = &particles->groups.items[group];
-    p2_system *system = &particles->systems.items[members->system];
+    p2_system *system = p2_system_of(particles, members);
     p2_point_array *points = &particles->new_points;
     make_room(system, points);
     if (points->count == 0) {
@@ -235,7 +239,7 @@ int32_t p2_group_create(p2_particles *particles, int32_t system, const p2_group_
 
 void p2_group_vacate(p2_particles *particles, int32_t group) {
     p2_group *members = &particles->groups.items[group];
-    p2_system *system = &particles->systems.items[members->system];
+    p2_system *system = p2_system_of(particles, members);
     p2_member_walk walk = p2_walk_members(particles, group);
     for (int32_t i = p2_next_member(&walk); i != P2_NONE; i = p2_next_member(&walk)) {
         system->zombies.items[system->now.rank[i]] = true;
@@ -250,10 +254,10 @@ void p2_group_vacate(p2_particles *particles, int32_t group) {
     }
     *members = (p2_group){.system = members->system, .flags = P2_PARTICLE_VACANT};
     particles->vacant_groups++;
+    /* Another group may get its number, and must not get its loads. */
     for (size_t i = 0; i < particles->loads.count; i++) {
         p2_particle_load *load = &particles->loads.items[i];
-        if (load->group == group ||
-            load->other_group == group) { /* another group may get its number */
+        if (load->group == group || load->other_group == group) {
             load->x = load->y = 0;
         }
     }

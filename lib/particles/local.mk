@@ -1,11 +1,14 @@
 libphys2d_a_SOURCES += \
 	lib/particles/archive.c \
 	lib/particles/cells.h \
+	lib/particles/chunks.c \
+	lib/particles/chunks.h \
 	lib/particles/collision.c \
 	lib/particles/continuum/continuum.h \
 	lib/particles/continuum/lattice.c \
 	lib/particles/continuum/model.c \
-	lib/particles/continuum/pace.c \
+	lib/particles/continuum/reactions.c \
+	lib/particles/continuum/time_step.c \
 	lib/particles/continuum/walls.c \
 	lib/particles/diagonals.h \
 	lib/particles/foreign_pushes.h \
@@ -39,7 +42,9 @@ libphys2d_a_SOURCES += \
 	lib/particles/readouts.c \
 	lib/particles/readouts.h \
 	lib/particles/removal.c \
+	lib/particles/signs.c \
 	lib/particles/sort.c \
+	lib/particles/speed_limit.h \
 	lib/particles/state.h \
 	lib/particles/step.c \
 	lib/particles/store.c \

@@ -1,5 +1,6 @@
 /* What expressions and probes ask about groups. */
 #include "geometry/convex.h"
+#include "geometry/offset.h"
 #include "particles/state.h"
 
 /* Adds a run of one group's particles, and returns where it ends. */
@@ -28,7 +29,7 @@ static int32_t add_run(p2_particles *particles, const p2_system *system, int32_t
 
 p2_group_state p2_group_get_state(p2_particles *particles, int32_t group) {
     const p2_group *members = &particles->groups.items[group];
-    p2_system *system = &particles->systems.items[members->system];
+    p2_system *system = p2_system_of(particles, members);
     if (system->measured_revision != particles->revision) {
         system->measured_revision = particles->revision;
         for (int32_t i = 0; i < system->count;) {
@@ -49,7 +50,7 @@ p2_group_state p2_group_get_state(p2_particles *particles, int32_t group) {
 /* The system to search for the group's particles, or NULL if the mask leaves them out. */
 static const p2_system *probed_system(const p2_particles *particles, int32_t group, uint64_t mask) {
     const p2_group *members = &particles->groups.items[group];
-    return members->filter.category & mask ? &particles->systems.items[members->system] : NULL;
+    return members->filter.category & mask ? p2_system_of(particles, members) : NULL;
 }
 
 /* Whether the particle is of the group and within the box; most are not, so there is no branch. */
@@ -67,21 +68,19 @@ float p2_group_cast_ray(const p2_particles *particles, int32_t group, p2_vec2 fr
     }
     p2_bounds box = p2_bounds_widen(p2_bounds_union((p2_bounds){from, from}, (p2_bounds){to, to}),
                                     system->range);
-    double x = (double)to.x - from.x;
-    double y = (double)to.y - from.y;
-    double squared_length = x * x + y * y;
+    p2_offset ray = p2_offset_between(from, to);
+    double squared_length = p2_offset_dot(ray, ray);
     double squared_radius = (double)system->def.radius * system->def.radius;
     double nearest = 1;
     for (int32_t i = 0; i < system->count; i++) {
         if (!is_candidate(system, i, group, box)) {
             continue;
         }
-        double center_x = (double)system->now.x[i] - from.x;
-        double center_y = (double)system->now.y[i] - from.y;
-        double aside = x * center_y - y * center_x;
+        p2_offset center = p2_offset_between(from, p2_position_at(system, i));
+        double aside = p2_offset_cross(ray, center);
         double inside = squared_radius * squared_length - aside * aside;
         if (inside > 0) {
-            double fraction = (x * center_x + y * center_y - sqrt(inside)) / squared_length;
+            double fraction = (p2_offset_dot(ray, center) - sqrt(inside)) / squared_length;
             nearest = fraction >= 0 && fraction < nearest ? fraction : nearest;
         }
     }

@@ -8,6 +8,9 @@ enum {
 
 /* Particles with more room each than a square of this many ranges are searched for by tiles. */
 static const double SPARSE_SPACING = 16;
+/* A box no wider than this many margins is searched whole, however few particles it has. */
+static const double LEAST_SPARSE_MARGINS = 4;
+/* The least side of a tile. */
 static const float TILE_RANGES = 256;
 
 static bool add_parts_in(p2_world *world, p2_surroundings *around, p2_bounds box) {
@@ -132,7 +135,8 @@ bool p2_find_nearby_parts(p2_world *world, p2_system *system, float margin) {
     double area =
         ((double)box.high.x - box.low.x + margin) * ((double)box.high.y - box.low.y + margin);
     double spacing = SPARSE_SPACING * system->range;
-    bool sparse = area > spacing * spacing * system->count + 16.0 * margin * margin;
+    bool sparse = area > spacing * spacing * system->count +
+                             LEAST_SPARSE_MARGINS * LEAST_SPARSE_MARGINS * margin * margin;
     if (!(sparse ? add_parts_by_tiles(world, system, margin)
                  : add_parts_in(world, around, p2_bounds_widen(box, margin)))) {
         return false;

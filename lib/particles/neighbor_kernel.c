@@ -74,7 +74,7 @@ typedef struct searcher {
     ptrdiff_t first;
     size_t block_start;
     p2_vectors own;
-    p2_ints real;       /* the lanes that hold a particle */
+    p2_ints occupied;   /* the lanes that hold a particle */
     ptrdiff_t untested; /* the lowest offset that this block has not tested */
 } searcher;
 
@@ -131,17 +131,17 @@ P2_INLINE p2_ints is_after(const searcher *search, ptrdiff_t offset, p2_ints row
 /* Tests every diagonal on which some lane meets the nearby cells of the row below (-1), its own (0)
  * or the one above (1). `guess` is where to begin, and is left ready for the next block. */
 P2_INLINE bool search_row(searcher *search, int32_t side, ptrdiff_t *guess) {
-    p2_ints row = (p2_load_ints(search->row + search->first) & search->real) + side;
-    p2_ints column = p2_load_ints(search->column + search->first) & search->real;
+    p2_ints row = (p2_load_ints(search->row + search->first) & search->occupied) + side;
+    p2_ints column = p2_load_ints(search->column + search->first) & search->occupied;
     p2_ints before = column - (P2_CELLS_PER_RANGE + 1);
     p2_ints last = column + P2_CELLS_PER_RANGE;
     ptrdiff_t offset = *guess > search->untested ? *guess : search->untested;
     while (offset > search->untested &&
-           p2_any(is_after(search, offset - 1, row, before) & search->real)) {
+           p2_any(is_after(search, offset - 1, row, before) & search->occupied)) {
         offset = offset - 2 > search->untested ? offset - 2 : search->untested;
     }
     size_t start = search->count;
-    while (p2_any(~is_after(search, offset, row, last) & search->real)) {
+    while (p2_any(~is_after(search, offset, row, last) & search->occupied)) {
         if (!make_room(search)) {
             return false;
         }
@@ -223,9 +223,9 @@ static void search_chunk(const p2_substep *step, p2_chunk *chunk) {
         search.first = i;
         search.block_start = search.count;
         search.untested = -(ptrdiff_t)i - P2_LANES;
-        search.real = p2_lane_numbers() < chunk->end - i;
+        search.occupied = p2_lane_numbers() < chunk->end - i;
         search.own = p2_load_vectors(search.x, search.y, i);
-        search.own.x = p2_select(search.real, search.own.x, p2_splat(INFINITY));
+        search.own.x = p2_select(search.occupied, search.own.x, p2_splat(INFINITY));
         ptrdiff_t furthest = system->count - i;
 #pragma GCC unroll 3
         for (int32_t side = -1; side <= 1; side++) {

@@ -44,8 +44,8 @@ P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_vectors point) {
     int32_t edges = convex->count > 2 ? convex->count : 1;
     p2_floats nearest = p2_splat(INFINITY);
     p2_floats across = {0};
-    p2_vectors way = {{0}, {0}};
-    p2_vectors face = way;
+    p2_vectors offset = {{0}, {0}}; /* from the nearest point, across and along its edge */
+    p2_vectors face = offset;       /* that edge's normal */
     p2_ints inside = p2_splat_int(convex->count > 2 ? -1 : 0);
     for (int32_t i = 0; i < edges; i++) {
         p2_vec2 start = convex->vertices[i];
@@ -59,18 +59,20 @@ P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_vectors point) {
         p2_floats squared = across * across + beyond * beyond;
         p2_ints nearer = squared < nearest;
         nearest = p2_lanes_min(squared, nearest);
-        way = (p2_vectors){p2_select(nearer, across, way.x), p2_select(nearer, beyond, way.y)};
+        offset =
+            (p2_vectors){p2_select(nearer, across, offset.x), p2_select(nearer, beyond, offset.y)};
         face = (p2_vectors){p2_select(nearer, p2_splat(normal.x), face.x),
                             p2_select(nearer, p2_splat(normal.y), face.y)};
         inside &= across <= 0;
     }
     p2_floats distance = p2_lanes_sqrt(nearest);
     p2_ints on_face = inside | (distance == 0);
-    way = (p2_vectors){p2_select(on_face, p2_splat(1), way.x / distance),
-                       p2_keep(~on_face, way.y / distance)};
-    return (lane_gaps){p2_negate_where(inside, distance) - convex->radius,
-                       {way.x * face.x - way.y * face.y, way.x * face.y + way.y * face.x},
-                       across};
+    offset = (p2_vectors){p2_select(on_face, p2_splat(1), offset.x / distance),
+                          p2_keep(~on_face, offset.y / distance)};
+    return (lane_gaps){
+        p2_negate_where(inside, distance) - convex->radius,
+        {offset.x * face.x - offset.y * face.y, offset.x * face.y + offset.y * face.x},
+        across};
 }
 
 /* One obstacle's visit to one chunk. */

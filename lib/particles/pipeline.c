@@ -1,6 +1,6 @@
 #include "particles/pipeline.h"
 
-#include "particles/store.h"
+#include "particles/chunks.h"
 #include "particles/surroundings.h"
 
 enum {

@@ -1,6 +1,7 @@
 /* Each task takes a band of rows. Particles were nearly in order already, so it finds its own in a
  * few chunks, and counting those that lie lower tells it where to put them. */
 #include "particles/cells.h"
+#include "particles/chunks.h"
 #include "particles/passes.h"
 #include "particles/store.h"
 

@@ -31,8 +31,8 @@ enum {
     P2_PARTICLE_SOLID = 1 << 12,
     P2_PARTICLE_MASKED = 1 << 13,     /* its mask leaves out some category */
     P2_PARTICLE_COINCIDENT = 1 << 14, /* of blocks only: two particles share a point */
-    P2_PARTICLE_FIXED = 1 << 16,      /* of particles and systems only: fastened to a body */
-    P2_PARTICLE_VACANT = 1 << 15      /* of groups only: destroyed, and its number is free */
+    P2_PARTICLE_VACANT = 1 << 15,     /* of groups only: destroyed, and its number is free */
+    P2_PARTICLE_FIXED = 1 << 16       /* of particles and systems only: fastened to a body */
 };
 
 enum {
@@ -59,19 +59,18 @@ typedef union p2_columns {
                 float *static_pressure; /* 0 without that flag */
                 float *depth;           /* 0 outside solid groups */
             };
-            struct {                  /* a continuum's; stresses are in Pa */
-                float *low_x, *low_y; /* what rounding left out of the position */
-                float *pressure;      /* of an elastic particle: that of contact */
-                float
-                    *mean_pressure; /* over the recent past; of an elastic particle: that inside */
-                float *slope_x, *slope_y;     /* the gradient of the pressure */
-                float *shear;                 /* the greatest shear stress in any direction */
-                float *fullness;              /* the kernel sum, which is 1 inside matter at rest */
+            struct {                      /* a continuum's; stresses are in Pa */
+                float *low_x, *low_y;     /* what rounding left out of the position */
+                float *pressure;          /* of an elastic particle: that of contact */
+                float *mean_pressure;     /* recent; of an elastic particle: that of its stress */
+                float *slope_x, *slope_y; /* the gradient of the pressure */
+                float *shear;             /* the greatest shear stress in any direction */
+                float *kernel_sum;        /* of V W, which is 1 inside matter at rest */
                 float *stress_xx, *stress_xy; /* deviatoric, of granular matter and paste */
                 float *tension;               /* of its surface */
                 float *rest_x, *rest_y;       /* in its elastic group's lattice, in spacings */
                 float *rest_weight;           /* the kernel sum over that lattice */
-                int32_t *node;
+                int32_t *node;                /* its number in the p2_lattice */
             };
         };
     };
@@ -118,12 +117,12 @@ typedef struct p2_wrench {
 typedef struct p2_ghost_memory {
     int32_t body;
     p2_transform end;      /* where the particles take it to be at the end of the step */
-    float speed, spin;     /* the most that they saw in that step */
+    float speed, spin;     /* its greatest linear and angular speeds in that step */
     p2_wrench mean_load;   /* an impulse a step, averaged while it is awake */
     p2_wrench excess_load; /* the sum of departures from that while it sleeps */
 } p2_ghost_memory;
 
-/* The inertia that a light body borrows from a continuum: see continuum/walls.c. */
+/* The inertia that a light body borrows from a continuum: see continuum/reactions.c. */
 typedef struct p2_inertia_loan {
     p2_wrench owed;   /* impulses that the body has yet to get */
     p2_wrench held;   /* the momentum of the borrowed inertia */
@@ -134,13 +133,13 @@ typedef struct p2_inertia_loan {
 } p2_inertia_loan;
 
 /* Sums over the continuum particles that touch a body, weighted by how stiffly they do. */
-typedef struct p2_wetting {
+typedef struct p2_contact_layer {
     float feedback; /* the share of a velocity of the body's that they would undo in one step */
     float mass, inertia;
-    p2_vec2 moment;
-    p2_vec2 refund_velocity;
+    p2_vec2 moment;          /* the first, of that mass about the body's centre */
+    p2_vec2 refund_velocity; /* with refund_omega: the rigid motion that they are given back */
     float refund_omega;
-} p2_wetting;
+} p2_contact_layer;
 
 /* A stand-in for a body during the particle steps, which reacts to the particles at once. */
 typedef struct p2_ghost {
@@ -152,8 +151,9 @@ typedef struct p2_ghost {
     p2_vec2 local_center;
     p2_vec2 first_velocity; /* as the step began */
     float first_omega;
-    p2_vec2 shift; /* of the centre of mass over the whole step, if those last */
-    float turn;
+    p2_vec2 shift; /* of the centre of mass over the whole step, at that velocity */
+    float turn;    /* likewise, in radians */
+
     p2_transform from, to;       /* over the present particle step */
     p2_vec2 center;              /* at `from` */
     float step_shift, step_turn; /* how far that moves and turns it */
@@ -165,7 +165,7 @@ typedef struct p2_ghost {
     p2_wrench load;      /* from the particles, so far in this step */
     p2_transform actual; /* the body's frame as the step began */
     p2_inertia_loan loan;
-    p2_wetting wetting;
+    p2_contact_layer layer;
 } p2_ghost;
 
 /* A convex part of a solid fixture. */
@@ -221,7 +221,7 @@ typedef struct p2_shadow {
     p2_tensor moment;                        /* of F d d */
     p2_vec2 normal;                          /* the obstacle's mean one */
     float normal_drag, tangent_drag;         /* of F d d, times |d| over the length of its ray */
-    float bend;                              /* of the derivative of F d by d, along the normal */
+    float hessian;                           /* of the derivative of F d by d, along the normal */
     p2_vec2 change;                          /* of the particle's velocity */
     float normal_response, tangent_response; /* how that depends on the wall's velocity */
 } p2_shadow;
@@ -274,7 +274,7 @@ typedef struct p2_chunk {
     p2_cell_box cells; /* before sorting */
     uint32_t flags;    /* includes those of all its particles */
 
-    p2_neighbor_lists lists; /* on loan, from the search until damping is done */
+    p2_neighbor_lists lists; /* only between the first pass that needs them and the last */
     int32_t block_starts[P2_CHUNK_SIZE + 1];
     uint16_t block_flags[P2_CHUNK_SIZE]; /* includes those of the block and of all its neighbours */
 
@@ -352,7 +352,8 @@ typedef struct p2_emitter {
     double rate;
     int64_t from, until;
     uint64_t draw_key;
-    int64_t drawn, spread; /* particles so far, and terms of a continuum's sequence of points */
+    int64_t drawn;          /* particles so far */
+    int64_t sequence_index; /* in a continuum's low-discrepancy sequence of points */
     p2_group_start placement;
     P2_ARRAY(p2_patch) patches;
     P2_ARRAY(double) running_sizes; /* the total size of the patches, up to and with each */
@@ -368,15 +369,20 @@ typedef struct p2_group_motion {
     double x, y; /* the mean position */
     double vx, vy, omega;
     double count;
-    double spread; /* the sum of squared distances from the mean */
-    double reach;  /* the greatest of those distances */
+    double inertia; /* the sum of squared distances from the mean */
+    double reach;   /* the greatest of those distances */
     uint32_t contact_count;
 } p2_group_motion;
 
 /* What a continuum's kernels need of a substance. They gather each row of four at once. */
 typedef struct p2_material_law {
-    float density, viscosity, least_viscosity /* over smoothing length * c */, most_tension;
-    float friction_sine, strength /* without pressure */, friction_cosine, unused;
+    float density, viscosity;
+    float least_viscosity; /* the artificial one, over smoothing length * c */
+    float most_tension;    /* at which a negative pressure is cut off */
+
+    float friction_sine;
+    float strength; /* the shear stress at which it yields without pressure */
+    float friction_cosine, unused;
 } p2_material_law;
 
 typedef struct p2_group {
@@ -385,11 +391,11 @@ typedef struct p2_group {
     float strength, relative_mass;
     p2_substance substance;
     p2_material_law law;
-    int32_t anchor; /* the body that holds its fixed particles; P2_NONE: the world */
-    int64_t anchor_serial;
+    int32_t fixed_body; /* the body that holds its fixed particles; P2_NONE: the world */
+    int64_t fixed_body_serial;
     int32_t ghost; /* of that body, in the present particle step; P2_NONE if it is gone */
-    bool emitted;
-    bool active; /* it is in its system's list */
+    bool emitted;  /* it is an emitter's */
+    bool active;   /* it is in its system's list */
     int32_t next_active;
     p2_filter filter;
     int64_t life;             /* in steps; 0: for ever */
@@ -435,10 +441,11 @@ struct p2_particles {
 typedef struct p2_substep {
     p2_particles *particles;
     p2_system *system;
-    double span;             /* the time between exchanges with the rigid world */
-    int32_t iterations;      /* in that time */
-    float h, critical_speed; /* one range in a particle step: no particle is faster */
-    p2_vec2 gravity_change;
+    double span;            /* the time between exchanges with the rigid world */
+    int32_t iterations;     /* particle steps in that time */
+    float h;                /* the length of each */
+    float critical_speed;   /* range / h: no particle is faster */
+    p2_vec2 gravity_change; /* of a velocity, over h */
     bool keeps_accounts;
 } p2_substep;
 
@@ -501,6 +508,24 @@ static inline void p2_add_velocity(const p2_columns *columns, int32_t index, flo
 static inline p2_group *p2_group_at(const p2_substep *step, int32_t index) {
     assert(index >= 0 && index < step->system->count);
     return &step->particles->groups.items[step->system->now.group[index]];
+}
+
+static inline p2_system *p2_system_of(const p2_particles *particles, const p2_group *group) {
+    return &particles->systems.items[group->system];
+}
+
+/* Whether the group is live, and of that system. */
+static inline bool p2_group_is_in(const p2_particles *particles, const p2_group *group,
+                                  const p2_system *system) {
+    return group->flags != P2_PARTICLE_VACANT && p2_system_of(particles, group) == system;
+}
+
+static inline p2_ghost *p2_ghost_at(const p2_system *system, int32_t number) {
+    return &system->surroundings.ghosts.items[number];
+}
+
+static inline p2_obstacle *p2_obstacle_at(const p2_system *system, int32_t number) {
+    return &system->surroundings.obstacles.items[number];
 }
 
 static inline float p2_mass_at(const p2_substep *step, int32_t index) {

@@ -1,10 +1,12 @@
 /* One step of all particle systems and their world. LiquidFun's take all their particle steps
  * first. A continuum is far stiffer, so it and the world take turns. */
+#include "particles/chunks.h"
 #include "particles/emitters.h"
 #include "particles/field.h"
 #include "particles/group_motion.h"
 #include "particles/passes.h"
 #include "particles/readouts.h"
+#include "particles/store.h"
 #include "particles/surroundings.h"
 
 /* The step stopped short, and the positions at fault are still in `next`. */
@@ -51,7 +53,7 @@ static void find_cells(p2_particles *particles, p2_system *system) {
     }
 }
 
-static bool may_go_on(const p2_particles *particles) {
+static bool is_finite(const p2_particles *particles) {
     return particles->nonfinite_group == P2_NONE;
 }
 
@@ -115,19 +117,19 @@ static bool step_interleaved(void *context, int32_t division) {
     particles->span_start = division * span;
     turns->failed =
         !p2_emitters_run(particles, true, (division + 1.0) / turns->count, turns->error);
-    for (size_t i = 0; i < particles->systems.count && !turns->failed && may_go_on(particles);
+    for (size_t i = 0; i < particles->systems.count && !turns->failed && is_finite(particles);
          i++) {
         turns->failed = particles->systems.items[i].model->interleaved &&
                         !step_system(particles, i, span, 1, turns->error);
     }
-    return !turns->failed && may_go_on(particles);
+    return !turns->failed && is_finite(particles);
 }
 
 /* Steps the systems that go before the world, and plans the steps of the others. */
 static bool step_ahead(interleaving *turns) {
     p2_particles *particles = turns->particles;
     double dt = p2_world_settings(particles->world)->dt;
-    for (size_t i = 0; i < particles->systems.count && may_go_on(particles); i++) {
+    for (size_t i = 0; i < particles->systems.count && is_finite(particles); i++) {
         p2_system *system = &particles->systems.items[i];
         particles->failed_system = (int32_t)i;
         find_cells(particles, system);
@@ -146,7 +148,7 @@ static bool step_ahead(interleaving *turns) {
 
 bool p2_particles_step(p2_particles *particles, int64_t frame, p2_step_report *report,
                        p2_error *error) {
-    assert(may_go_on(particles));
+    assert(is_finite(particles));
     particles->frame = frame;
     particles->span_start = 0;
     particles->loads.count = 0;
@@ -156,7 +158,7 @@ bool p2_particles_step(p2_particles *particles, int64_t frame, p2_step_report *r
     particles->steps++;
     interleaving turns = {.particles = particles, .error = error};
     bool ok = step_ahead(&turns);
-    if (ok && may_go_on(particles)) {
+    if (ok && is_finite(particles)) {
         ok = (turns.count > 0 ? p2_world_step_divided(particles->world, turns.count,
                                                       step_interleaved, &turns, report)
                               : p2_world_step(particles->world, report)) ||

@@ -2,6 +2,7 @@
 
 #include "base/search.h"
 #include "particles/cells.h"
+#include "particles/chunks.h"
 
 #include <string.h>
 
@@ -9,11 +10,11 @@ enum {
     WORD = sizeof(float),
     PADDING_BYTES = P2_COLUMN_PADDING * WORD,
     CACHE_LINE = 64,
-    LEAST_THREADED_CHUNKS = 3
+    CAPACITY_STEP = 64 /* particles: whole blocks at any lane width */
 };
 
-/* Where padding lies: out of every particle's reach, yet with a finite square. */
-static const float NOWHERE = 1.2345678e18F;
+/* Out of every particle's reach, yet with a finite square. */
+static const float PADDING_POSITION = 1.2345678e18F;
 
 bool p2_column_in_use(const p2_system *system, int column) {
     uint32_t users = system->model->column_users[column];
@@ -103,7 +104,8 @@ static bool reserve(p2_system *system, size_t count) {
         return true;
     }
     size_t roomy = system->capacity + system->capacity / 4;
-    size_t capacity = ((count > roomy ? count : roomy) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    size_t wanted = count > roomy ? count : roomy;
+    size_t capacity = (wanted + CAPACITY_STEP - 1) / CAPACITY_STEP * CAPACITY_STEP;
     size_t columns = (size_t)system->model->column_count;
     if (!grow_columns(system->now.all, columns, (size_t)system->count, capacity) ||
         !grow_columns(system->next.all, columns, 0, capacity) ||
@@ -150,7 +152,7 @@ void p2_system_pad(p2_system *system) {
     }
     for (int32_t i = 0; i < P2_COLUMN_PADDING; i++) {
         int32_t after = system->count + i;
-        now->x[-1 - i] = now->y[-1 - i] = now->x[after] = now->y[after] = NOWHERE;
+        now->x[-1 - i] = now->y[-1 - i] = now->x[after] = now->y[after] = PADDING_POSITION;
         system->derived.row[-1 - i] = INT32_MIN / 2;
         system->derived.row[after] = INT32_MAX - 1;
     }
@@ -182,8 +184,8 @@ void p2_system_remove_zombies(p2_system *system) {
     if (system->count == 0) {
         return;
     }
-    int32_t *new_rank =
-        system->derived.index_of; /* free to borrow: the indices are about to change */
+    /* `index_of` serves as scratch memory, since the indices are about to change. */
+    int32_t *new_rank = system->derived.index_of;
     int32_t left = compact_records(system, new_rank);
     system->model->renumber(system, new_rank);
     int32_t kept = 0;
@@ -244,43 +246,11 @@ static int32_t first_rank_from(const p2_system *system, int64_t id) {
 p2_member_walk p2_walk_members(p2_particles *particles, int32_t group) {
     const p2_group *members = &particles->groups.items[group];
     assert(members->flags != P2_PARTICLE_VACANT);
-    p2_system *system = &particles->systems.items[members->system];
+    p2_system *system = p2_system_of(particles, members);
     p2_system_find_indices(particles, system);
     return (p2_member_walk){
         system->derived.index_of,
         system->now.group,
         {first_rank_from(system, members->first_id), first_rank_from(system, members->end_id)},
         group};
-}
-
-p2_chunk_fault p2_system_fault(const p2_system *system) {
-    for (size_t i = 0; i < p2_chunk_count(system); i++) {
-        if (system->chunks.items[i].fault != P2_CHUNK_FINE) {
-            return system->chunks.items[i].fault;
-        }
-    }
-    return P2_CHUNK_FINE;
-}
-
-p2_pool *p2_system_pool(const p2_particles *particles, const p2_system *system) {
-    return p2_chunk_count(system) >= LEAST_THREADED_CHUNKS ? particles->options.pool : NULL;
-}
-
-typedef struct pass_job {
-    const p2_substep *step;
-    p2_chunk_pass *pass;
-    p2_chunk *chunks;
-} pass_job;
-
-static void run_chunk(void *context, size_t index, int worker) {
-    (void)worker;
-    const pass_job *job = context;
-    job->pass(job->step, &job->chunks[index]);
-}
-
-void p2_run_pass_on(const p2_substep *step, p2_chunk_pass *pass, size_t first, size_t end) {
-    if (first < end) {
-        pass_job job = {step, pass, &step->system->chunks.items[first]};
-        p2_pool_run(p2_system_pool(step->particles, step->system), end - first, run_chunk, &job);
-    }
 }

@@ -1,4 +1,4 @@
-/* A system's memory: adding and removing particles, finding them, and running passes over them. */
+/* A system's memory: adding, removing and finding particles. */
 #ifndef P2_PARTICLES_STORE_H
 #define P2_PARTICLES_STORE_H
 
@@ -22,9 +22,10 @@ void p2_system_remove_zombies(p2_system *system);
 /* The columns and the records. */
 void p2_system_archive_particles(p2_system *system, p2_archive *archive);
 
-/* Makes `index_of` give the index of the particle in each rank. The pass does a chunk's share. */
+/* Makes `index_of` give the index of the particle in each rank. */
 void p2_system_find_indices(p2_particles *particles, p2_system *system);
-void p2_note_indices(const p2_substep *step, p2_chunk *chunk);
+/* One chunk's share of that. */
+p2_chunk_pass p2_note_indices;
 
 /* The first particle of the chunk, from `index` on, that has one of the flags; or else its end. */
 static inline int32_t p2_next_flagged(const p2_system *system, const p2_chunk *chunk, int32_t index,
@@ -56,18 +57,6 @@ static inline int32_t p2_next_member(p2_member_walk *walk) {
         }
     }
     return P2_NONE;
-}
-
-/* The fault of the first chunk that has one. */
-p2_chunk_fault p2_system_fault(const p2_system *system);
-
-/* The pool, or NULL if the system is too small to gain from it. */
-p2_pool *p2_system_pool(const p2_particles *particles, const p2_system *system);
-/* Runs the pass on the chunks from `first` up to `end`. */
-void p2_run_pass_on(const p2_substep *step, p2_chunk_pass *pass, size_t first, size_t end);
-
-static inline void p2_run_pass(const p2_substep *step, p2_chunk_pass *pass) {
-    p2_run_pass_on(step, pass, 0, p2_chunk_count(step->system));
 }
 
 static inline void p2_swap_floats(float **a, float **b) {

@@ -191,18 +191,18 @@ static bool add_obstacle(const p2_substep *step, const p2_part_view *part) {
 }
 
 /* The bodies that hold fixed particles count as near, wherever their fixtures are. */
-static bool add_anchors(const p2_substep *step) {
+static bool add_fixed_bodies(const p2_substep *step) {
     const p2_particles *particles = step->particles;
     for (size_t i = 0; i < particles->groups.count; i++) {
         p2_group *group = &particles->groups.items[i];
-        if (&particles->systems.items[group->system] != step->system ||
-            group->flags == P2_PARTICLE_VACANT) {
+        if (!p2_group_is_in(particles, group, step->system)) {
             continue;
         }
         group->ghost = P2_NONE;
-        if (p2_body_exists(particles->world, group->anchor) &&
-            p2_body_get_state(particles->world, group->anchor).serial == group->anchor_serial) {
-            p2_ghost *ghost = ghost_for(step, group->anchor);
+        if (p2_body_exists(particles->world, group->fixed_body) &&
+            p2_body_get_state(particles->world, group->fixed_body).serial ==
+                group->fixed_body_serial) {
+            p2_ghost *ghost = ghost_for(step, group->fixed_body);
             if (!ghost) {
                 return false;
             }
@@ -262,7 +262,7 @@ static void hand_over_load(p2_particles *particles, p2_ghost *ghost, float dt) {
 
 /* ---- The step ---- */
 
-/* The lists of rows are padded for the widest kernel. */
+/* The lists of rows are padded, since a kernel reads them a block at a time. */
 static bool make_boxes(p2_surroundings *around) {
     size_t count = around->obstacles.count;
     if (!p2_array_resize(&around->boxes, count) ||
@@ -294,7 +294,7 @@ bool p2_surroundings_gather(const p2_substep *step) {
             return false;
         }
     }
-    if ((step->system->flags & P2_PARTICLE_FIXED) && !add_anchors(step)) {
+    if ((step->system->flags & P2_PARTICLE_FIXED) && !add_fixed_bodies(step)) {
         return false;
     }
     wake_unsupported(step->particles, around);
@@ -329,14 +329,16 @@ static void advance_ghost(const p2_substep *step, p2_ghost *ghost, int32_t itera
             p2_add_scaled(ghost->velocity, -share * ghost->inverse_mass, usual.linear);
         ghost->omega -= share * ghost->inverse_inertia * usual.angular;
     }
-    float left = (float)(iteration + 1 - step->iterations) * share;
+    /* The share of the step from its end to that of this particle step: 0 or less. */
+    float from_end = (float)(iteration + 1 - step->iterations) * share;
     p2_transform end = ghost->memory.end;
     ghost->from = ghost->to;
     ghost->to = end;
-    if (ghost->moves && left != 0) {
-        p2_vec2 center = p2_add_scaled(p2_to_world(end, ghost->local_center), left, ghost->shift);
+    if (ghost->moves && from_end != 0) {
+        p2_vec2 center =
+            p2_add_scaled(p2_to_world(end, ghost->local_center), from_end, ghost->shift);
         ghost->to =
-            frame_about(center, turned(end.rotation, left * ghost->turn), ghost->local_center);
+            frame_about(center, turned(end.rotation, from_end * ghost->turn), ghost->local_center);
     }
     ghost->center = p2_to_world(ghost->from, ghost->local_center);
     ghost->step_shift =

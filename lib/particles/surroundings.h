@@ -9,6 +9,7 @@
 
 #include "particles/state.h"
 
+/* The gap that is kept between a particle and a wall, in ranges. */
 #define P2_SKIN_RANGES 0.04F
 
 /* Finds the obstacles that the system may meet in this step. Its particles must have been located.

@@ -48,6 +48,15 @@ void p2_particles_destroy(p2_particles *particles) {
     free(particles);
 }
 
+/* Floats must hold the products of a system's lengths and masses. */
+static bool is_safe_length(float length) {
+    return length >= 1e-8F && length <= 1e8F;
+}
+
+static bool is_safe_mass(float mass) {
+    return mass >= 1e-30F && mass <= 1e30F;
+}
+
 bool p2_system_open(p2_system *system, const p2_system_def *def, p2_error *error) {
     *system = (p2_system){.def = *def,
                           .model = def->spacing > 0 ? &p2_continuum_model : &p2_liquidfun_model,
@@ -56,14 +65,12 @@ bool p2_system_open(p2_system *system, const p2_system_def *def, p2_error *error
     if (!system->model->open(system)) {
         return p2_fail_memory(error);
     }
-    /* Floats must hold the products of its lengths and masses. */
     if (def->spacing > 0) {
-        return (def->spacing >= 1e-8F && def->spacing <= 1e8F) ||
+        return is_safe_length(def->spacing) ||
                p2_fail(error, "a particle spacing of %g is out of range for 32-bit floats",
                        (double)def->spacing);
     }
-    return (system->range >= 1e-8F && system->range <= 1e8F && system->mass >= 1e-30F &&
-            system->mass <= 1e30F) ||
+    return (is_safe_length(system->range) && is_safe_mass(system->mass)) ||
            p2_fail(error,
                    "a particle radius of %g with a density of %g is out of range for 32-bit floats",
                    (double)def->radius, (double)def->density);

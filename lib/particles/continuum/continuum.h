@@ -7,6 +7,7 @@
 #define P2_PARTICLES_CONTINUUM_CONTINUUM_H
 
 #include "particles/passes.h"
+#include "particles/surroundings.h"
 
 /* In spacings. The range is twice the smoothing length. */
 #define P2_SMOOTHING 1.5F
@@ -21,8 +22,7 @@
  * fourth moment, the integral of F |d|^4. */
 #define P2_VISCOUS_SCALE 3.2F
 
-/* A continuum's particles reuse the flags that mean much the same. A liquid has none of the first
- * two. */
+/* A continuum reuses the bits of LiquidFun's flags. A liquid is neither plastic nor elastic. */
 enum {
     P2_PLASTIC = P2_PARTICLE_POWDER,
     P2_ELASTIC = P2_PARTICLE_ELASTIC,
@@ -55,8 +55,8 @@ typedef struct p2_node_block {
 typedef struct p2_lattice_node {
     float x, y, low_x, low_y;
     float vx, vy, unused[2];
-    float pull_xx, pull_xy, pull_yx,
-        pull_yy; /* maps a rest offset to this end's share of a force */
+    /* Maps a rest offset to this end's share of a force. */
+    float pull_xx, pull_xy, pull_yx, pull_yy;
 } p2_lattice_node;
 
 typedef struct p2_node_result {
@@ -80,12 +80,12 @@ typedef struct p2_lattice {
 /* ---- A system ---- */
 
 enum {
-    P2_FLAT_STEPS = 128
+    P2_FLAT_STEPS = 128 /* in a range, of the table of flat shadows */
 };
 
-/* The shadow of a flat wall, along its normal and its tangent. */
+/* The p2_shadow of a flat wall. Its moment is `across` along the normal, `along` on the tangent. */
 typedef struct p2_flat_shadow {
-    float volume, gradient, across, along, normal_drag, tangent_drag, bend;
+    float volume, gradient, across, along, normal_drag, tangent_drag, hessian;
 } p2_flat_shadow;
 
 typedef struct p2_continuum {
@@ -107,13 +107,24 @@ static inline float p2_tensor_along(p2_tensor tensor, p2_vec2 unit) {
 }
 
 static inline const p2_ghost *p2_ghost_of(const p2_system *system, const p2_shadow *shadow) {
-    return &system->surroundings.ghosts.items[shadow->ghost];
+    return p2_ghost_at(system, shadow->ghost);
 }
 
-/* pace.c. Checking fails if the material alone would need an absurd number of steps. */
-bool p2_check_pace(const p2_particles *particles, const p2_system *system,
-                   const p2_substance *substance, p2_error *error);
-int32_t p2_choose_pace(p2_particles *particles, p2_system *system, p2_error *error);
+/* From the body's centre of mass to the particle. */
+static inline p2_vec2 p2_shadow_arm(const p2_system *system, const p2_shadow *shadow) {
+    return p2_sub(p2_position_at(system, shadow->particle), p2_ghost_of(system, shadow)->center);
+}
+
+/* The body's velocity there, less the particle's. */
+static inline p2_vec2 p2_shadow_slip(const p2_system *system, const p2_shadow *shadow) {
+    return p2_sub(p2_ghost_velocity_at(p2_ghost_of(system, shadow), p2_shadow_arm(system, shadow)),
+                  p2_velocity_in(&system->now, shadow->particle));
+}
+
+/* time_step.c. Checking fails if the material alone would need an absurd number of steps. */
+bool p2_check_step_count(const p2_particles *particles, const p2_system *system,
+                         const p2_substance *substance, p2_error *error);
+int32_t p2_choose_step_count(p2_particles *particles, p2_system *system, p2_error *error);
 
 /* lattice.c. Updating numbers the nodes if they have changed, and is false without memory. */
 bool p2_lattice_update(const p2_particles *particles, p2_system *system);
@@ -122,12 +133,14 @@ p2_chunk_pass p2_lattice_accelerate;
 
 /* walls.c. The passes change velocities in `now`, and fastening also positions in `next`. */
 p2_chunk_pass p2_push_off_walls, p2_fasten;
-/* Gives the bodies their reactions. */
+
+/* reactions.c. It also changes the velocities, in `now`, of particles that touch light bodies. */
 void p2_load_bodies(const p2_substep *step);
 
 typedef struct p2_shadow_kernels {
     void (*tabulate)(p2_flat_shadow *table, float range);
-    /* From the contacts: lists the shadows, and puts out of range the pairs that a wall parts. */
+    /* From the contacts: lists the shadows, and puts out of range the pairs that a wall separates.
+     */
     p2_chunk_pass *cast;
 } p2_shadow_kernels;
 

@@ -9,6 +9,8 @@
 static const float HOURGLASS = 0.25F;
 /* Keeps a division finite in a collapsed node, and in a lane that holds none. */
 static const float TINY = 1e-20F;
+/* The least det F that a reported stress is divided by. */
+static const float LEAST_VOLUME_RATIO = 0.1F;
 
 typedef struct matrices {
     p2_floats xx, xy, yx, yy;
@@ -16,7 +18,7 @@ typedef struct matrices {
 
 #define GATHER(nodes, field, numbers) p2_gather(&(nodes)->field, sizeof *(nodes), numbers)
 
-/* From a node to its neighbour, in spacings. */
+/* From a node to its neighbour, in spacings. Each quad is x, y, low_x and low_y. */
 P2_INLINE p2_vectors offset_to(p2_quads own, p2_quads other, float inverse_spacing) {
     return (p2_vectors){((other.x - own.x) + (other.z - own.z)) * inverse_spacing,
                         ((other.y - own.y) + (other.w - own.w)) * inverse_spacing};
@@ -56,7 +58,7 @@ P2_INLINE matrices fit_deformation(const p2_system *system, const p2_node_block 
 
 /* The first Piola-Kirchhoff stress, 2 mu (F - R) + lambda (tr(R' F) - 2) R, where R is the rotation
  * of F's polar decomposition. */
-P2_INLINE matrices stress_of(matrices f, p2_floats mu, p2_floats lambda) {
+P2_INLINE matrices piola_stress(matrices f, p2_floats mu, p2_floats lambda) {
     p2_vectors turn = {f.xx + f.yy, f.yx - f.xy};
     p2_floats trace = p2_lanes_sqrt(p2_vectors_dot(turn, turn) + TINY);
     turn = p2_vectors_scale((lambda * (trace - 2) - 2 * mu) / trace, turn);
@@ -64,9 +66,9 @@ P2_INLINE matrices stress_of(matrices f, p2_floats mu, p2_floats lambda) {
                       2 * mu * f.yy + turn.x};
 }
 
-/* The mean and the greatest shear of the Cauchy stress, P F' / det F. */
-P2_INLINE p2_quads report(matrices p, matrices f) {
-    p2_floats scale = 0.5F / p2_lanes_max(f.xx * f.yy - f.xy * f.yx, p2_splat(0.1F));
+/* The pressure and the greatest shear of P F' / det F, in their places in a p2_node_result. */
+P2_INLINE p2_quads cauchy_stress(matrices p, matrices f) {
+    p2_floats scale = 0.5F / p2_lanes_max(f.xx * f.yy - f.xy * f.yx, p2_splat(LEAST_VOLUME_RATIO));
     p2_floats xx = p.xx * f.xx + p.xy * f.xy;
     p2_floats yy = p.yx * f.yx + p.yy * f.yy;
     p2_floats twice_xy = 2 * (p.xx * f.yx + p.xy * f.yy);
@@ -81,13 +83,13 @@ static void find_stresses(const p2_system *system, size_t first_block, size_t en
         int lane = (int)(i % P2_BLOCK_LANES);
         p2_floats mu = p2_load(block->shear_modulus + lane);
         matrices f = fit_deformation(system, block, lane, i);
-        matrices p = stress_of(f, mu, p2_load(block->lambda + lane));
+        matrices p = piola_stress(f, mu, p2_load(block->lambda + lane));
         matrices pull = times_inverse(p, block, lane);
         p2_floats penalty = 2 * HOURGLASS * mu;
         p2_store_quads(&lattice->nodes.items[i].pull_xx, sizeof(p2_lattice_node),
                        (p2_quads){pull.xx - penalty * f.xx, pull.xy - penalty * f.xy,
                                   pull.yx - penalty * f.yx, pull.yy - penalty * f.yy});
-        p2_store_quads(&lattice->results.items[i], sizeof(p2_node_result), report(p, f));
+        p2_store_quads(&lattice->results.items[i], sizeof(p2_node_result), cauchy_stress(p, f));
     }
 }
 
@@ -107,12 +109,12 @@ P2_INLINE p2_vectors sum_forces(const p2_system *system, const p2_node_block *bl
         p2_vectors d = offset_to(own, GATHER(nodes, x, others), inverse_spacing);
         p2_quads other_velocity = GATHER(nodes, vx, others);
         p2_quads other = GATHER(nodes, pull_xx, others);
-        p2_floats parting =
+        p2_floats separating =
             (other_velocity.x - velocity.x) * d.x + (other_velocity.y - velocity.y) * d.y;
         p2_vectors force = {(pull.x + other.x) * rest.x + (pull.y + other.y) * rest.y,
                             (pull.z + other.z) * rest.x + (pull.w + other.w) * rest.y};
         force = p2_vectors_add_scaled(
-            force, penalty + dashpot * parting / (p2_vectors_dot(d, d) + TINY), d);
+            force, penalty + dashpot * separating / (p2_vectors_dot(d, d) + TINY), d);
         p2_ints present = p2_load_ints(others) != p2_lane_numbers() + (int32_t)first;
         sum = p2_vectors_add_scaled(sum, p2_keep(present, p2_splat(rest.weight)), force);
     }

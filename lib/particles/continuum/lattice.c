@@ -1,5 +1,6 @@
 /* The lattices of elastic groups: who neighbours whom, and the exchange between nodes and columns.
  * All of it follows from the columns, so none of it is archived. */
+#include "particles/chunks.h"
 #include "particles/continuum/continuum.h"
 #include "particles/store.h"
 
@@ -159,7 +160,7 @@ static void load_nodes(const p2_substep *step, p2_chunk *chunk) {
                                   now->low_y[i], .vx = now->vx[i], .vy = now->vy[i]};
         int32_t ghost = now->flags[i] & P2_PARTICLE_FIXED ? p2_group_at(step, i)->ghost : P2_NONE;
         if (ghost != P2_NONE) {
-            p2_transform frame = system->surroundings.ghosts.items[ghost].actual;
+            p2_transform frame = p2_ghost_at(system, ghost)->actual;
             p2_vec2 arm = p2_rotate(frame.rotation, system->records.items[now->rank[i]].rest);
             node->low_x = (frame.position.x - node->x) + arm.x;
             node->low_y = (frame.position.y - node->y) + arm.y;
@@ -184,28 +185,28 @@ static void run_blocks(void *context, size_t index, int worker) {
 /* Slows each node toward the rigid motion that has the group's momentum and angular momentum. */
 static void damp_group(const p2_lattice *lattice, p2_node_run run, float rate) {
     const p2_lattice_node *nodes = lattice->nodes.items;
-    double mean[4] = {0};
+    p2_group_motion mean = {.count = run.end - run.begin, .inertia = DBL_MIN};
     for (int32_t i = run.begin; i < run.end; i++) {
-        const float values[4] = {nodes[i].x, nodes[i].y, nodes[i].vx, nodes[i].vy};
-        for (int k = 0; k < 4; k++) {
-            mean[k] += values[k];
-        }
+        mean.x += nodes[i].x;
+        mean.y += nodes[i].y;
+        mean.vx += nodes[i].vx;
+        mean.vy += nodes[i].vy;
     }
-    for (int k = 0; k < 4; k++) {
-        mean[k] /= run.end - run.begin;
-    }
-    double turning = 0;
-    double spread = DBL_MIN;
+    mean.x /= mean.count;
+    mean.y /= mean.count;
+    mean.vx /= mean.count;
+    mean.vy /= mean.count;
+    double angular_momentum = 0;
     for (int32_t i = run.begin; i < run.end; i++) {
-        double x = nodes[i].x - mean[0];
-        double y = nodes[i].y - mean[1];
-        turning += x * (nodes[i].vy - mean[3]) - y * (nodes[i].vx - mean[2]);
-        spread += x * x + y * y;
+        double x = nodes[i].x - mean.x;
+        double y = nodes[i].y - mean.y;
+        angular_momentum += x * (nodes[i].vy - mean.vy) - y * (nodes[i].vx - mean.vx);
+        mean.inertia += x * x + y * y;
     }
-    double omega = turning / spread;
+    mean.omega = angular_momentum / mean.inertia;
     for (int32_t i = run.begin; i < run.end; i++) {
-        p2_vec2 lag = {(float)(mean[2] - omega * (nodes[i].y - mean[1]) - nodes[i].vx),
-                       (float)(mean[3] + omega * (nodes[i].x - mean[0]) - nodes[i].vy)};
+        p2_vec2 lag = {(float)(mean.vx - mean.omega * (nodes[i].y - mean.y) - nodes[i].vx),
+                       (float)(mean.vy + mean.omega * (nodes[i].x - mean.x) - nodes[i].vy)};
         p2_vec2 *acceleration = &lattice->results.items[i].acceleration;
         *acceleration = p2_add_scaled(*acceleration, rate, lag);
     }

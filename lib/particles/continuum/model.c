@@ -71,7 +71,7 @@ static bool open_system(p2_system *system) {
     float spacing = system->def.spacing;
     system->spacing = spacing;
     system->range = P2_SUPPORT * spacing;
-    system->mass = spacing * spacing;
+    system->mass = spacing * spacing; /* the volume V; a group's `relative_mass` is its density */
     system->continuum = calloc(1, sizeof(p2_continuum));
     if (!system->continuum) {
         return false;
@@ -122,7 +122,7 @@ static float compression(const p2_system *system, int32_t index) {
 /* ---- Groups ---- */
 
 static bool admit(const p2_particles *particles, p2_group *group, p2_error *error) {
-    const p2_system *system = &particles->systems.items[group->system];
+    const p2_system *system = p2_system_of(particles, group);
     const p2_substance *substance = &group->substance;
     bool granular = substance->type == P2_GRANULAR;
     p2_rotation friction = p2_rotation_of(granular ? substance->friction_angle : 0);
@@ -142,19 +142,19 @@ static bool admit(const p2_particles *particles, p2_group *group, p2_error *erro
     group->flags |= (granular || substance->type == P2_PASTE ? P2_PLASTIC : 0U) |
                     (substance->type == P2_ELASTIC_SOLID ? P2_ELASTIC : 0U) |
                     (substance->surface_tension > 0 ? P2_CAPILLARY : 0U);
-    return p2_check_pace(particles, system, substance, error);
+    return p2_check_step_count(particles, system, substance, error);
 }
 
 /* Fastens the new particles that lie in the definition's `fixed` shape. */
 static bool fasten(p2_particles *particles, p2_group *group, const p2_group_def *def,
                    p2_error *error) {
-    p2_system *system = &particles->systems.items[group->system];
+    p2_system *system = p2_system_of(particles, group);
     const p2_point_array *points = &particles->new_points;
     p2_transform frame = {.rotation.cosine = 1};
-    group->anchor = def->fixed_body;
-    if (group->anchor != P2_NONE) {
-        p2_body_state body = p2_body_get_state(particles->world, group->anchor);
-        group->anchor_serial = body.serial;
+    group->fixed_body = def->fixed_body;
+    if (group->fixed_body != P2_NONE) {
+        p2_body_state body = p2_body_get_state(particles->world, group->fixed_body);
+        group->fixed_body_serial = body.serial;
         frame = body.frame;
     }
     p2_convex_array parts = {0};
@@ -178,7 +178,7 @@ static bool fasten(p2_particles *particles, p2_group *group, const p2_group_def 
 
 static bool adopt(p2_particles *particles, p2_group *group, const p2_group_def *def,
                   p2_error *error) {
-    p2_system *system = &particles->systems.items[group->system];
+    p2_system *system = p2_system_of(particles, group);
     const p2_point_array *points = &particles->new_points;
     const p2_columns *now = &system->now;
     const int32_t first = system->count - (int32_t)points->count;
@@ -188,7 +188,7 @@ static bool adopt(p2_particles *particles, p2_group *group, const p2_group_def *
                 ((float *)now->all[column])[i] = 0;
             }
         }
-        now->fullness[i] = 1;
+        now->kernel_sum[i] = 1;
         if (group->flags & P2_CAPILLARY) {
             now->tension[i] = group->substance.surface_tension;
         }
@@ -219,7 +219,7 @@ const p2_particle_model p2_continuum_model = {
     .adopt = adopt,
     .renumber = renumber,
     .archive = archive_system,
-    .count_steps = p2_choose_pace,
+    .count_steps = p2_choose_step_count,
     .advance = take_step,
     .compression = compression,
     .most_compression = 0.03F};

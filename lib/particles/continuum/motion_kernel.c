@@ -1,6 +1,7 @@
 /* The second pass over the pairs: their forces. Then symplectic Euler moves the particles. */
 #include "particles/continuum/continuum.h"
 #include "particles/foreign_pushes.h"
+#include "particles/speed_limit.h"
 
 /* Nearer than this many spacings, particles with surface tension repel each other, or they would
  * lower its energy by crowding into shells. The stiffness is in units of the tension. */
@@ -8,11 +9,10 @@ static const float CORE = 0.9F;
 static const float CORE_STIFFNESS = 4;
 /* Keeps a force finite between particles this many spacings apart. */
 static const float SOFTENING = 0.01F;
-/* Speeds below this many critical speeds become zero before they can become denormal. */
-static const float LEAST_SPEED = 1e-12F;
 
 /* Pressure, and a viscous force like Monaghan and Gingold's, which acts along the line of a pair
- * and so keeps angular momentum. A pair has the lesser of its viscosities. */
+ * and so keeps angular momentum. A pair has the lesser of its viscosities. An elastic particle's
+ * is infinite, so that its partner's counts, and two such have none. */
 P2_INLINE p2_vectors sum_central(const p2_system *system, const p2_block *block, bool has_elastic) {
     const float *x = system->now.x;
     const float *y = system->now.y;
@@ -28,12 +28,12 @@ P2_INLINE p2_vectors sum_central(const p2_system *system, const p2_block *block,
     for (ptrdiff_t k = 0; k < block->count; k++) {
         ptrdiff_t partner = p2_partner(block, k);
         p2_vectors d = p2_from_partner(own, x, y, partner);
-        p2_floats parting = p2_vectors_dot(p2_from_partner(velocity, vx, vy, partner), d);
+        p2_floats separating = p2_vectors_dot(p2_from_partner(velocity, vx, vy, partner), d);
         p2_floats shared = p2_lanes_min(viscosity, p2_load(viscosities + partner));
         if (has_elastic) {
             shared = p2_keep(shared < INFINITY, shared);
         }
-        p2_floats push = pressure + p2_load(pressures + partner) - shared * parting;
+        p2_floats push = pressure + p2_load(pressures + partner) - shared * separating;
         sum = p2_vectors_add_scaled(sum, push * p2_distances(block, k), d);
     }
     return sum;
@@ -75,9 +75,9 @@ static p2_vectors capillary_force(const p2_system *system, p2_block block) {
         p2_floats distance = p2_lanes_sqrt(p2_vectors_dot(d, d) + softening);
         p2_ints same = (tension == p2_load(now->tension + partner)) & (p2_distances(&block, k) > 0);
         p2_floats q = p2_keep(same, 1 - distance * inverse_range);
-        p2_floats bend = 3 * inverse_range * q * q / distance;
+        p2_floats steepness = 3 * inverse_range * q * q / distance; /* -F' / |d| */
         sum = p2_vectors_add_scaled(sum, q * q * q, change);
-        sum = p2_vectors_add_scaled(sum, -bend * p2_vectors_dot(change, d), d);
+        sum = p2_vectors_add_scaled(sum, -steepness * p2_vectors_dot(change, d), d);
         sum = p2_vectors_add_scaled(
             sum,
             p2_keep(same, CORE_STIFFNESS * tension / spacing *
@@ -138,17 +138,8 @@ static void move(const p2_substep *step, p2_chunk *chunk) {
     const p2_columns *now = &step->system->now;
     const p2_columns *next = &step->system->next;
     const p2_floats limit = p2_splat(step->critical_speed);
-    const p2_floats least = limit * LEAST_SPEED;
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
-        p2_vectors velocity = p2_load_vectors(now->vx, now->vy, i);
-        p2_floats squared = p2_vectors_dot(velocity, velocity);
-        p2_ints fast = squared > limit * limit;
-        if (p2_any(fast)) {
-            velocity = p2_vectors_scale(
-                p2_select(fast, limit / p2_lanes_sqrt(squared), p2_splat(1)), velocity);
-        }
-        velocity.x = p2_keep(~(p2_lanes_abs(velocity.x) < least), velocity.x);
-        velocity.y = p2_keep(~(p2_lanes_abs(velocity.y) < least), velocity.y);
+        p2_vectors velocity = p2_limit_speeds(p2_load_vectors(now->vx, now->vy, i), limit);
         p2_store_vectors(now->vx, now->vy, i, velocity);
         move_along(now->x + i, next->x + i, now->low_x + i, step->h * velocity.x);
         move_along(now->y + i, next->y + i, now->low_y + i, step->h * velocity.y);

@@ -45,16 +45,17 @@ P2_INLINE p2_floats dot_with(p2_vectors vectors, p2_vec2 direction) {
     return vectors.x * direction.x + vectors.y * direction.y;
 }
 
-/* ---- Parting pairs. Each test gives the same answer from both ends ---- */
+/* ---- Separating the pairs that lie across a wall. Each test gives the same answer from both ends
+ * ---- */
 
-typedef struct parting {
+typedef struct separator {
     const p2_substep *step;
     const p2_obstacle *obstacle;
     p2_block block;
     p2_ints touching; /* the lanes whose particles have a contact with the obstacle */
-} parting;
+} separator;
 
-static void part_lanes(const parting *wall, ptrdiff_t diagonal, p2_ints crossing) {
+static void separate_lanes(const separator *wall, ptrdiff_t diagonal, p2_ints crossing) {
     const p2_system *system = wall->step->system;
     crossing &= p2_distances(&wall->block, diagonal) < system->range * system->range;
     for (unsigned lanes = p2_mask_bits(crossing); lanes; lanes &= lanes - 1) {
@@ -90,7 +91,7 @@ P2_INLINE bool reaches_across(const p2_columns *now, const p2_block *block, face
     return p2_any(across);
 }
 
-P2_INLINE void part_by_face(const parting *wall, face edge) {
+P2_INLINE void separate_by_face(const separator *wall, face edge) {
     const p2_system *system = wall->step->system;
     const p2_vectors own = seen_from(&system->now, wall->block.first, edge.start);
     const p2_floats own_side = dot_with(own, edge.normal);
@@ -109,12 +110,13 @@ P2_INLINE void part_by_face(const parting *wall, face edge) {
             p2_floats along =
                 (dot_with(own, tangent) * side - dot_with(other, tangent) * own_side) /
                 (side - own_side);
-            part_lanes(wall, k, crossing & (along > -overhang) & (along < edge.length + overhang));
+            separate_lanes(wall, k,
+                           crossing & (along > -overhang) & (along < edge.length + overhang));
         }
     }
 }
 
-P2_INLINE void part_by_disc(const parting *wall, p2_vec2 center, float radius) {
+P2_INLINE void separate_by_disc(const separator *wall, p2_vec2 center, float radius) {
     const p2_columns *now = &wall->step->system->now;
     const p2_vectors own = seen_from(now, wall->block.first, center);
     for (ptrdiff_t k = 0; k < wall->block.count; k++) {
@@ -126,38 +128,38 @@ P2_INLINE void part_by_disc(const parting *wall, p2_vec2 center, float radius) {
             middle, -p2_lanes_clamp(share, p2_splat(-0.5F), p2_splat(0.5F)), line);
         p2_ints crossing = wall->touching & (p2_vectors_dot(nearest, nearest) < radius * radius);
         if (p2_any(crossing)) {
-            part_lanes(wall, k, crossing);
+            separate_lanes(wall, k, crossing);
         }
     }
 }
 
-static void part_block(const parting *wall) {
+static void separate_block(const separator *wall) {
     const p2_convex *convex = wall->obstacle->convex;
-    p2_transform frame = wall->step->system->surroundings.ghosts.items[wall->obstacle->ghost].from;
+    p2_transform frame = p2_ghost_at(wall->step->system, wall->obstacle->ghost)->from;
     int32_t faces = convex->count > 2 || convex->radius > 0 ? convex->count : 1;
     for (int32_t i = 0; i < faces && convex->count > 1; i++) {
-        part_by_face(wall, face_of(convex, i, frame));
+        separate_by_face(wall, face_of(convex, i, frame));
     }
     for (int32_t i = 0; i < convex->count && convex->radius > 0; i++) {
-        part_by_disc(wall, p2_to_world(frame, convex->vertices[i]), convex->radius);
+        separate_by_disc(wall, p2_to_world(frame, convex->vertices[i]), convex->radius);
     }
 }
 
-/* A one-sided wall parts no pair, since only one end would know of it. */
-static void part_pairs(const p2_substep *step, const p2_chunk *chunk) {
+/* A one-sided wall separates no pair, since only one end would know of it. */
+static void separate_pairs(const p2_substep *step, const p2_chunk *chunk) {
     const p2_body_contact *contacts = chunk->contacts.items;
     for (size_t i = 0; i < chunk->contacts.count;) {
         int32_t obstacle = contacts[i].obstacle;
         int32_t first = contacts[i].particle / P2_LANES * P2_LANES;
-        parting wall = {step, &step->system->surroundings.obstacles.items[obstacle],
-                        p2_block_at(chunk, first), p2_splat_int(0)};
+        separator wall = {step, p2_obstacle_at(step->system, obstacle), p2_block_at(chunk, first),
+                          p2_splat_int(0)};
         for (; i < chunk->contacts.count && contacts[i].obstacle == obstacle &&
                contacts[i].particle < first + P2_LANES;
              i++) {
             wall.touching |= p2_lane_numbers() == contacts[i].particle - first;
         }
         if (!wall.obstacle->one_sided) {
-            part_block(&wall);
+            separate_block(&wall);
         }
     }
 }
@@ -216,9 +218,9 @@ P2_INLINE void cast_at_disc(fan *rays, p2_vec2 center, float radius, int32_t con
 
 P2_INLINE void cast_at_contact(fan *rays, const p2_system *system, const p2_body_contact *contact,
                                int32_t number) {
-    const p2_obstacle *obstacle = &system->surroundings.obstacles.items[contact->obstacle];
+    const p2_obstacle *obstacle = p2_obstacle_at(system, contact->obstacle);
     const p2_convex *convex = obstacle->convex;
-    const p2_transform frame = system->surroundings.ghosts.items[obstacle->ghost].from;
+    const p2_transform frame = p2_ghost_at(system, obstacle->ghost)->from;
     const p2_vec2 origin = p2_position_at(system, contact->particle);
     const float range = system->range;
     if (contact->distance <= 0) { /* it is buried, and sees the surface as if it lay on it */
@@ -249,7 +251,7 @@ enum {
     NORMAL_Y,
     DRAG,
     NORMAL_DRAG,
-    BEND,
+    HESSIAN,
     TERMS
 };
 
@@ -292,7 +294,7 @@ P2_INLINE bool integrate(const fan *rays, int32_t contact, float range, p2_shado
         p2_floats facing = p2_vectors_dot(ray, normal);
         p2_floats kernel = q4 * (5 - 4 * q);
         int lane = i % P2_BLOCK_LANES;
-        add_to(sums[BEND] + lane,
+        add_to(sums[HESSIAN] + lane,
                kernel - (2 * kernel + 20 * (u * u) * (q * q * q)) * facing * facing);
         add_to(sums[VOLUME] + lane, q4 * q * ((8 * u + 5) * u + 1));
         add_to(sums[GRADIENT_X] + lane, first * ray.x);
@@ -305,6 +307,7 @@ P2_INLINE bool integrate(const fan *rays, int32_t contact, float range, p2_shado
         add_to(sums[DRAG] + lane, drag);
         add_to(sums[NORMAL_DRAG] + lane, drag * facing * facing);
     }
+    /* A ray's angle, 2 pi / RAYS, times W's factor 7 / (pi range^2) and each polynomial's own. */
     const float gradient = 14.0F / (3 * RAYS) / range;
     const float moment = 2.0F / RAYS;
     shadow->volume = total(sums[VOLUME]) / RAYS;
@@ -313,7 +316,7 @@ P2_INLINE bool integrate(const fan *rays, int32_t contact, float range, p2_shado
     shadow->moment = (p2_tensor){moment * total(sums[MOMENT_XX]), moment * total(sums[MOMENT_XY]),
                                  moment * total(sums[MOMENT_YY])};
     shadow->normal = p2_normalize((p2_vec2){total(sums[NORMAL_X]), total(sums[NORMAL_Y])});
-    shadow->bend = 14.0F / RAYS / (range * range) * total(sums[BEND]);
+    shadow->hessian = 14.0F / RAYS / (range * range) * total(sums[HESSIAN]);
     shadow->normal_drag = total(sums[NORMAL_DRAG]) / RAYS;
     shadow->tangent_drag = p2_max(total(sums[DRAG]) / RAYS - shadow->normal_drag, 0);
     return any;
@@ -343,15 +346,15 @@ static void tabulate(p2_flat_shadow *table, float range) {
         integrate(&rays, 0, range, &shadow);
         table[i] = (p2_flat_shadow){shadow.volume,    shadow.gradient.y,  shadow.moment.yy,
                                     shadow.moment.xx, shadow.normal_drag, shadow.tangent_drag,
-                                    shadow.bend};
+                                    shadow.hessian};
     }
 }
 
 /* Whether the contact's nearest face reaches a range to either side of the particle. */
 P2_INLINE bool is_flat(const p2_system *system, const p2_body_contact *contact) {
-    const p2_obstacle *obstacle = &system->surroundings.obstacles.items[contact->obstacle];
+    const p2_obstacle *obstacle = p2_obstacle_at(system, contact->obstacle);
     const p2_convex *convex = obstacle->convex;
-    const p2_transform frame = system->surroundings.ghosts.items[obstacle->ghost].from;
+    const p2_transform frame = p2_ghost_at(system, obstacle->ghost)->from;
     const p2_vec2 local = p2_to_local(frame, p2_position_at(system, contact->particle));
     for (int32_t i = 0; i < convex->count && contact->distance > 0; i++) {
         p2_vec2 normal = convex->normals[i];
@@ -379,7 +382,7 @@ P2_INLINE void look_up(const p2_system *system, const p2_body_contact *contact, 
     shadow->moment =
         (p2_tensor){along + extra * n.x * n.x, extra * n.x * n.y, along + extra * n.y * n.y};
     shadow->normal = n;
-    shadow->bend = a->bend + share * (b->bend - a->bend);
+    shadow->hessian = a->hessian + share * (b->hessian - a->hessian);
     shadow->normal_drag = a->normal_drag + share * (b->normal_drag - a->normal_drag);
     shadow->tangent_drag = a->tangent_drag + share * (b->tangent_drag - a->tangent_drag);
 }
@@ -393,7 +396,7 @@ P2_INLINE p2_shadow *begin_shadow(const p2_system *system, const p2_chunk *chunk
     shadow->particle = contact->particle;
     shadow->obstacle = contact->obstacle;
     shadow->distance = contact->distance;
-    shadow->ghost = system->surroundings.obstacles.items[contact->obstacle].ghost;
+    shadow->ghost = p2_obstacle_at(system, contact->obstacle)->ghost;
     return shadow;
 }
 
@@ -421,7 +424,7 @@ static void cast_shadows(const p2_substep *step, p2_chunk *chunk) {
         chunk->fault = P2_CHUNK_NO_MEMORY;
         return;
     }
-    part_pairs(step, chunk);
+    separate_pairs(step, chunk);
     for (size_t i = 0; i < chunk->nearest.count; i++) {
         if (chunk->contacts.items[chunk->nearest.items[i]].distance < step->system->range) {
             cast_from_particle(step->system, chunk, chunk->nearest.items[i]);

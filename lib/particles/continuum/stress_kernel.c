@@ -2,15 +2,16 @@
  * stress. The pressure diffuses as in delta-SPH (Antuono and others, 2010). */
 #include "particles/continuum/continuum.h"
 #include "particles/diagonals.h"
-#include "particles/surroundings.h"
 
 /* The diffusivity of a liquid's pressure, over smoothing length * c. */
 static const float DIFFUSION = 0.1F;
 /* Two particles of an elastic group touch only if they were made this many spacings apart. */
 static const float SELF_CONTACT = 4.5F;
-/* The shadow of a flat wall half a spacing away. From there on it also stops the corner of an
- * elastic solid, whose kernel sum would let it come nearer. */
+/* The volume of the shadow of a flat wall half a spacing away. An elastic particle with more has a
+ * pressure even at a corner of its solid, where the kernel sum is still below 1. */
 static const float TOUCHING_VOLUME = 0.26F;
+/* The most that damping adds to the pressure of an elastic contact, in units of that pressure. */
+static const float MOST_CONTACT_DAMPING = 4;
 /* With a lesser determinant of their second moment, neighbours are too few to give a gradient. */
 static const float LEAST_MOMENT = 0.05F;
 /* At a flat surface, the kernel sum lacks about this many spacings times its gradient. */
@@ -19,8 +20,8 @@ static const float SURFACE_DEFICIT = 0.7F;
 static const float MOST_CROWDING = 0.015F;
 /* How fast the pressure follows the kernel sum: per unit of shear strain, and per passage of sound
  * over a smoothing length and squared error of the sum. */
-static const float HEALING_BY_SHEAR = 1;
-static const float HEALING_BY_ERROR = 10;
+static const float REINITIALISING_BY_SHEAR = 1;
+static const float REINITIALISING_BY_ERROR = 10;
 /* A liquid or paste bears this much tension for each unit of shear stress; a stretched thread
  * needs 1. */
 static const float TENSION_PER_SHEAR = 1.5F;
@@ -52,11 +53,8 @@ static void sum_shadows(const p2_system *system, const p2_chunk *chunk, wall_sum
     memset(walls, 0, sizeof *walls);
     for (size_t k = 0; k < chunk->shadows.count; k++) {
         const p2_shadow *shadow = &chunk->shadows.items[k];
-        const p2_ghost *ghost = p2_ghost_of(system, shadow);
         int32_t i = shadow->particle - chunk->begin;
-        p2_vec2 arm = p2_sub(p2_position_at(system, shadow->particle), ghost->center);
-        p2_vec2 slip = p2_sub(p2_ghost_velocity_at(ghost, arm),
-                              p2_velocity_in(&system->now, shadow->particle));
+        p2_vec2 slip = p2_shadow_slip(system, shadow);
         p2_vec2 tangent = p2_left(shadow->normal);
         walls->volume[i] += shadow->volume;
         walls->gradient_x[i] += shadow->gradient.x;
@@ -98,7 +96,7 @@ P2_INLINE tensors invert(tensors moment) {
 }
 
 /* Within an elastic group the lattice carries the stress, so near pairs are put out of range. */
-static void part_lattice_pairs(const p2_columns *now, const p2_block *block) {
+static void drop_lattice_pairs(const p2_columns *now, const p2_block *block) {
     const p2_vectors own = p2_load_vectors(now->rest_x, now->rest_y, block->first);
     const p2_ints group = p2_load_ints(now->group + block->first);
     const p2_ints elastic = p2_has_flag(p2_load_ints(now->flags + block->first), P2_ELASTIC);
@@ -165,7 +163,7 @@ P2_INLINE pair_sums sum_unscaled(const p2_system *system, const p2_block *block,
 
 P2_INLINE pair_sums sum_pairs(const p2_system *system, const p2_block *block) {
     if (block->flags & P2_ELASTIC) {
-        part_lattice_pairs(&system->now, block);
+        drop_lattice_pairs(&system->now, block);
     }
     pair_sums sums = block->flags & (P2_PLASTIC | P2_ELASTIC) ? sum_unscaled(system, block, true)
                                                               : sum_unscaled(system, block, false);
@@ -230,23 +228,46 @@ P2_INLINE rates find_rates(const pair_sums *sums, const wall_sums *walls, ptrdif
 
 /* ---- Stresses ---- */
 
+/* The two rows of p2_material_law, one particle a lane. */
+typedef struct flow_law {
+    p2_floats density, viscosity, least_viscosity, most_tension;
+} flow_law;
+
+typedef struct yield_law {
+    p2_floats friction_sine, strength;
+} yield_law;
+
+P2_INLINE flow_law flow_law_at(const p2_substep *step, ptrdiff_t first) {
+    const p2_group *groups = step->particles->groups.items;
+    p2_quads row = p2_gather(&groups->law.density, sizeof *groups, step->system->now.group + first);
+    return (flow_law){row.x, row.y, row.z, row.w};
+}
+
+P2_INLINE yield_law yield_law_at(const p2_substep *step, ptrdiff_t first) {
+    const p2_group *groups = step->particles->groups.items;
+    p2_quads row =
+        p2_gather(&groups->law.friction_sine, sizeof *groups, step->system->now.group + first);
+    return (yield_law){row.x, row.y};
+}
+
 P2_INLINE p2_floats flush(p2_floats stress, const p2_continuum *model) {
     return p2_keep(~(p2_lanes_abs(stress) < LEAST_PRESSURE * model->bulk_modulus), stress);
 }
 
-/* Tension is cut off, and so the integrated pressure forgets how far splashes have parted. It is
- * therefore drawn toward the pressure that the kernel sum implies. */
-P2_INLINE p2_floats heal(const p2_substep *step, p2_floats pressure, p2_floats fullness,
-                         p2_vectors gradient, p2_floats shear_rate) {
+/* Density reinitialisation, done gradually. With tension cut off, the integrated pressure would let
+ * splashes gain volume, so it is drawn toward K (kernel sum - 1). */
+P2_INLINE p2_floats reinitialise(const p2_substep *step, p2_floats pressure, p2_floats kernel_sum,
+                                 p2_vectors gradient, p2_floats shear_rate) {
     const p2_continuum *model = step->system->continuum;
     const float spacing = (float)step->system->spacing;
-    p2_floats excess = fullness - 1;
+    p2_floats excess = kernel_sum - 1;
     p2_floats surface =
         SURFACE_DEFICIT * spacing * p2_lanes_sqrt(p2_vectors_dot(gradient, gradient));
     excess = p2_lanes_max(excess, p2_lanes_min(excess + surface, p2_splat(0)));
     p2_floats error = excess - pressure * (1 / model->bulk_modulus);
-    p2_floats rate = HEALING_BY_SHEAR * shear_rate + HEALING_BY_ERROR * model->sound_speed /
-                                                         (P2_SMOOTHING * spacing) * error * error;
+    p2_floats rate =
+        REINITIALISING_BY_SHEAR * shear_rate +
+        REINITIALISING_BY_ERROR * model->sound_speed / (P2_SMOOTHING * spacing) * error * error;
     p2_floats wanted =
         p2_lanes_min(excess * model->bulk_modulus,
                      p2_lanes_max(pressure, p2_splat(MOST_CROWDING * model->bulk_modulus)));
@@ -278,14 +299,13 @@ P2_INLINE void advance_block(const p2_substep *step, const p2_block *block, cons
     const p2_continuum *model = system->continuum;
     const p2_columns *now = &system->now;
     const ptrdiff_t i = block->first;
-    const p2_group *groups = step->particles->groups.items;
-    const p2_quads flow = p2_gather(&groups->law.density, sizeof *groups, now->group + i);
+    const flow_law law = flow_law_at(step, i);
     const p2_ints flags = p2_load_ints(now->flags + i);
     const float smoothing = P2_SMOOTHING * (float)system->spacing;
 
     pair_sums sums = sum_pairs(system, block);
     rates rate = find_rates(&sums, walls, place);
-    p2_floats fullness = sums.weight + p2_load(walls->volume + place);
+    p2_floats kernel_sum = sums.weight + p2_load(walls->volume + place);
     p2_vectors gradient =
         p2_vectors_add(sums.gradient, p2_load_vectors(walls->gradient_x, walls->gradient_y, place));
 
@@ -296,27 +316,29 @@ P2_INLINE void advance_block(const p2_substep *step, const p2_block *block, cons
     pressure += step->h * (DIFFUSION * smoothing * model->sound_speed * diffusion -
                            model->bulk_modulus * rate.divergence) -
                 P2_SETTLING * settled;
-    pressure = heal(step, pressure, fullness, gradient, rate.magnitude);
+    pressure = reinitialise(step, pressure, kernel_sum, gradient, rate.magnitude);
 
-    p2_floats shear = flow.y * rate.magnitude;
-    p2_floats least = -(flow.w + TENSION_PER_SHEAR * shear);
+    p2_floats shear = law.viscosity * rate.magnitude;
+    p2_floats least = -(law.most_tension + TENSION_PER_SHEAR * shear);
     pressure = flush(p2_lanes_max(least, pressure), model);
     if (system->flags & P2_PLASTIC) {
-        p2_quads yield = p2_gather(&groups->law.friction_sine, sizeof *groups, now->group + i);
-        shear += advance_deviator(step, i, rate, flow.x,
-                                  p2_lanes_max(yield.x * pressure + yield.y, p2_splat(0)));
+        yield_law yield = yield_law_at(step, i);
+        shear += advance_deviator(
+            step, i, rate, law.density,
+            p2_lanes_max(yield.friction_sine * pressure + yield.strength, p2_splat(0)));
     }
     p2_floats acting = p2_lanes_max(least, pressure - model->bulk_viscosity * rate.divergence);
-    p2_floats viscosity = p2_lanes_max(flow.y, flow.z * (smoothing * model->sound_speed));
+    p2_floats viscosity =
+        p2_lanes_max(law.viscosity, law.least_viscosity * (smoothing * model->sound_speed));
     if (system->flags & P2_ELASTIC) {
         /* The pressure of an elastic particle is that of contact alone, from the kernel sum. */
         p2_ints elastic = p2_has_flag(flags, P2_ELASTIC);
-        fullness += p2_load(now->rest_weight + i);
+        kernel_sum += p2_load(now->rest_weight + i);
         p2_floats excess =
-            p2_lanes_max(fullness - 1, p2_load(walls->volume + place) - TOUCHING_VOLUME);
+            p2_lanes_max(kernel_sum - 1, p2_load(walls->volume + place) - TOUCHING_VOLUME);
         p2_floats contact = p2_lanes_max(model->bulk_modulus * excess, p2_splat(0));
-        p2_floats damping =
-            p2_lanes_clamp(-model->bulk_viscosity * rate.divergence, -contact, 4 * contact);
+        p2_floats damping = p2_lanes_clamp(-model->bulk_viscosity * rate.divergence, -contact,
+                                           MOST_CONTACT_DAMPING * contact);
         pressure = p2_select(elastic, contact, pressure);
         acting = p2_select(elastic, contact + damping, acting);
         viscosity = p2_select(elastic, p2_splat(INFINITY), viscosity);
@@ -331,7 +353,7 @@ P2_INLINE void advance_block(const p2_substep *step, const p2_block *block, cons
     p2_store_vectors(system->next.vx, system->next.vy, i, p2_load_vectors(now->vx, now->vy, i));
     p2_store(now->mean_pressure + i, flush(mean + settled, model));
     p2_store(now->shear + i, shear);
-    p2_store(now->fullness + i, fullness);
+    p2_store(now->kernel_sum + i, kernel_sum);
     p2_store(system->derived.pressure + i, acting);
     p2_store(system->derived.viscosity + i, viscosity * (P2_VISCOUS_SCALE / system->mass));
 }

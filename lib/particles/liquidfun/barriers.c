@@ -3,7 +3,7 @@
 #include "particles/liquidfun/liquidfun.h"
 
 /* How many particle steps ahead a crossing is looked for. */
-static const float FORESIGHT = 2.5F;
+static const float LOOK_AHEAD = 2.5F;
 /* A line reaches this share past its ends, so that nothing slips through a join. */
 static const float OVERHANG = 0.02F;
 
@@ -77,7 +77,7 @@ static void enforce_line(const p2_substep *step, int32_t a, int32_t b) {
         const p2_group *other = p2_group_at(step, c);
         float share = 0;
         if (other != group && other != p2_group_at(step, b) && inverse_mass(system, c) > 0 &&
-            find_crossing(system, a, b, c, FORESIGHT * step->h, &share) &&
+            find_crossing(system, a, b, c, LOOK_AHEAD * step->h, &share) &&
             p2_filters_collide(group->filter, other->filter)) {
             catch_particle(step, a, b, c, share);
         }

@@ -21,7 +21,7 @@ P2_INLINE void store_corner(p2_bond_node *nodes, const int32_t *numbers, corner 
                (p2_quads){before.position.x, before.position.y, velocity.x, velocity.y});
 }
 
-/* The way from a to b, now and after `h`. */
+/* The vector from a to b, now and after `h`. */
 P2_INLINE p2_vectors edge(corner a, corner b) {
     return p2_vectors_sub(b.position, a.position);
 }
@@ -40,8 +40,8 @@ P2_INLINE triangle centered(p2_vectors to_second, p2_vectors to_third) {
     return (triangle){{first, p2_vectors_add(first, to_second), p2_vectors_add(first, to_third)}};
 }
 
-/* The ways from the predicted corners to those of the rest triangle, turned to fit them best. */
-P2_INLINE triangle ways_to_rest(triangle rest, triangle predicted, float unit_area) {
+/* The offsets from the predicted corners to those of the rest triangle, turned to fit them best. */
+P2_INLINE triangle offsets_to_rest(triangle rest, triangle predicted, float unit_area) {
     p2_vectors turn = {{0}, {0}};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
@@ -50,33 +50,33 @@ P2_INLINE triangle ways_to_rest(triangle rest, triangle predicted, float unit_ar
     }
     turn = p2_vectors_scale(p2_splat(1 / unit_area), turn);
     turn = p2_vectors_scale(1 / p2_lanes_sqrt(p2_vectors_dot(turn, turn) + TINY), turn);
-    triangle ways;
+    triangle offsets;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         p2_vectors at_rest = rest.corners[i];
         p2_vectors fitted = {turn.x * at_rest.x - turn.y * at_rest.y,
                              turn.y * at_rest.x + turn.x * at_rest.y};
-        ways.corners[i] = p2_vectors_sub(fitted, predicted.corners[i]);
+        offsets.corners[i] = p2_vectors_sub(fitted, predicted.corners[i]);
     }
-    return ways;
+    return offsets;
 }
 
 /* The fit has no torque about the predicted corners, but acts at the present ones. */
-P2_INLINE triangle without_torque(triangle ways, triangle present) {
+P2_INLINE triangle without_torque(triangle offsets, triangle present) {
     p2_floats torque = {0};
     p2_floats inertia = p2_splat(TINY);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        torque += p2_vectors_cross(present.corners[i], ways.corners[i]);
+        torque += p2_vectors_cross(present.corners[i], offsets.corners[i]);
         inertia += p2_vectors_dot(present.corners[i], present.corners[i]);
     }
     p2_floats spin = torque / inertia;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        ways.corners[i].x += spin * present.corners[i].y;
-        ways.corners[i].y -= spin * present.corners[i].x;
+        offsets.corners[i].x += spin * present.corners[i].y;
+        offsets.corners[i].y -= spin * present.corners[i].x;
     }
-    return ways;
+    return offsets;
 }
 
 static void solve_triangles(const p2_substep *step, const p2_bond_block *blocks, size_t count) {
@@ -91,12 +91,12 @@ static void solve_triangles(const p2_substep *step, const p2_bond_block *blocks,
             triangle rest = centered(p2_load_vectors(block->rest_x[0], block->rest_y[0], lane),
                                      p2_load_vectors(block->rest_x[1], block->rest_y[1], lane));
             triangle predicted = centered(predicted_edge(a, b, h), predicted_edge(a, c, h));
-            triangle ways =
-                without_torque(ways_to_rest(rest, predicted, system->range * system->range),
+            triangle offsets =
+                without_torque(offsets_to_rest(rest, predicted, system->range * system->range),
                                centered(edge(a, b), edge(a, c)));
             p2_floats rate = p2_load(block->strength + lane) / h;
-            p2_vectors on_b = p2_vectors_scale(rate, ways.corners[1]);
-            p2_vectors on_c = p2_vectors_scale(rate, ways.corners[2]);
+            p2_vectors on_b = p2_vectors_scale(rate, offsets.corners[1]);
+            p2_vectors on_c = p2_vectors_scale(rate, offsets.corners[2]);
             p2_vectors on_a = p2_vectors_scale(p2_splat(-1), p2_vectors_add(on_b, on_c));
             store_corner(nodes, block->nodes[0] + lane, a, on_a);
             store_corner(nodes, block->nodes[1] + lane, b, on_b);

@@ -14,8 +14,8 @@ static p2_vec2 displacement(const p2_system *system, int32_t from, int32_t to) {
 }
 
 static bool are_neighbors(const p2_system *system, int32_t a, int32_t b) {
-    p2_vec2 way = displacement(system, a, b);
-    return p2_dot(way, way) < system->range * system->range;
+    p2_vec2 offset = displacement(system, a, b);
+    return p2_dot(offset, offset) < system->range * system->range;
 }
 
 static bool add_bond(p2_system *system, p2_bond_kind kind, int32_t a, int32_t b, int32_t c,
@@ -82,41 +82,41 @@ static bool were_created_apart(const p2_substep *step, int32_t a, int32_t b) {
     return p2_group_at(step, a) != p2_group_at(step, b) || p2_group_at(step, a)->emitted;
 }
 
-static bool is_linked(const p2_links *links, int32_t rank) {
-    for (int32_t i = 0; i < links->count; i++) {
-        if (links->ranks[i] == rank) {
+static bool is_bonded(const p2_bonded_ranks *bonded, int32_t rank) {
+    for (int32_t i = 0; i < bonded->count; i++) {
+        if (bonded->ranks[i] == rank) {
             return true;
         }
     }
     return false;
 }
 
-static void link_to(p2_links *links, int32_t rank) {
-    if (links->count < P2_MAX_LINKS && !is_linked(links, rank)) {
-        links->ranks[links->count++] = rank;
+static void note_partner(p2_bonded_ranks *bonded, int32_t rank) {
+    if (bonded->count < P2_MAX_REACTIVE_BONDS && !is_bonded(bonded, rank)) {
+        bonded->ranks[bonded->count++] = rank;
     }
 }
 
-static void link_both(const p2_system *system, int32_t rank_a, int32_t rank_b) {
-    link_to(&system->liquidfun->links.items[rank_a], rank_b);
-    link_to(&system->liquidfun->links.items[rank_b], rank_a);
+static void note_reaction(const p2_system *system, int32_t rank_a, int32_t rank_b) {
+    note_partner(&system->liquidfun->bonded.items[rank_a], rank_b);
+    note_partner(&system->liquidfun->bonded.items[rank_b], rank_a);
 }
 
 /* Each reaction left a bond whose first two corners are the particles that met. */
-static bool list_links(const p2_substep *step) {
+static bool list_reactions(const p2_substep *step) {
     p2_system *system = step->system;
-    if (!p2_array_resize(&system->liquidfun->links, (size_t)system->count)) {
+    if (!p2_array_resize(&system->liquidfun->bonded, (size_t)system->count)) {
         return false;
     }
     for (int32_t rank = 0; rank < system->count; rank++) {
-        system->liquidfun->links.items[rank].count = 0;
+        system->liquidfun->bonded.items[rank].count = 0;
     }
     const int32_t *index_of = system->derived.index_of;
     for (int kind = 0; kind < P2_BOND_KINDS; kind++) {
         for (size_t i = 0; i < system->liquidfun->bonds[kind].count; i++) {
             const int32_t *ranks = system->liquidfun->bonds[kind].items[i].ranks;
             if (were_created_apart(step, index_of[ranks[0]], index_of[ranks[1]])) {
-                link_both(system, ranks[0], ranks[1]);
+                note_reaction(system, ranks[0], ranks[1]);
             }
         }
     }
@@ -162,12 +162,12 @@ static bool react(const p2_substep *step, int32_t a, int32_t b) {
     uint32_t flags = (uint32_t)(system->now.flags[a] | system->now.flags[b]);
     int32_t rank_a = system->now.rank[a];
     int32_t rank_b = system->now.rank[b];
-    const p2_links *links = system->liquidfun->links.items;
-    if (links[rank_a].count == P2_MAX_LINKS || links[rank_b].count == P2_MAX_LINKS ||
-        is_linked(&links[rank_a], rank_b)) {
+    const p2_bonded_ranks *bonded = system->liquidfun->bonded.items;
+    if (bonded[rank_a].count == P2_MAX_REACTIVE_BONDS ||
+        bonded[rank_b].count == P2_MAX_REACTIVE_BONDS || is_bonded(&bonded[rank_a], rank_b)) {
         return true;
     }
-    link_both(system, rank_a, rank_b);
+    note_reaction(system, rank_a, rank_b);
     float strength = p2_min(p2_group_at(step, a)->strength, p2_group_at(step, b)->strength);
     int32_t c = flags & P2_PARTICLE_ELASTIC ? third_corner(step, a, b) : P2_NONE;
     return add_pair(system, flags, a, b, strength) &&
@@ -176,7 +176,7 @@ static bool react(const p2_substep *step, int32_t a, int32_t b) {
 
 bool p2_bond_reactive(const p2_substep *step) {
     const p2_system *system = step->system;
-    if (!list_links(step)) {
+    if (!list_reactions(step)) {
         return false;
     }
     for (int32_t a = 0; a < system->count; a++) {

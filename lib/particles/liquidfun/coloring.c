@@ -1,6 +1,7 @@
 /* Greedy graph colouring of triangles and springs. Bonds of one colour share no particle, so lanes
  * and threads only divide the work. They act on nodes, copies that sorting does not move. */
 #include "particles/cells.h"
+#include "particles/chunks.h"
 #include "particles/liquidfun/liquidfun.h"
 #include "particles/store.h"
 

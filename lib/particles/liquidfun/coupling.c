@@ -67,9 +67,9 @@ typedef struct coupling {
     /* The reduced mass over the particle's. It is less if the particles that touch the body far
      * outweigh it, since their pushes together would fling it away. */
     float share;
-    /* The same with the body divided among its contacts, which act at once: all of them together
-     * cannot then give it more than the speed that they are damping. */
-    float safe_share;
+    /* The same by mass splitting: the body is divided among its contacts, which act at once, so
+     * that together they cannot give it more than the speed that they are damping. */
+    float split_share;
 } coupling;
 
 static inline coupling coupling_of(const p2_substep *step, const p2_body_contact *contact) {
@@ -85,11 +85,10 @@ static inline coupling coupling_of(const p2_substep *step, const p2_body_contact
 static inline void exchange(const p2_substep *step, p2_chunk *chunk, const p2_body_contact *contact,
                             const p2_columns *columns, p2_vec2 arm, p2_vec2 change) {
     p2_add_velocity(columns, contact->particle, 1, change);
-    p2_note_push(
-        step, chunk,
-        (p2_noted_push){contact->particle, contact->obstacle,
-                        step->system->surroundings.obstacles.items[contact->obstacle].ghost,
-                        p2_scale(step->system->mass, change), P2_NONE});
+    p2_note_push(step, chunk,
+                 (p2_noted_push){contact->particle, contact->obstacle,
+                                 p2_obstacle_at(step->system, contact->obstacle)->ghost,
+                                 p2_scale(step->system->mass, change), P2_NONE});
     if (contact->reaction != P2_NONE) {
         p2_wrench *push = &chunk->reactions.items[contact->reaction].push;
         *push = p2_wrench_add(*push, -step->system->mass, p2_wrench_at(arm, change));
@@ -104,17 +103,17 @@ void p2_couple_pressure(const p2_substep *step, p2_chunk *chunk) {
         if (weight == 0) {
             continue;
         }
-        coupling touch = coupling_of(step, contact);
+        coupling coupled = coupling_of(step, contact);
         float pressure =
             system->derived.pressure[contact->particle] + p2_pressure_per_weight(step) * weight;
-        p2_vec2 change = p2_scale(touch.share * weight * pressure, contact->normal);
+        p2_vec2 change = p2_scale(coupled.share * weight * pressure, contact->normal);
         if (system->now.flags[contact->particle] & P2_PARTICLE_VISCOUS) {
-            p2_vec2 slip = p2_sub(p2_ghost_velocity_at(touch.ghost, touch.arm),
+            p2_vec2 slip = p2_sub(p2_ghost_velocity_at(coupled.ghost, coupled.arm),
                                   p2_velocity_in(&system->now, contact->particle));
-            float factor = p2_min(system->def.viscous_strength * weight, 0.5F);
-            change = p2_add_scaled(change, touch.safe_share * factor, slip);
+            float factor = p2_min(system->def.viscous_strength * weight, P2_MOST_SHARE);
+            change = p2_add_scaled(change, coupled.split_share * factor, slip);
         }
-        exchange(step, chunk, contact, &system->next, touch.arm, change);
+        exchange(step, chunk, contact, &system->next, coupled.arm, change);
     }
 }
 
@@ -125,16 +124,16 @@ void p2_couple_damping(const p2_substep *step, p2_chunk *chunk) {
         if (contact->weight == 0) {
             continue;
         }
-        coupling touch = coupling_of(step, contact);
-        p2_vec2 slip = p2_sub(p2_ghost_velocity_at(touch.ghost, touch.arm),
+        coupling coupled = coupling_of(step, contact);
+        p2_vec2 slip = p2_sub(p2_ghost_velocity_at(coupled.ghost, coupled.arm),
                               p2_velocity_in(&system->now, contact->particle));
         float speed = p2_max(p2_dot(slip, contact->normal), 0);
         float factor = p2_max(p2_min(system->def.damping_strength * contact->weight, 1),
-                              p2_min(speed / step->critical_speed, 0.5F));
+                              p2_min(speed / step->critical_speed, P2_MOST_SHARE));
         if (system->now.flags[contact->particle] & P2_PARTICLE_STATIC_PRESSURE) {
-            factor += 0.5F * (1 - factor);
+            factor += 0.5F * (1 - factor); /* LiquidFun's extra damping: half of what is left */
         }
-        exchange(step, chunk, contact, &system->now, touch.arm,
-                 p2_scale(touch.safe_share * factor * speed, contact->normal));
+        exchange(step, chunk, contact, &system->now, coupled.arm,
+                 p2_scale(coupled.split_share * factor * speed, contact->normal));
     }
 }

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "particles/foreign_pushes.h"
 #include "particles/liquidfun/liquidfun.h"
+#include "particles/speed_limit.h"
 
 /* The most pressure, in critical pressures. */
 static const float MAX_PRESSURE = 0.25F;
@@ -12,9 +13,7 @@ static const float POWDER_SKEW = 1e-4F;
 /* The most that surface tension pushes a pair, in critical speeds for each unit of weight. */
 static const float MAX_TENSION = 0.5F;
 /* How fast coincident particles are sent apart, in critical speeds. */
-static const float PARTING_SPEED = 0.02F;
-/* Speeds below this many critical speeds become zero before they can become denormal. */
-static const float LEAST_SPEED = 1e-12F;
+static const float SEPARATION_SPEED = 0.02F;
 
 /* ---- Pressure ---- */
 
@@ -37,10 +36,10 @@ static void relax_static_pressure(const p2_substep *step, p2_chunk *chunk) {
     const float per_weight = system->def.static_pressure_strength * step->critical_speed;
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
         p2_block block = p2_block_at(chunk, i);
-        p2_ints firm =
+        p2_ints flagged =
             p2_has_flag(p2_load_ints(system->now.flags + i), P2_PARTICLE_STATIC_PRESSURE);
         p2_floats sum = {0};
-        for (ptrdiff_t k = 0, count = p2_any(firm) ? block.count : 0; k < count; k++) {
+        for (ptrdiff_t k = 0, count = p2_any(flagged) ? block.count : 0; k < count; k++) {
             sum += (diameter - p2_distances(&block, k)) * p2_load(before + p2_partner(&block, k));
         }
         p2_floats weight = p2_load(system->derived.weight + i);
@@ -48,7 +47,7 @@ static void relax_static_pressure(const p2_substep *step, p2_chunk *chunk) {
                              (weight + system->def.static_pressure_relaxation);
         pressure =
             p2_lanes_clamp(pressure, p2_splat(0), p2_splat(MAX_PRESSURE * step->critical_speed));
-        p2_store(system->next.static_pressure + i, p2_keep(firm, pressure));
+        p2_store(system->next.static_pressure + i, p2_keep(flagged, pressure));
     }
 }
 
@@ -62,7 +61,7 @@ static void add_static_pressure(const p2_substep *step, p2_chunk *chunk) {
 
 /* ---- Acceleration: each function adds to the change of a block's velocities ---- */
 
-/* Pushes a pair apart by `push` times its weight; w n is (D - r) / (r D) times the way. */
+/* Pushes a pair apart by `push` times its weight; w n is (D - r) / (r D) times `apart`. */
 P2_INLINE p2_vectors add_weighted_push(p2_vectors change, p2_floats push, p2_floats distance,
                                        float diameter, p2_vectors apart) {
     return p2_vectors_add_scaled(change, push * ((diameter - distance) / (distance * diameter)),
@@ -104,7 +103,7 @@ P2_INLINE p2_vectors add_viscosity(const p2_system *system, const p2_block *bloc
         p2_floats crowding = p2_lanes_max(own_crowding, p2_load(weight + partner));
         p2_floats share = (p2_distances(block, k) - system->range) / (crowding * system->range);
         share = p2_keep(pair_has(now, block, partner, P2_PARTICLE_VISCOUS),
-                        p2_lanes_max(share, p2_splat(-0.5F)));
+                        p2_lanes_max(share, p2_splat(-P2_MOST_SHARE)));
         change = p2_vectors_add_scaled(change, share,
                                        p2_from_partner(velocity, now->vx, now->vy, partner));
     }
@@ -125,11 +124,12 @@ P2_INLINE p2_vectors add_tension(const p2_substep *step, const p2_block *block, 
         p2_vectors apart = p2_from_partner(own, now->x, now->y, partner);
         p2_floats distance = p2_distances(block, k);
         p2_floats inverse = 1 / distance;
-        p2_floats bend = p2_vectors_dot(
+        p2_floats normal_difference = p2_vectors_dot(
             p2_from_partner(surface, derived->surface_x, derived->surface_y, partner), apart);
-        p2_floats push = system->def.surface_tension_pressure_strength *
-                             (weight + p2_load(derived->weight + partner) - 2) +
-                         system->def.surface_tension_normal_strength * (bend * inverse);
+        p2_floats push =
+            system->def.surface_tension_pressure_strength *
+                (weight + p2_load(derived->weight + partner) - 2) +
+            system->def.surface_tension_normal_strength * (normal_difference * inverse);
         push = p2_lanes_min(push, p2_splat(MAX_TENSION)) *
                (scale * (system->range - distance) * inverse);
         p2_ints acts =
@@ -179,15 +179,16 @@ P2_INLINE p2_vectors add_group_forces(const p2_substep *step, const p2_block *bl
 }
 
 /* A direction that the two ranks alone decide, and that is reversed when they are swapped. */
-static p2_vec2 parting_direction(int32_t own, int32_t other) {
+static p2_vec2 separation_direction(int32_t own, int32_t other) {
     uint64_t hash = p2_hash_add(p2_hash_add(0, (uint64_t)(own < other ? own : other)),
                                 (uint64_t)(own < other ? other : own));
+    const float middle = UINT16_MAX / 2.0F;
     p2_vec2 direction = p2_normalize(
-        (p2_vec2){(float)(hash & 0xffff) - 32767.5F, (float)(hash >> 16 & 0xffff) - 32767.5F});
+        (p2_vec2){(float)(uint16_t)hash - middle, (float)(uint16_t)(hash >> 16) - middle});
     return own < other ? direction : p2_negate(direction);
 }
 
-static p2_vectors add_parting(const p2_substep *step, p2_block block, p2_vectors change) {
+static p2_vectors add_separation(const p2_substep *step, p2_block block, p2_vectors change) {
     const int32_t *rank = step->system->now.rank;
     const float least = step->system->range * P2_COINCIDENT_DISTANCE;
     for (ptrdiff_t k = 0; k < block.count; k++) {
@@ -195,9 +196,9 @@ static p2_vectors add_parting(const p2_substep *step, p2_block block, p2_vectors
              lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             p2_vec2 away =
-                parting_direction(rank[block.first + lane], rank[p2_partner(&block, k) + lane]);
-            change.x[lane] += PARTING_SPEED * step->critical_speed * away.x;
-            change.y[lane] += PARTING_SPEED * step->critical_speed * away.y;
+                separation_direction(rank[block.first + lane], rank[p2_partner(&block, k) + lane]);
+            change.x[lane] += SEPARATION_SPEED * step->critical_speed * away.x;
+            change.y[lane] += SEPARATION_SPEED * step->critical_speed * away.y;
         }
     }
     return change;
@@ -218,7 +219,7 @@ static p2_vectors flagged_forces(const p2_substep *step, p2_block block) {
         change = add_group_forces(step, &block, change);
     }
     if (block.flags & P2_PARTICLE_COINCIDENT) {
-        change = add_parting(step, block, change);
+        change = add_separation(step, block, change);
     }
     return change;
 }
@@ -313,7 +314,7 @@ static p2_ints mixed_colors(const p2_system *system, p2_block block) {
     const float *counts = system->derived.neighbor_count;
     const p2_ints own = p2_load_ints(now->color + block.first);
     const p2_ints flags = p2_load_ints(now->flags + block.first);
-    const float rate = p2_min(0.5F * system->def.color_mixing_strength, 0.5F);
+    const float rate = p2_min(0.5F * system->def.color_mixing_strength, P2_MOST_SHARE);
     p2_ints gains[4] = {{0}};
     for (ptrdiff_t k = 0; k < block.count; k++) {
         ptrdiff_t partner = p2_partner(&block, k);
@@ -382,19 +383,11 @@ static void advance(const p2_substep *step, p2_chunk *chunk) {
     const p2_columns now = step->system->now;
     const p2_columns next = step->system->next;
     const p2_floats limit = p2_splat(step->critical_speed);
-    const p2_floats least = limit * LEAST_SPEED;
     const p2_floats h = p2_splat(step->h);
     for (int32_t i = chunk->begin; i < chunk->end; i += P2_LANES) {
-        p2_vectors velocity = p2_load_vectors(now.vx, now.vy, i);
-        p2_floats squared = p2_vectors_dot(velocity, velocity);
-        p2_ints fast = squared > limit * limit;
-        if (p2_any(fast)) {
-            velocity = p2_vectors_scale(
-                p2_select(fast, limit / p2_lanes_sqrt(squared), p2_splat(1)), velocity);
-        }
+        p2_vectors velocity = p2_limit_speeds(p2_load_vectors(now.vx, now.vy, i), limit);
         p2_ints wall = p2_has_flag(p2_load_ints(now.flags + i), P2_PARTICLE_WALL);
-        velocity.x = p2_keep(~(wall | (p2_lanes_abs(velocity.x) < least)), velocity.x);
-        velocity.y = p2_keep(~(wall | (p2_lanes_abs(velocity.y) < least)), velocity.y);
+        velocity = (p2_vectors){p2_keep(~wall, velocity.x), p2_keep(~wall, velocity.y)};
         p2_vectors moved = p2_vectors_add_scaled(p2_load_vectors(now.x, now.y, i), h, velocity);
         p2_store_vectors(now.vx, now.vy, i, velocity);
         p2_store_vectors(next.x, next.y, i, moved);

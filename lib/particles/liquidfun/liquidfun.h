@@ -8,6 +8,9 @@
 #define P2_REST_SPACING 0.75F
 /* Distances are stored as no less than this many diameters; a pair so near has no direction. */
 #define P2_COINCIDENT_DISTANCE 1e-5F
+/* The most that damping, viscosity or mixing moves each of a pair toward the other in a particle
+ * step, as a share of their difference. At this share the two become equal. */
+#define P2_MOST_SHARE 0.5F
 
 enum {
     /* Only a particle with one of these flags can be part of a bond. */
@@ -51,20 +54,20 @@ typedef struct p2_bond_coloring {
 } p2_bond_coloring;
 
 enum {
-    P2_MAX_LINKS = 7
+    P2_MAX_REACTIVE_BONDS = 7
 };
 
-/* The ranks that a particle has bonded with since it was created. */
-typedef struct p2_links {
+/* The ranks that a particle has bonded with by reacting. */
+typedef struct p2_bonded_ranks {
     int32_t count;
-    int32_t ranks[P2_MAX_LINKS];
-} p2_links;
+    int32_t ranks[P2_MAX_REACTIVE_BONDS];
+} p2_bonded_ranks;
 
 typedef struct p2_liquidfun {
     bool depths_current; /* whether the `depth` column holds for the particles as they are */
     p2_bond_array bonds[P2_BOND_KINDS];
     p2_bond_coloring coloring;
-    P2_ARRAY(p2_links) links; /* by rank, while reactive particles look for partners */
+    P2_ARRAY(p2_bonded_ranks) bonded; /* by rank, while reactive particles look for partners */
 } p2_liquidfun;
 
 /* Pressures are stored as the change of velocity that they cause: p h / (rho D). */
@@ -97,7 +100,7 @@ typedef struct p2_weight_kernels {
     /* Turns squared distances into distances, and sums weights and surface directions. */
     p2_chunk_pass *weigh;
     /* The depths in all solid groups at once, on one thread. Every chunk must hold its lists. */
-    void (*measure)(p2_system *system);
+    void (*measure_depths)(p2_system *system);
 } p2_weight_kernels;
 
 typedef struct p2_force_kernels {
@@ -106,7 +109,7 @@ typedef struct p2_force_kernels {
     /* One sweep, into `next`. */
     p2_chunk_pass *relax_static_pressure;
     p2_chunk_pass *add_static_pressure;
-    /* All between viscosity and pressure: velocities and colours go from `now` to `next`. */
+    /* Every force but damping and bonds: velocities and colours go from `now` to `next`. */
     p2_chunk_pass *accelerate;
     /* Velocities come back from `next` to `now`. */
     p2_chunk_pass *damp;

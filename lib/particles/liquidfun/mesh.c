@@ -7,7 +7,10 @@ enum {
     UNITS_PER_DIAMETER = 1024,
     REACH = 2 * UNITS_PER_DIAMETER, /* also the size of a cell */
     /* A triangle this many times longer than high is a sliver. */
-    SLIVER_RATIO = 50
+    SLIVER_RATIO = 50,
+    /* A point's weight is below TIE_WEIGHTS / LIFT_SCALE squared units. */
+    TIE_WEIGHTS = 4096,
+    LIFT_SCALE = 256
 };
 
 /* Snapped coordinates run from 0 to twice this. */
@@ -93,11 +96,12 @@ static int64_t cross(p2_mesh_point a, p2_mesh_point b) {
 
 /* The corners of a lattice's square lie on one circle. A small weight for each picks a diagonal. */
 static int64_t tie_breaker(int32_t index) {
-    return (int64_t)(p2_hash_add(0, (uint64_t)index) & 0xfff);
+    return (int64_t)(p2_hash_add(0, (uint64_t)index) % TIE_WEIGHTS);
 }
 
+/* The point's height on the paraboloid whose lower hull gives the Delaunay triangles. */
 static int64_t lift(const p2_mesh *mesh, p2_mesh_point point) {
-    return 256 * square(point) + tie_breaker(point.index) - tie_breaker(mesh->focus);
+    return LIFT_SCALE * square(point) + tie_breaker(point.index) - tie_breaker(mesh->focus);
 }
 
 /* Positive if d is inside the circle through the focus, b and c, when those turn left. */

@@ -1,4 +1,5 @@
 /* LiquidFun's model: the order of the passes in a particle step, and the upkeep of its state. */
+#include "particles/chunks.h"
 #include "particles/field.h"
 #include "particles/liquidfun/liquidfun.h"
 #include "particles/pipeline.h"
@@ -14,18 +15,20 @@ static const char FORCES[] = "particle forces";
 static const char MOTION[] = "particle motion";
 static const char GROUPS[] = "particle groups";
 
-/* By default, so many that gravity moves a particle at rest by a hundredth of its radius in each.
- */
+/* `iterations: auto` keeps g h^2 below this many radii. */
+static const double FALL_PER_STEP = 0.01;
+
 static int32_t count_steps(p2_particles *particles, p2_system *system, p2_error *error) {
     (void)error;
     const p2_settings *settings = p2_world_settings(particles->world);
     p2_vec2 gravity = p2_equivalent_gravity(particles, system, settings->gravity);
-    double wanted = ceil(sqrt(p2_length(gravity) / (0.01 * system->def.radius)) * settings->dt);
+    double wanted =
+        ceil(sqrt(p2_length(gravity) / (FALL_PER_STEP * system->def.radius)) * settings->dt);
     wanted = wanted < MAX_AUTOMATIC_ITERATIONS ? wanted : MAX_AUTOMATIC_ITERATIONS;
     return system->def.iterations > 0 ? system->def.iterations : wanted > 1 ? (int32_t)wanted : 1;
 }
 
-/* ---- What a task does to its chunk between two waits for the others ---- */
+/* ---- The passes: each is what a chunk can do without waiting for the others ---- */
 
 static void weigh(const p2_substep *step, p2_chunk *chunk) {
     const p2_system *system = step->system;
@@ -61,26 +64,27 @@ static void advance(const p2_substep *step, p2_chunk *chunk) {
     P2_KERNELS(step, forces)->advance(step, chunk);
 }
 
-static void arrive(const p2_substep *step, p2_chunk *chunk) {
+static void collide(const p2_substep *step, p2_chunk *chunk) {
     p2_collide_chunk(step, chunk);
     P2_KERNELS(step, neighbors)->locate(step->system, &step->system->next, chunk);
     p2_mark_drained(step, chunk);
 }
 
-static void advance_and_arrive(const p2_substep *step, p2_chunk *chunk) {
+static void advance_and_collide(const p2_substep *step, p2_chunk *chunk) {
     advance(step, chunk);
-    arrive(step, chunk);
+    collide(step, chunk);
 }
 
 static void damp_and_move(const p2_substep *step, p2_chunk *chunk) {
     damp(step, chunk);
-    advance_and_arrive(step, chunk);
+    advance_and_collide(step, chunk);
 }
 
 /* ---- The phases ---- */
 
 /* What needs all neighbours to be known before any force can act. */
-static p2_chunk_fault survey(const p2_substep *step, p2_pipeline *passes, int32_t iteration) {
+static p2_chunk_fault prepare_forces(const p2_substep *step, p2_pipeline *passes,
+                                     int32_t iteration) {
     p2_system *system = step->system;
     bool measures = (system->flags & P2_PARTICLE_SOLID) && !system->liquidfun->depths_current;
     bool reacts = (system->flags & P2_PARTICLE_REACTIVE) && iteration == 0;
@@ -99,7 +103,7 @@ static p2_chunk_fault survey(const p2_substep *step, p2_pipeline *passes, int32_
         p2_mark_phase(step, FORCES, true);
     }
     if (measures) {
-        P2_KERNELS(step, weights)->measure(system);
+        P2_KERNELS(step, weights)->measure_depths(system);
         system->liquidfun->depths_current = true;
     }
     bool ok = (!reacts || p2_bond_reactive(step)) && p2_coloring_update(system);
@@ -111,15 +115,16 @@ static p2_chunk_fault survey(const p2_substep *step, p2_pipeline *passes, int32_
 static p2_chunk_fault move(const p2_substep *step, p2_pipeline *passes) {
     p2_system *system = step->system;
     bool constrained = system->flags & (P2_PARTICLE_UNYIELDING | P2_PARTICLE_BARRIER);
-    bool bonded = p2_has_elastic_bonds(system);
+    bool elastic = p2_has_elastic_bonds(system);
     p2_pipeline_add(passes, accelerate, P2_KEEPS_LISTS, FORCES);
-    p2_pipeline_add(passes, constrained || bonded ? damp : damp_and_move, P2_RETURNS_LISTS, MOTION);
+    p2_pipeline_add(passes, constrained || elastic ? damp : damp_and_move, P2_RETURNS_LISTS,
+                    MOTION);
     p2_chunk_fault fault = p2_pipeline_flush(passes);
     system->indices_known = system->flags & INDEX_USERS;
-    if (fault != P2_CHUNK_FINE || !(constrained || bonded)) {
+    if (fault != P2_CHUNK_FINE || !(constrained || elastic)) {
         return fault;
     }
-    if (bonded) {
+    if (elastic) {
         p2_coloring_solve(step);
         p2_mark_phase(step, "particle bonds", true);
     }
@@ -130,7 +135,7 @@ static p2_chunk_fault move(const p2_substep *step, p2_pipeline *passes) {
         p2_move_rigid_groups(step);
         p2_mark_phase(step, GROUPS, false);
     }
-    p2_run_pass(step, constrained ? arrive : advance_and_arrive);
+    p2_run_pass(step, constrained ? collide : advance_and_collide);
     p2_mark_phase(step, MOTION, true);
     return p2_system_fault(system);
 }
@@ -142,7 +147,7 @@ static p2_chunk_fault take_step(const p2_substep *step, int32_t iteration) {
     }
     p2_pipeline passes = {.step = step};
     p2_pipeline_add(&passes, weigh, P2_BORROWS_LISTS, "particle neighbours");
-    p2_chunk_fault fault = survey(step, &passes, iteration);
+    p2_chunk_fault fault = prepare_forces(step, &passes, iteration);
     fault = fault == P2_CHUNK_FINE ? move(step, &passes) : fault;
     if (system->flags & P2_PARTICLE_COLOR_MIXING) {
         int32_t *mixed = system->next.color;
@@ -171,13 +176,13 @@ static void close_system(p2_system *system) {
     p2_array_free(&state->coloring.nodes);
     p2_array_free(&state->coloring.blocks);
     p2_array_free(&state->coloring.color_ends);
-    p2_array_free(&state->links);
+    p2_array_free(&state->bonded);
     free(state);
 }
 
 static bool adopt(p2_particles *particles, p2_group *group, const p2_group_def *def,
                   p2_error *error) {
-    p2_system *system = &particles->systems.items[group->system];
+    p2_system *system = p2_system_of(particles, group);
     const int32_t count = (int32_t)particles->new_points.count;
     const p2_columns *now = &system->now;
     for (int32_t i = system->count - count; i < system->count; i++) {

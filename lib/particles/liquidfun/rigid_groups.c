@@ -8,8 +8,8 @@
 #include "particles/surroundings.h"
 
 enum {
-    /* Over all contacts. As many again follow over those with static bodies alone, which a crushed
-     * group must not pass. */
+    /* Gauss-Seidel sweeps over all contacts. As many again follow over those with static bodies
+     * alone, which a crushed group must not pass. */
     CONTACT_SWEEPS = 8
 };
 
@@ -17,35 +17,35 @@ enum {
 static const float BLOCKING_GAP = 0.4F;
 
 /* A rigid or wall particle, as a point of its whole group. */
-typedef struct anchor {
+typedef struct group_point {
     p2_group_motion *motion; /* NULL for a wall */
     p2_vec2 point, arm, velocity;
-} anchor;
+} group_point;
 
-static anchor anchor_at(const p2_substep *step, int32_t index) {
+static group_point group_point_at(const p2_substep *step, int32_t index) {
     p2_group *group = p2_group_at(step, index);
-    anchor held = {.point = p2_position_at(step->system, index)};
+    group_point member = {.point = p2_position_at(step->system, index)};
     if (p2_is_free_and_rigid(group->flags)) {
-        held.motion = &group->motion;
-        held.arm = p2_motion_arm_to(held.motion, held.point);
-        held.velocity = p2_motion_velocity_at(held.motion, held.arm);
+        member.motion = &group->motion;
+        member.arm = p2_motion_arm_to(member.motion, member.point);
+        member.velocity = p2_motion_velocity_at(member.motion, member.arm);
     }
-    return held;
+    return member;
 }
 
 /* The change of its velocity along a unit direction, for a unit impulse there. */
-static double anchor_inverse_mass(const p2_substep *step, anchor held, p2_vec2 direction) {
-    if (!held.motion) {
+static double inverse_mass_at(const p2_substep *step, group_point member, p2_vec2 direction) {
+    if (!member.motion) {
         return 0;
     }
-    double lever = p2_cross(held.arm, direction);
-    double turning = held.motion->spread > 0 ? lever * lever / held.motion->spread : 0;
-    return (1 / held.motion->count + turning) / step->system->mass;
+    double lever = p2_cross(member.arm, direction);
+    double turning = member.motion->inertia > 0 ? lever * lever / member.motion->inertia : 0;
+    return (1 / member.motion->count + turning) / step->system->mass;
 }
 
-static void push_anchor(const p2_substep *step, anchor held, p2_vec2 impulse) {
-    if (held.motion) {
-        p2_motion_push(held.motion, step->system->mass, p2_wrench_at(held.arm, impulse));
+static void push_at(const p2_substep *step, group_point member, p2_vec2 impulse) {
+    if (member.motion) {
+        p2_motion_push(member.motion, step->system->mass, p2_wrench_at(member.arm, impulse));
     }
 }
 
@@ -55,8 +55,8 @@ static float damping_share(const p2_substep *step, float weight, float contact_c
     return p2_min(step->system->def.damping_strength * weight, 1) / p2_max(0.5F * contact_count, 1);
 }
 
-static float contacts_of(anchor held) {
-    return held.motion ? (float)held.motion->contact_count : 0;
+static float contacts_of(group_point member) {
+    return member.motion ? (float)member.motion->contact_count : 0;
 }
 
 static void count_contacts(const p2_substep *step, const p2_chunk *chunk) {
@@ -71,27 +71,27 @@ static void count_contacts(const p2_substep *step, const p2_chunk *chunk) {
 }
 
 static void damp_pair(const p2_substep *step, p2_hard_pair pair) {
-    anchor a = anchor_at(step, pair.a);
-    anchor b = anchor_at(step, pair.b);
-    p2_vec2 way = p2_sub(b.point, a.point);
-    p2_vec2 normal = p2_normalize(way);
+    group_point a = group_point_at(step, pair.a);
+    group_point b = group_point_at(step, pair.b);
+    p2_vec2 offset = p2_sub(b.point, a.point);
+    p2_vec2 normal = p2_normalize(offset);
     float closing = p2_dot(normal, p2_sub(a.velocity, b.velocity));
     if (closing > 0) {
-        float share = damping_share(step, 1 - p2_length(way) / step->system->range,
+        float share = damping_share(step, 1 - p2_length(offset) / step->system->range,
                                     p2_max(contacts_of(a), contacts_of(b)));
         float impulse =
             (float)(share * closing /
-                    (anchor_inverse_mass(step, a, normal) + anchor_inverse_mass(step, b, normal)));
-        push_anchor(step, a, p2_scale(-impulse, normal));
-        push_anchor(step, b, p2_scale(impulse, normal));
+                    (inverse_mass_at(step, a, normal) + inverse_mass_at(step, b, normal)));
+        push_at(step, a, p2_scale(-impulse, normal));
+        push_at(step, b, p2_scale(impulse, normal));
     }
 }
 
-/* Asked of a part that has no weight, such as the next tile of a floor. */
-static bool is_in_the_way(const p2_substep *step, const p2_obstacle *obstacle, anchor held) {
-    const p2_ghost *ghost = &step->system->surroundings.ghosts.items[obstacle->ghost];
-    p2_vec2 start = p2_to_local(ghost->from, held.point);
-    p2_vec2 end = p2_to_local(ghost->to, p2_add_scaled(held.point, step->h, held.velocity));
+/* Whether the particle would run into a part that has no weight, such as a floor's next tile. */
+static bool is_in_the_way(const p2_substep *step, const p2_obstacle *obstacle, group_point member) {
+    const p2_ghost *ghost = p2_ghost_at(step->system, obstacle->ghost);
+    p2_vec2 start = p2_to_local(ghost->from, member.point);
+    p2_vec2 end = p2_to_local(ghost->to, p2_add_scaled(member.point, step->h, member.velocity));
     p2_ray_hit hit;
     return p2_convex_point_gap(obstacle->convex, end).distance <
                BLOCKING_GAP * p2_obstacle_skin(step, obstacle) ||
@@ -105,29 +105,29 @@ static bool solve_contact(const p2_substep *step, p2_chunk *chunk, p2_body_conta
     const p2_surroundings *around = &step->system->surroundings;
     const p2_obstacle *obstacle = &around->obstacles.items[contact->obstacle];
     p2_ghost *ghost = &around->ghosts.items[obstacle->ghost];
-    anchor held = anchor_at(step, contact->particle);
-    p2_vec2 arm = p2_sub(held.point, ghost->center);
+    group_point member = group_point_at(step, contact->particle);
+    p2_vec2 arm = p2_sub(member.point, ghost->center);
     p2_vec2 normal = contact->normal;
     double inverse_mass =
-        p2_ghost_inverse_mass(ghost, arm, normal) + anchor_inverse_mass(step, held, normal);
+        p2_ghost_inverse_mass(ghost, arm, normal) + inverse_mass_at(step, member, normal);
     if (inverse_mass == 0 ||
         (sweep >= CONTACT_SWEEPS && (ghost->moves || p2_ghost_is_dynamic(ghost))) ||
-        (contact->weight == 0 && contact->impulse == 0 && !is_in_the_way(step, obstacle, held))) {
+        (contact->weight == 0 && contact->impulse == 0 && !is_in_the_way(step, obstacle, member))) {
         return false;
     }
     float skin = p2_obstacle_skin(step, obstacle);
     /* The outer half of the skin is a dead band, which only an overlap pushes back to. */
     float room =
         p2_max(contact->distance - skin, p2_clamp(contact->distance - 0.5F * skin, -skin, 0));
-    float closing = p2_dot(normal, p2_sub(p2_ghost_velocity_at(ghost, arm), held.velocity));
-    float contacts = held.motion ? contacts_of(held) : ghost->contact_count;
+    float closing = p2_dot(normal, p2_sub(p2_ghost_velocity_at(ghost, arm), member.velocity));
+    float contacts = member.motion ? contacts_of(member) : ghost->contact_count;
     float damped =
         sweep == 0 ? damping_share(step, contact->weight, contacts) * p2_max(closing, 0) : 0;
     float stopping =
         p2_max((float)((closing - damped - room / step->h) / inverse_mass), -contact->impulse);
     float impulse = stopping + (float)(damped / inverse_mass);
     contact->impulse += stopping;
-    push_anchor(step, held, p2_scale(impulse, normal));
+    push_at(step, member, p2_scale(impulse, normal));
     if (p2_ghost_is_dynamic(ghost)) {
         p2_ghost_push(ghost, p2_wrench_at(arm, p2_scale(-impulse, normal)));
     }

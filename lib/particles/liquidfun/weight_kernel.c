@@ -33,12 +33,12 @@ P2_INLINE uint32_t weigh(const p2_system *system, p2_chunk *chunk, const p2_bloc
         p2_store(derived->neighbor_count + block->first, count);
     }
     p2_store(derived->damping_limit + block->first,
-             p2_lanes_min(DAMPING_BUDGET / count, p2_splat(0.5F)));
+             p2_lanes_min(DAMPING_BUDGET / count, p2_splat(P2_MOST_SHARE)));
     return p2_any(nearest <= least) ? P2_PARTICLE_COINCIDENT : 0;
 }
 
 /* The sum of w (1 - w) times the unit vector from each tensile neighbour. Since 1 - w is the
- * distance in diameters, that is w times the way from the neighbour, in diameters. */
+ * distance in diameters, that is w times the offset from the neighbour, in diameters. */
 P2_INLINE p2_vectors surface_direction(const p2_system *system, const p2_block *block) {
     const p2_columns now = system->now;
     const p2_vectors own = p2_load_vectors(now.x, now.y, block->first);

@@ -9,10 +9,10 @@ enum {
     MOST_STEPS = 20000
 };
 
-/* The speed of sound over that of the flow. Compression is about 1 / MACH_INVERSE^2. */
-static const float MACH_INVERSE = 10;
+/* The speed of sound over that of the flow. Compression is about the Mach number squared. */
+static const float INVERSE_MACH = 10;
 /* The speed of sound may fall by a factor of e in the time it needs to cross so many spacings. */
-static const double FORGETTING = 3000;
+static const double SOUND_DECAY_SPACINGS = 3000;
 /* The longest stable steps: in smoothing lengths over c, in spacings over the speed of an elastic
  * solid's pressure waves, and in squared smoothing lengths over the kinematic viscosity. */
 static const float ACOUSTIC_STEP = 0.8F;
@@ -22,8 +22,16 @@ static const float VISCOUS_STEP = 0.17F;
 static const float BULK_VISCOSITY = 0.2F;
 /* The stress that surface tension stands for, in tensions over the spacing. */
 static const float CAPILLARY_STRESS = 0.2F;
-/* A particle with a lesser kernel sum is spray, which must not set the pace. */
+/* A particle with a lesser kernel sum is spray, which must not set the speed of sound. */
 static const float SPRAY = 0.5F;
+/* In Young's moduli. Contact with an elastic solid need only be about as stiff as the solid. */
+static const double CONTACT_MODULUS = 2;
+/* Above this, a message blames the Poisson ratio for a short step. */
+static const float NEARLY_INCOMPRESSIBLE = 0.49F;
+/* The squared speed that matter at rest without gravity is taken to have, in (spacings / s)^2. */
+static const double LEAST_SQUARED_SPEED = 0.01;
+/* The pressure settles as sound crosses a square of all the particles and this many more. */
+static const double SETTLING_EXTRA_COUNT = 100;
 
 static double larger(double a, double b) {
     return a > b ? a : b;
@@ -39,13 +47,12 @@ static double elastic_wave_speed(const p2_substance *substance) {
                       substance->density);
 }
 
-/* The least bulk modulus beside which the material's own stresses are small. Contact with an
- * elastic solid need only be about as stiff as the solid. */
+/* The least bulk modulus beside which the material's own stresses are small. */
 static double least_modulus(const p2_substance *substance, double spacing) {
     double stress = substance->yield_stress + substance->cohesion +
                     CAPILLARY_STRESS * substance->surface_tension / spacing;
-    return MACH_INVERSE * MACH_INVERSE * stress +
-           (substance->type == P2_ELASTIC_SOLID ? 2.0 * substance->youngs_modulus : 0);
+    return INVERSE_MACH * INVERSE_MACH * stress +
+           (substance->type == P2_ELASTIC_SOLID ? CONTACT_MODULUS * substance->youngs_modulus : 0);
 }
 
 /* Steps a second. */
@@ -66,7 +73,7 @@ static double combined_rate(double acoustic, double viscous) {
     return 0.5 * (viscous + sqrt(viscous * viscous + 4 * acoustic * acoustic));
 }
 
-static bool fail_pace(p2_error *error, double steps, const char *key, double value) {
+static bool fail_steps(p2_error *error, double steps, const char *key, double value) {
     if (steps <= MOST_STEPS) {
         return p2_fail(error,
                        "a %s of %g needs %.0f particle steps in each frame, so the run will be "
@@ -79,7 +86,7 @@ static bool fail_pace(p2_error *error, double steps, const char *key, double val
                    key, value, steps, MOST_STEPS);
 }
 
-static bool keeps_pace(const p2_particles *particles, const p2_system *system,
+static bool fits_steps(const p2_particles *particles, const p2_system *system,
                        const p2_substance *substance, double most_steps, p2_error *error) {
     double dt = p2_world_settings(particles->world)->dt;
     double sound = system->def.sound_speed;
@@ -92,33 +99,33 @@ static bool keeps_pace(const p2_particles *particles, const p2_system *system,
         return true;
     }
     if (viscous > acoustic) {
-        return fail_pace(error, steps, "viscosity", substance->viscosity);
+        return fail_steps(error, steps, "viscosity", substance->viscosity);
     }
     if (acoustic > acoustic_rate(substance, system->spacing, 0) && sound > 0) {
-        return fail_pace(error, steps, "sound_speed", sound);
+        return fail_steps(error, steps, "sound_speed", sound);
     }
     switch (substance->type) {
     case P2_GRANULAR:
-        return fail_pace(error, steps, "cohesion", substance->cohesion);
+        return fail_steps(error, steps, "cohesion", substance->cohesion);
     case P2_PASTE:
-        return fail_pace(error, steps, "yield_stress", substance->yield_stress);
+        return fail_steps(error, steps, "yield_stress", substance->yield_stress);
     case P2_ELASTIC_SOLID:
-        return substance->poisson_ratio > 0.49F
-                   ? fail_pace(error, steps, "poisson_ratio", substance->poisson_ratio)
-                   : fail_pace(error, steps, "youngs_modulus", substance->youngs_modulus);
+        return substance->poisson_ratio > NEARLY_INCOMPRESSIBLE
+                   ? fail_steps(error, steps, "poisson_ratio", substance->poisson_ratio)
+                   : fail_steps(error, steps, "youngs_modulus", substance->youngs_modulus);
     default:
-        return fail_pace(error, steps, "surface_tension", substance->surface_tension);
+        return fail_steps(error, steps, "surface_tension", substance->surface_tension);
     }
 }
 
-bool p2_check_pace(const p2_particles *particles, const p2_system *system,
-                   const p2_substance *substance, p2_error *error) {
-    return keeps_pace(particles, system, substance, MOST_STEPS, error);
+bool p2_check_step_count(const p2_particles *particles, const p2_system *system,
+                         const p2_substance *substance, p2_error *error) {
+    return fits_steps(particles, system, substance, MOST_STEPS, error);
 }
 
 bool p2_material_is_quick(const p2_particles *particles, int32_t system,
                           const p2_substance *material, p2_error *advice) {
-    return keeps_pace(particles, &particles->systems.items[system], material, MANY_STEPS, advice);
+    return fits_steps(particles, &particles->systems.items[system], material, MANY_STEPS, advice);
 }
 
 /* ---- What the flow needs ---- */
@@ -126,11 +133,11 @@ bool p2_material_is_quick(const p2_particles *particles, int32_t system,
 typedef struct flow {
     double x, y, vx, vy; /* means */
     double pressure;
-    double squared_speed; /* of the flow in its own frame, with what gravity can add */
+    double squared_speed; /* in its own frame, or what gravity can give it */
 } flow;
 
 static double weight_of(const p2_system *system, int32_t index) {
-    return p2_max(system->now.fullness[index] - SPRAY, 0);
+    return p2_max(system->now.kernel_sum[index] - SPRAY, 0);
 }
 
 static flow find_means(const p2_system *system, double *total) {
@@ -150,8 +157,8 @@ static flow find_means(const p2_system *system, double *total) {
                   sum.vy / *total, sum.pressure / *total, 0};
 }
 
-/* Fourth moments notice a small fast part, yet not a few strays. A layer of depth H has the
- * moment H^4 / 80. */
+/* The greater of g times the depth and the squared speed. Both come from fourth moments, which
+ * notice a small fast part, yet not a few strays. A layer of depth H has the moment H^4 / 80. */
 static flow measure_flow(const p2_system *system, p2_vec2 gravity) {
     const p2_columns *now = &system->now;
     double total = 0;
@@ -212,45 +219,40 @@ static double squared_flow_speed(const p2_particles *particles, const p2_system 
             most = larger(most, stream_speed(emitter, mean, system->count > 0, gravity));
         }
     }
-    /* The last term is a floor for matter at rest without gravity: a spacing in ten seconds. */
-    return larger(most, p2_length(gravity) * system->range + 0.01 * system->mass);
+    return larger(most, p2_length(gravity) * system->range + LEAST_SQUARED_SPEED * system->mass);
 }
 
 /* ---- Both together ---- */
-
-static bool is_member(const p2_particles *particles, const p2_group *group,
-                      const p2_system *system) {
-    return group->flags != P2_PARTICLE_VACANT && &particles->systems.items[group->system] == system;
-}
 
 static void choose_sound_speed(const p2_particles *particles, p2_system *system, const flow *mean,
                                p2_vec2 gravity) {
     p2_continuum *model = system->continuum;
     double densest = DBL_MIN;
     double lightest = INFINITY;
-    double modulus = MACH_INVERSE * MACH_INVERSE * mean->pressure;
+    double modulus = INVERSE_MACH * INVERSE_MACH * mean->pressure;
     for (size_t i = 0; i < particles->groups.count; i++) {
         const p2_group *group = &particles->groups.items[i];
-        if (is_member(particles, group, system)) {
+        if (p2_group_is_in(particles, group, system)) {
             densest = larger(densest, group->substance.density);
-            lightest = -larger(-lightest, -group->substance.density);
+            lightest = group->substance.density < lightest ? group->substance.density : lightest;
             modulus = larger(modulus, least_modulus(&group->substance, system->spacing));
         }
     }
-    double speed = larger(MACH_INVERSE * sqrt(squared_flow_speed(particles, system, mean, gravity)),
+    double speed = larger(INVERSE_MACH * sqrt(squared_flow_speed(particles, system, mean, gravity)),
                           sqrt(modulus / densest));
     double dt = p2_world_settings(particles->world)->dt;
     double before = model->sound_speed;
-    speed = larger(speed, before / (1 + before * dt / (FORGETTING * system->spacing)));
+    speed = larger(speed, before / (1 + before * dt / (SOUND_DECAY_SPACINGS * system->spacing)));
     speed = system->def.sound_speed > 0 ? system->def.sound_speed : speed;
     model->sound_speed = (float)speed;
     model->bulk_modulus = (float)(densest * speed * speed);
     model->bulk_viscosity =
         (float)(BULK_VISCOSITY * P2_SMOOTHING * system->spacing * lightest * speed);
-    model->settling_rate = (float)(speed / (system->spacing * sqrt(system->count + 100.0)));
+    model->settling_rate =
+        (float)(speed / (system->spacing * sqrt(system->count + SETTLING_EXTRA_COUNT)));
 }
 
-int32_t p2_choose_pace(p2_particles *particles, p2_system *system, p2_error *error) {
+int32_t p2_choose_step_count(p2_particles *particles, p2_system *system, p2_error *error) {
     const p2_settings *settings = p2_world_settings(particles->world);
     p2_vec2 gravity = p2_equivalent_gravity(particles, system,
                                             p2_scale(system->def.gravity_scale, settings->gravity));
@@ -266,7 +268,7 @@ int32_t p2_choose_pace(p2_particles *particles, p2_system *system, p2_error *err
     double rate = 2 * drift / system->range;
     for (size_t i = 0; i < particles->groups.count; i++) {
         const p2_substance *substance = &particles->groups.items[i].substance;
-        if (is_member(particles, &particles->groups.items[i], system)) {
+        if (p2_group_is_in(particles, &particles->groups.items[i], system)) {
             rate = larger(rate, combined_rate(acoustic_rate(substance, system->spacing,
                                                             system->continuum->bulk_modulus),
                                               viscous_rate(substance, system->spacing)));
