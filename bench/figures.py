@@ -356,7 +356,7 @@ class Sections:
             seconds = quotient(*jobs, "wall_seconds")
             yield Figure(title, name, jobs, seconds, at_least(2), mean_target=at_least(3))
         jobs = self._sweeps_of_both("rough_walkers", "none")
-        title = "the same for walkers that all move differently"
+        title = "The same for walkers that all move differently"
         yield Figure(title, "rough_walkers", jobs, quotient(*jobs, "wall_seconds"), None)
 
     def _sweeps_of_both(self, scene: str, output: str) -> tuple[Job, Job]:

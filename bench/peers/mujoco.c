@@ -36,8 +36,8 @@ static double now(void) {
 
 static path swing(mjModel *model, mjData *data, int steps) {
     path tip = {0};
-    model->opt.timestep =
-        1.0 / model->nq / steps; /* two rods are chaotic, and swing for less long */
+    /* Two rods are chaotic, so they swing for half as long. */
+    model->opt.timestep = 1.0 / model->nq / steps;
     mj_resetData(model, data);
     double start = now();
     for (int sample = 0; sample < SAMPLES; sample++) {

@@ -17,6 +17,7 @@ enum {
     FIRST_LAYER
 };
 
+/* One of those arrays. */
 typedef struct stack {
     p2_array_file *file;
     size_t entry_size;
@@ -40,25 +41,25 @@ typedef struct array_job {
     p2_array_files files;
     stack *stacks;
     size_t stack_count;
-    int64_t *starts;       /* each log's first entry, and the end of the last */
-    size_t share_count;    /* the tasks that one log is divided into */
+    int64_t *starts; /* each log's first entry, and the end of the last */
+    size_t tasks_per_log;
     workspace *workspaces; /* one for each thread */
     _Atomic int64_t drawn_count;
     p2_arena arena;
 } array_job;
 
-/* A task: some consecutive entries of one log. */
-typedef struct share {
+/* Some consecutive entries of one log. */
+typedef struct task {
     array_job *job;
     workspace *workspace;
     int64_t first, end;
     p2_render_options options;
     p2_error *error;
-} share;
+} task;
 
 /* ---- Drawing ---- */
 
-static bool write_block(const share *self, size_t index) {
+static bool write_block(const task *self, size_t index) {
     block *held = &self->workspace->blocks[index];
     size_t size = held->bytes.count;
     held->bytes.count = 0;
@@ -69,7 +70,7 @@ static bool write_block(const share *self, size_t index) {
 }
 
 /* Room for the stack's next entry, or NULL. */
-static uint8_t *next_entry(const share *self, size_t index) {
+static uint8_t *next_entry(const task *self, size_t index) {
     p2_byte_array *bytes = &self->workspace->blocks[index].bytes;
     if (bytes->count >= BLOCK_SIZE && !write_block(self, index)) {
         return NULL;
@@ -79,7 +80,7 @@ static uint8_t *next_entry(const share *self, size_t index) {
 }
 
 /* Of 8 bytes each, as many as an entry holds. */
-static bool add_numbers(const share *self, size_t index, const void *numbers) {
+static bool add_numbers(const task *self, size_t index, const void *numbers) {
     uint8_t *entry = next_entry(self, index);
     size_t size = self->job->stacks[index].entry_size;
     if (entry) {
@@ -88,7 +89,7 @@ static bool add_numbers(const share *self, size_t index, const void *numbers) {
     return entry != NULL;
 }
 
-static bool add_padding(const share *self) {
+static bool add_padding(const task *self) {
     const double unknown[] = {NAN, NAN, NAN, NAN};
     bool good = add_numbers(self, FRAMES, &(int64_t){-1}) && add_numbers(self, TIMES, unknown) &&
                 add_numbers(self, REGIONS, unknown);
@@ -99,7 +100,7 @@ static bool add_padding(const share *self) {
     return good;
 }
 
-static bool add_captions(const share *self, const p2_log_state *state, const p2_camera *camera) {
+static bool add_captions(const task *self, const p2_log_state *state, const p2_camera *camera) {
     double across = 0.5 * camera->width / camera->scale;
     double up = 0.5 * camera->height / camera->scale;
     const double region[] = {camera->center.x - across, camera->center.y - up,
@@ -109,7 +110,7 @@ static bool add_captions(const share *self, const p2_log_state *state, const p2_
 }
 
 /* All but the flow, which waits for the next state. */
-static bool add_layers(const share *self, const p2_log_state *state) {
+static bool add_layers(const task *self, const p2_log_state *state) {
     const p2_survey *survey = self->job->survey;
     const p2_raster *raster = &self->workspace->raster;
     for (size_t i = 0; i < self->options.layer_count; i++) {
@@ -129,7 +130,7 @@ static bool add_layers(const share *self, const p2_log_state *state) {
     return true;
 }
 
-static void finish_flow(const share *self, const p2_next_picture *next) {
+static void finish_flow(const task *self, const p2_next_picture *next) {
     for (size_t i = FIRST_LAYER; i < self->job->stack_count; i++) {
         const p2_byte_array *bytes = &self->workspace->blocks[i].bytes;
         if (self->options.layers[i - FIRST_LAYER].kind == P2_LAYER_FLOW) {
@@ -148,7 +149,7 @@ static p2_vec2 expected_center(const p2_camera *camera, const p2_log_state *stat
 }
 
 /* The pictures before the task's own are passed over, as where the camera is depends on them. */
-static bool draw_pictures(const share *self, p2_shots *shots, p2_bounds region, int64_t end) {
+static bool draw_pictures(const task *self, p2_shots *shots, p2_bounds region, int64_t end) {
     const char *follow = self->options.view.follow;
     p2_camera camera = p2_camera_for(region, &self->options);
     const p2_log_state *state = NULL;
@@ -177,7 +178,7 @@ static bool draw_pictures(const share *self, p2_shots *shots, p2_bounds region, 
     return good;
 }
 
-static bool draw_log(share *self, size_t log, int64_t end) {
+static bool draw_log(task *self, size_t log, int64_t end) {
     const p2_log_list *logs = self->job->logs;
     p2_log_reader *reader = logs->open(logs->context, log, &self->options, self->error);
     p2_shots shots = {0};
@@ -188,17 +189,17 @@ static bool draw_log(share *self, size_t log, int64_t end) {
     return good;
 }
 
-static bool draw_share(void *context, size_t index, int worker, p2_error *error) {
+static bool run_task(void *context, size_t index, int worker, p2_error *error) {
     array_job *job = context;
-    size_t log = index / job->share_count;
-    int64_t part = (int64_t)(index % job->share_count);
+    size_t log = index / job->tasks_per_log;
+    int64_t part = (int64_t)(index % job->tasks_per_log);
     int64_t entries = job->starts[log + 1] - job->starts[log];
-    share self = {job,
-                  &job->workspaces[worker],
-                  entries * part / (int64_t)job->share_count,
-                  entries * (part + 1) / (int64_t)job->share_count,
-                  job->options,
-                  error};
+    task self = {job,
+                 &job->workspaces[worker],
+                 entries * part / (int64_t)job->tasks_per_log,
+                 entries * (part + 1) / (int64_t)job->tasks_per_log,
+                 job->options,
+                 error};
     for (size_t i = 0; i < job->stack_count; i++) {
         self.workspace->blocks[i].offset =
             (uint64_t)(job->starts[log] + self.first) * job->stacks[i].entry_size;
@@ -315,11 +316,11 @@ bool p2_render_arrays(const p2_log_list *logs, const p2_survey *survey,
     size_t threads = (size_t)p2_pool_size(pool);
     array_job self = {logs, survey, *options,
                       .files = {options->path, .is_folder = options->medium == P2_MEDIUM_NPY},
-                      .share_count = (threads + logs->count - 1) / logs->count};
+                      .tasks_per_log = (threads + logs->count - 1) / logs->count};
     settle_size(&self);
     self.options.flat_style.is_for_masks = !has_colors(options);
     bool good = (allocate(&self, threads) || p2_fail_memory(error)) && open_files(&self, error) &&
-                p2_run_tasks(pool, logs->count * self.share_count, draw_share, &self, error) &&
+                p2_run_tasks(pool, logs->count * self.tasks_per_log, run_task, &self, error) &&
                 p2_array_files_commit(&self.files, error);
     *summary = (p2_render_summary){atomic_load(&self.drawn_count), 1, self.options.width,
                                    self.options.height};

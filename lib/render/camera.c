@@ -2,6 +2,9 @@
 
 #include "render/look.h"
 
+/* Of a picture whose height is chosen: the least height over width. */
+static const float LEAST_ASPECT = 0.3F;
+
 p2_camera p2_camera_for(p2_bounds region, const p2_render_options *options) {
     p2_vec2 size = p2_sub(region.high, region.low);
     p2_camera camera = {.width = options->width ? options->width : P2_USUAL_PICTURE_WIDTH,
@@ -11,7 +14,7 @@ p2_camera p2_camera_for(p2_bounds region, const p2_render_options *options) {
     if (camera.height == 0) {
         /* Even, as video needs. */
         camera.height =
-            2 * (int)ceilf((float)camera.width * p2_clamp(size.y / size.x, 0.3F, 1) / 2);
+            2 * (int)ceilf((float)camera.width * p2_clamp(size.y / size.x, LEAST_ASPECT, 1) / 2);
     }
     camera.scale = fmin((double)camera.width / size.x, (double)camera.height / size.y);
     return camera;

@@ -6,6 +6,10 @@
 #include <cairo-svg.h>
 #include <string.h>
 
+enum {
+    REPLACEMENT_CHARACTER = 0xFFFD
+};
+
 /* From the middle of a line of text down to its baseline, in font sizes. */
 static const double BASELINE_DROP = 0.35;
 
@@ -55,14 +59,18 @@ static void add_svg_text(p2_text *svg, p2_vec2 point, const char *text, p2_text_
     p2_text_add(svg, "</text>\n");
 }
 
+/* As Unicode defines them. */
+static bool is_noncharacter(uint32_t code) {
+    return (code & 0xFFFE) == 0xFFFE || (code >= 0xFDD0 && code <= 0xFDEF);
+}
+
 /* cairo refuses all further drawing after one string that it takes for bad UTF-8. */
 static void add_drawable(p2_text *drawable, const char *text) {
     while (*text) {
         uint32_t code = 0;
         size_t length = p2_utf8_decode(text, &code);
-        bool is_character = code >= ' ' && (code & 0xFFFE) != 0xFFFE && (code >> 4) != 0xFDD &&
-                            (code >> 4) != 0xFDE;
-        p2_text_add_utf8(drawable, length > 0 && is_character ? code : 0xFFFD);
+        bool is_drawable = length > 0 && code >= ' ' && !is_noncharacter(code);
+        p2_text_add_utf8(drawable, is_drawable ? code : REPLACEMENT_CHARACTER);
         text += length > 0 ? length : 1;
     }
 }

@@ -12,14 +12,14 @@ typedef struct p2_force_scales {
     float contact, joint;
 } p2_force_scales;
 
-/* Unless the options give one: a single picture's largest, or else what nine in ten of the frames
- * stay below, so that one impact does not shrink the rest. It moves the reader. */
+/* Unless the options give a scale, it is a single picture's largest force, or else the ninth decile
+ * of the frames' largest, so that one impact does not shrink the rest. It seeks in the reader. */
 bool p2_choose_force_scales(p2_log_reader *reader, const p2_render_options *options,
                             p2_force_scales *scales, p2_error *error);
 
 /* On body b, unless only a is dynamic. */
 p2_vec2 p2_shown_force(const p2_log_state *state, const p2_log_force *contact);
-/* Where a force chain leaves the contact for: the body's centre of mass, if it is dynamic. */
+/* The end of a force chain's line from the contact: the body's centre of mass, if it is dynamic. */
 p2_vec2 p2_chain_end(const p2_log_state *state, const p2_log_force *contact, int64_t body);
 
 typedef struct p2_load_look {

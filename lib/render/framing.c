@@ -4,7 +4,7 @@
 #include "render/look.h"
 
 enum {
-    MOST_SURVEYED_FRAMES = 600
+    MOST_SAMPLED_FRAMES = 600
 };
 
 /* Each is a share of the larger side of what is being widened. */
@@ -12,9 +12,10 @@ static const float MARGIN = 0.04F;
 static const float OVERHANG = 0.15F; /* what is shown of a static shape too large to show whole */
 static const float ESCAPE = 2;       /* this far past `initial`, a thing has left the scene */
 
-static const float FOLLOWED_REACHES = 5; /* from a followed body to the picture's top */
+static const float FOLLOWED_REACHES = 5;   /* from a followed body to the picture's top */
+static const float FOLLOWED_ASPECT = 1.6F; /* that picture's width over its height */
 
-typedef struct survey {
+typedef struct framing {
     bool y_down;
     const char *follow;
     p2_bounds fixed;   /* static shapes, and joints' points in the world */
@@ -26,7 +27,7 @@ typedef struct survey {
     bool found_followed;
     p2_vec2 followed_start;
     float followed_reach;
-} survey;
+} framing;
 
 static bool is_empty(p2_bounds box) {
     return !(box.low.x <= box.high.x);
@@ -40,17 +41,17 @@ static p2_bounds around(p2_vec2 point, float radius) {
     return p2_bounds_widen((p2_bounds){point, point}, radius);
 }
 
-static void add_initial(survey *self, p2_bounds box) {
+static void add_initial(framing *self, p2_bounds box) {
     self->initial = p2_bounds_union(self->initial, box);
     self->limit = p2_bounds_widen(self->initial, ESCAPE * larger_side(self->initial));
 }
 
-static void add_fixed(survey *self, p2_bounds box) {
+static void add_fixed(framing *self, p2_bounds box) {
     self->fixed = p2_bounds_union(self->fixed, box);
     add_initial(self, box);
 }
 
-static void add_moving(survey *self, p2_bounds box, bool is_new) {
+static void add_moving(framing *self, p2_bounds box, bool is_new) {
     if (is_new) {
         add_initial(self, box);
     }
@@ -63,7 +64,7 @@ static void add_moving(survey *self, p2_bounds box, bool is_new) {
     self->any_stays |= p2_bounds_overlap(box, self->limit);
 }
 
-static void survey_bodies(survey *self, const p2_log_state *state) {
+static void add_bodies(framing *self, const p2_log_state *state) {
     const p2_log_properties *followed =
         self->follow && !self->found_followed ? p2_find_named_body(state, self->follow) : NULL;
     for (size_t i = 0; i < state->all.fixtures.count; i++) {
@@ -95,7 +96,7 @@ static void survey_bodies(survey *self, const p2_log_state *state) {
     }
 }
 
-static void survey_joints(survey *self, const p2_log_state *state) {
+static void add_joints(framing *self, const p2_log_state *state) {
     for (size_t i = 0; i < state->all.links.count; i++) {
         p2_joint_stroke strokes[P2_MOST_JOINT_STROKES];
         size_t count = p2_joint_strokes(state, &state->all.links.items[i], strokes);
@@ -107,7 +108,7 @@ static void survey_joints(survey *self, const p2_log_state *state) {
     }
 }
 
-static void survey_particles(survey *self, const p2_log_state *state) {
+static void add_particles(framing *self, const p2_log_state *state) {
     int64_t known = self->last_group;
     for (size_t i = 0; i < state->all.particles.count; i++) {
         const p2_log_particle *particle = &state->all.particles.items[i];
@@ -117,10 +118,10 @@ static void survey_particles(survey *self, const p2_log_state *state) {
     }
 }
 
-static bool survey_log(survey *self, p2_log_reader *reader, const p2_render_options *options,
-                       p2_error *error) {
+static bool add_log(framing *self, p2_log_reader *reader, const p2_render_options *options,
+                    p2_error *error) {
     const p2_log_summary *summary = p2_log_get_summary(reader);
-    int64_t gap = (summary->last_frame - summary->first_frame) / MOST_SURVEYED_FRAMES;
+    int64_t gap = (summary->last_frame - summary->first_frame) / MOST_SAMPLED_FRAMES;
     int64_t due = summary->first_frame;
     const p2_log_state *state = NULL;
     self->last_body = self->last_group = -1;
@@ -131,9 +132,9 @@ static bool survey_log(survey *self, p2_log_reader *reader, const p2_render_opti
             (state->frame >= due || state->frame == summary->last_frame || is_sought)) {
             due = state->frame + gap;
             self->any_stays = false;
-            survey_joints(self, state);
-            survey_bodies(self, state);
-            survey_particles(self, state);
+            add_joints(self, state);
+            add_bodies(self, state);
+            add_particles(self, state);
         }
         if (options->view.has_region && self->found_followed) {
             break;
@@ -144,7 +145,7 @@ static bool survey_log(survey *self, p2_log_reader *reader, const p2_render_opti
 }
 
 /* Pulls each side that lies beyond the limit back to `initial`. */
-static p2_bounds without_runaways(const survey *self) {
+static p2_bounds without_runaways(const framing *self) {
     p2_bounds box = self->moving;
     p2_bounds initial = p2_bounds_widen(self->initial, OVERHANG * larger_side(self->initial));
     if (self->any_stays && !is_empty(self->fixed)) {
@@ -166,7 +167,7 @@ static float extension(float beyond, float size) {
     return beyond > ESCAPE * size ? OVERHANG * size : p2_max(beyond, 0);
 }
 
-static p2_bounds fitted_region(const survey *self) {
+static p2_bounds fitted_region(const framing *self) {
     p2_bounds box = is_empty(self->moving) ? self->fixed : without_runaways(self);
     if (is_empty(box)) {
         return around((p2_vec2){0, 0}, 1);
@@ -182,14 +183,14 @@ static p2_bounds fitted_region(const survey *self) {
 bool p2_choose_region(const p2_render_logs *logs, const p2_render_options *options,
                       p2_bounds *region, p2_error *error) {
     const p2_log_view *view = &options->view;
-    survey self = {.y_down = view->y_down,
-                   .follow = view->follow && *view->follow ? view->follow : NULL,
-                   .fixed = P2_NOWHERE,
-                   .moving = P2_NOWHERE,
-                   .initial = P2_NOWHERE,
-                   .limit = P2_NOWHERE};
+    framing self = {.y_down = view->y_down,
+                    .follow = view->follow && *view->follow ? view->follow : NULL,
+                    .fixed = P2_NOWHERE,
+                    .moving = P2_NOWHERE,
+                    .initial = P2_NOWHERE,
+                    .limit = P2_NOWHERE};
     for (size_t i = 0; i < logs->count && (self.follow || !view->has_region); i++) {
-        if (!survey_log(&self, logs->readers[i], options, error)) {
+        if (!add_log(&self, logs->readers[i], options, error)) {
             return false;
         }
         if (self.follow && !self.found_followed) {
@@ -203,7 +204,7 @@ bool p2_choose_region(const p2_render_logs *logs, const p2_render_options *optio
     if (self.follow) {
         p2_vec2 half = p2_scale(0.5F, p2_sub(region->high, region->low));
         if (!view->has_region && self.followed_reach > 0) {
-            half = p2_scale(FOLLOWED_REACHES * self.followed_reach, (p2_vec2){1.6F, 1});
+            half = p2_scale(FOLLOWED_REACHES * self.followed_reach, (p2_vec2){FOLLOWED_ASPECT, 1});
         }
         *region = (p2_bounds){p2_sub(self.followed_start, half), p2_add(self.followed_start, half)};
     }

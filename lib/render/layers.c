@@ -34,7 +34,7 @@ static void put_rgb(uint8_t bytes[3], uint32_t color) {
 void p2_paint_rgb(const p2_raster *raster, const p2_log_view *view, uint8_t *pixels) {
     uint8_t value[3];
     uint32_t background = p2_background_color(view);
-    put_rgb(value, p2_mix_colors(0xFFFFFFFFU, background, (float)(background & 255) / 255));
+    put_rgb(value, p2_mix_colors(P2_COLOR_WHITE, background, (float)(background & 255) / 255));
     p2_raster_clear(raster, value, sizeof value, pixels);
     for (size_t i = 0; i < raster->figures.count; i++) {
         put_rgb(value, raster->figures.items[i].color);

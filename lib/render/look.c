@@ -4,15 +4,29 @@
 
 #include <string.h>
 
+#define LIGHT_INK 0xE8EAEDFFU
+#define DARK_INK 0x30343FFFU
+#define AWAKE_COLOR 0xE07B1FFFU
+#define ASLEEP_COLOR 0x6F8FBFFFU
+#define KINEMATIC_COLOR 0x1F9490FFU
+#define STATIC_COLOR 0x747B86FFU
+
+enum {
+    DARK_LUMA = 110 /* of 255 */
+};
+
+static const float SOLID_FILL = 0.5F;
+static const float FAINT_FILL = 0.12F;
+
 uint32_t p2_background_color(const p2_log_view *view) {
-    return view->background ? view->background : 0xFFFFFFFFU;
+    return view->background ? view->background : P2_COLOR_WHITE;
 }
 
 uint32_t p2_ink_color(const p2_log_view *view) {
     uint32_t color = p2_background_color(view);
     uint32_t tenfold_luma = 3 * (color >> 24) + 6 * (color >> 16 & 255) + (color >> 8 & 255);
-    bool dark = tenfold_luma < 10 * 110 && (color & 255) > 127;
-    return dark ? 0xE8EAEDFFU : 0x30343FFFU;
+    bool dark = tenfold_luma < 10 * DARK_LUMA && (color & 255) > 127;
+    return dark ? LIGHT_INK : DARK_INK;
 }
 
 uint32_t p2_body_color(const p2_log_properties *body, bool awake) {
@@ -20,9 +34,9 @@ uint32_t p2_body_color(const p2_log_properties *body, bool awake) {
         return body->color;
     }
     if (body->type == P2_BODY_DYNAMIC) {
-        return awake ? 0xE07B1FFFU : 0x6F8FBFFFU;
+        return awake ? AWAKE_COLOR : ASLEEP_COLOR;
     }
-    return body->type == P2_BODY_KINEMATIC ? 0x1F9490FFU : 0x747B86FFU;
+    return body->type == P2_BODY_KINEMATIC ? KINEMATIC_COLOR : STATIC_COLOR;
 }
 
 p2_transform p2_frame_of(const p2_log_body *motion) {
@@ -70,7 +84,7 @@ bool p2_look_at_fixture(const p2_log_state *state, const p2_log_fixture *fixture
         return false;
     }
     look->color = fixture->color ? fixture->color : p2_body_color(look->body, look->motion->awake);
-    look->fill = fixture->sensor || !look->body->active ? 0.12F : 0.5F;
+    look->fill = fixture->sensor || !look->body->active ? FAINT_FILL : SOLID_FILL;
     if (fixture->shape.kind == P2_SHAPE_SEGMENT || fixture->shape.kind == P2_SHAPE_CHAIN) {
         look->fill = 0;
     }

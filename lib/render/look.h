@@ -5,6 +5,7 @@
 #include "geometry/offset.h"
 #include "log/state.h"
 
+#define P2_COLOR_WHITE 0xFFFFFFFFU
 #define P2_COLOR_CONTACT 0xD7263DFFU
 #define P2_COLOR_OVERLAY 0xD81B9CFFU /* the second of two logs */
 #define P2_COLOR_CHOSEN 0x1F5FBFFFU
@@ -27,7 +28,7 @@ static inline p2_offset p2_turned_arm(p2_offset axis, p2_vec2 local) {
     return (p2_offset){axis.x * local.x - axis.y * local.y, axis.y * local.x + axis.x * local.y};
 }
 
-/* As of a body that does not turn. */
+/* A particle as a body that does not turn. */
 static inline p2_log_body p2_motion_of_particle(const p2_log_particle *particle) {
     return (p2_log_body){particle->particle, particle->position, .velocity = particle->velocity};
 }

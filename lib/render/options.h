@@ -2,6 +2,7 @@
 #ifndef P2_RENDER_OPTIONS_H
 #define P2_RENDER_OPTIONS_H
 
+#include "geometry/interval.h"
 #include "log/series.h"
 #include "render/numbering.h"
 
@@ -23,10 +24,6 @@ typedef enum p2_medium {
     P2_MEDIUM_NPY /* a folder */
 } p2_medium;
 
-typedef struct p2_interval {
-    double low, high;
-} p2_interval;
-
 typedef struct p2_liquid_style {
     p2_interval radii;     /* between which a particle's opacity falls from 1 to 0, in its radii */
     p2_interval threshold; /* between which the blended opacity is stretched to 0..1 */
@@ -37,11 +34,11 @@ typedef enum p2_picture_style {
     P2_STYLE_FLAT
 } p2_picture_style;
 
-/* Zeroed, it is the usual. */
+/* Zeroed, it has the defaults. */
 typedef struct p2_flat_style {
     double line_width;     /* of segments and chains, in pixels; 0: one, and none in a mask */
     double particle_scale; /* multiplies their radius */
-    bool is_for_masks;     /* which spares drawing what only colours show */
+    bool is_for_masks;     /* hairlines, which only colours show, are then left out */
 } p2_flat_style;
 
 typedef enum p2_force_style {

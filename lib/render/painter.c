@@ -15,15 +15,28 @@ static const double PIN_RADIUS = 2.2;
 static const double LABEL_SIZE = 12;
 static const double ARROW_LENGTH = 70;
 static const double ARROW_HEAD = 7;
+static const double ARROW_WIDTH = 1.6;
 static const double CHAIN_WIDTH = 7;
+static const double LEAST_OUTLINE_WIDTH = 0.5;
+static const double LEAST_DOT_RADIUS = 0.6;
 
-static const double GHOST_OPACITY = 0.35;
+static const double STROBE_OPACITY = 0.35;
+static const double JOINT_OPACITY = 0.85;
+static const double FAINT_JOINT_OPACITY = 0.3;
+static const double FORCE_OPACITY = 0.9;
+static const double TRAIL_OPACITY = 0.6;
+/* In text sizes. */
+static const double LINE_SPACING = 1.4;
+/* Marks shrink once there are more than CROWD of them, down to this share of their size. */
+static const double CROWD = 200;
+static const double LEAST_CROWDED_SCALE = 0.3;
+static const double LEAST_PEN_SCALE = 0.85;
 /* Particles rest three quarters of a diameter apart, so dots of this size just touch. */
 static const double DOT_RADII = 0.75;
 
 /* Lines and text grow with a large picture, but stay legible in a small one. */
 static double pen_scale(const p2_painter *painter) {
-    return fmax(0.85,
+    return fmax(LEAST_PEN_SCALE,
                 fmax(painter->camera->width, painter->camera->height) / P2_USUAL_PICTURE_WIDTH);
 }
 
@@ -81,14 +94,14 @@ static void trace_shape(const p2_painter *painter, const p2_shape *shape,
 static void paint_fixture(const p2_painter *painter, const p2_log_fixture *fixture,
                           const p2_fixture_look *look, p2_paint_mode mode) {
     cairo_t *cairo = painter->canvas->cairo;
-    double opacity = mode == P2_PAINT_GHOST ? GHOST_OPACITY : 1;
+    double opacity = mode == P2_PAINT_STROBE ? STROBE_OPACITY : 1;
     double width = OUTLINE_WIDTH * pen_scale(painter);
     double dash = 3 * width;
     trace_shape(painter, &fixture->shape, look->motion);
     if (look->fill > 0) {
         /* The outline of a tiny shape would hide its inside. */
-        width =
-            fmin(width, fmax(0.5, p2_contour_reach(&fixture->shape) * painter->camera->scale / 5));
+        width = fmin(width, fmax(LEAST_OUTLINE_WIDTH,
+                                 p2_contour_reach(&fixture->shape) * painter->camera->scale / 5));
     }
     if (look->fill > 0 && mode != P2_PAINT_OVERLAY) {
         p2_canvas_set_color(painter->canvas, look->color, opacity * look->fill);
@@ -121,7 +134,7 @@ void p2_paint_bodies(const p2_painter *painter, const p2_log_state *state, p2_pa
         const p2_log_fixture *fixture = &state->all.fixtures.items[i];
         p2_fixture_look look;
         if (is_seen(painter, state, fixture, &look) &&
-            (mode != P2_PAINT_GHOST || look.body->type != P2_BODY_STATIC)) {
+            (mode != P2_PAINT_STROBE || look.body->type != P2_BODY_STATIC)) {
             paint_fixture(painter, fixture, &look, mode);
         }
     }
@@ -135,9 +148,9 @@ void p2_paint_particles(const p2_painter *painter, const p2_log_state *state, p2
         p2_canvas_set_color(painter->canvas,
                             is_overlay ? P2_COLOR_OVERLAY
                                        : p2_tinted_color(state, particle, &painter->tint),
-                            mode == P2_PAINT_GHOST ? GHOST_OPACITY : 1);
+                            mode == P2_PAINT_STROBE ? STROBE_OPACITY : 1);
         fill_dot(painter, particle->position,
-                 fmax(0.6, scale * p2_particle_radius(state, particle)));
+                 fmax(LEAST_DOT_RADIUS, scale * p2_particle_radius(state, particle)));
     }
 }
 
@@ -188,7 +201,8 @@ static void paint_stroke(const p2_painter *painter, const p2_joint_stroke *strok
     if (!is_in_sight(painter, p2_bounds_union((p2_bounds){a, a}, (p2_bounds){b, b}))) {
         return;
     }
-    p2_canvas_set_color(painter->canvas, color, stroke->style & P2_STROKE_FAINT ? 0.3 : 0.85);
+    p2_canvas_set_color(painter->canvas, color,
+                        stroke->style & P2_STROKE_FAINT ? FAINT_JOINT_OPACITY : JOINT_OPACITY);
     cairo_set_line_width(painter->canvas->cairo, pen);
     p2_pen line = {.canvas = painter->canvas};
     line_to(painter, &line, a);
@@ -204,7 +218,8 @@ static void paint_stroke(const p2_painter *painter, const p2_joint_stroke *strok
 
 /* Marks shrink in a crowd, which they would otherwise blot out. */
 static double crowd_pen(const p2_painter *painter, size_t count) {
-    return pen_scale(painter) * fmax(0.3, fmin(1, sqrt(200.0 / (double)(count + 1))));
+    return pen_scale(painter) *
+           fmax(LEAST_CROWDED_SCALE, fmin(1, sqrt(CROWD / (double)(count + 1))));
 }
 
 void p2_paint_joints(const p2_painter *painter, const p2_log_state *state, float load_scale) {
@@ -216,12 +231,10 @@ void p2_paint_joints(const p2_painter *painter, const p2_log_state *state, float
         if (load_scale > 0 && count > 0) {
             load = p2_look_at_load(state, &state->all.links.items[i], strokes, load_scale);
         }
+        double thickening = load_scale == 0 ? 1 : 1.5 + 2.5 * load.share;
         for (size_t j = 0; j < count; j++) {
-            paint_stroke(painter, &strokes[j],
-                         pen * (strokes[j].style & P2_STROKE_FAINT || load_scale == 0
-                                    ? 1
-                                    : 1.5 + 2.5 * load.share),
-                         load.color);
+            bool is_faint = strokes[j].style & P2_STROKE_FAINT;
+            paint_stroke(painter, &strokes[j], is_faint ? pen : pen * thickening, load.color);
         }
     }
 }
@@ -245,7 +258,7 @@ void p2_paint_forces(const p2_painter *painter, const p2_log_state *state, p2_fo
                      float scale) {
     cairo_t *cairo = painter->canvas->cairo;
     double crowd = crowd_pen(painter, state->all.forces.count);
-    p2_canvas_set_color(painter->canvas, P2_COLOR_FORCE, 0.9);
+    p2_canvas_set_color(painter->canvas, P2_COLOR_FORCE, FORCE_OPACITY);
     for (size_t i = 0; i < state->all.forces.count; i++) {
         const p2_log_force *contact = &state->all.forces.items[i];
         p2_vec2 force = p2_shown_force(state, contact);
@@ -255,7 +268,7 @@ void p2_paint_forces(const p2_painter *painter, const p2_log_state *state, p2_fo
         }
         if (style == P2_FORCES_AS_ARROWS) {
             trace_arrow(painter, contact->point, p2_normalize(force), ARROW_LENGTH * crowd * share);
-            cairo_set_line_width(cairo, 1.6 * crowd);
+            cairo_set_line_width(cairo, ARROW_WIDTH * crowd);
         } else {
             p2_pen pen = {.canvas = painter->canvas};
             line_to(painter, &pen, p2_chain_end(state, contact, contact->body_a));
@@ -267,8 +280,8 @@ void p2_paint_forces(const p2_painter *painter, const p2_log_state *state, p2_fo
     }
 }
 
-void p2_paint_force_legend(const p2_painter *painter, const p2_render_options *options,
-                           p2_force_scales scales) {
+void p2_paint_legend(const p2_painter *painter, const p2_render_options *options,
+                     p2_force_scales scales) {
     p2_text_style style = {LABEL_SIZE * pen_scale(painter), painter->ink, P2_ALIGN_LEFT, false};
     p2_vec2 corner = {(float)style.size, (float)style.size};
     char line[128];
@@ -277,14 +290,14 @@ void p2_paint_force_legend(const p2_painter *painter, const p2_render_options *o
                        options->forces == P2_FORCES_AS_ARROWS ? "longest arrow" : "thickest chain",
                        scales.contact);
         p2_canvas_text(painter->canvas, corner, line, style);
-        corner.y += (float)(1.4 * style.size);
+        corner.y += (float)(LINE_SPACING * style.size);
     }
     if (options->tint) {
         (void)snprintf(line, sizeof line, "dark blue: 0, yellow: %.5g %s",
                        painter->tint.scales[options->tint],
                        options->tint == P2_TINT_SPEED ? "m/s" : "Pa");
         p2_canvas_text(painter->canvas, corner, line, style);
-        corner.y += (float)(1.4 * style.size);
+        corner.y += (float)(LINE_SPACING * style.size);
     }
     if (options->loads) {
         (void)snprintf(line, sizeof line, "full colour: %.4g N (red pulls, blue pushes)",
@@ -313,7 +326,7 @@ void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double 
                 p2_pen_lift(&pen);
             }
         }
-        p2_canvas_set_color(painter->canvas, trail->color, 0.6);
+        p2_canvas_set_color(painter->canvas, trail->color, TRAIL_OPACITY);
         cairo_stroke(painter->canvas->cairo);
     }
 }

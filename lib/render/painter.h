@@ -17,7 +17,7 @@ typedef struct p2_painter {
 
 typedef enum p2_paint_mode {
     P2_PAINT_PLAIN,
-    P2_PAINT_GHOST,  /* an earlier exposure of a strobe picture: faint, and only what can move */
+    P2_PAINT_STROBE, /* an earlier exposure of a strobe picture: faint, and only what can move */
     P2_PAINT_OVERLAY /* a second log: outlines in one colour */
 } p2_paint_mode;
 
@@ -34,8 +34,8 @@ void p2_paint_joints(const p2_painter *painter, const p2_log_state *state, float
 void p2_paint_forces(const p2_painter *painter, const p2_log_state *state, p2_force_style style,
                      float scale);
 /* Says in a corner what the forces, loads and tints that the options show are measured against. */
-void p2_paint_force_legend(const p2_painter *painter, const p2_render_options *options,
-                           p2_force_scales scales);
+void p2_paint_legend(const p2_painter *painter, const p2_render_options *options,
+                     p2_force_scales scales);
 void p2_paint_contacts(const p2_painter *painter, const p2_vec2 *points, size_t count);
 void p2_paint_trails(const p2_painter *painter, const p2_trails *trails, double since);
 /* False without memory. */

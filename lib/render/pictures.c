@@ -87,7 +87,7 @@ static void begin_picture(renderer *self) {
     p2_canvas_open(&self->canvas, self->camera.width, self->camera.height,
                    self->options->medium == P2_MEDIUM_SVG);
     if (self->film) {
-        p2_canvas_fill(&self->canvas, 0xFFFFFFFFU); /* a film cannot be see-through */
+        p2_canvas_fill(&self->canvas, P2_COLOR_WHITE); /* a film cannot be see-through */
     }
     p2_canvas_fill(&self->canvas, p2_background_color(&self->options->view));
 }
@@ -124,7 +124,7 @@ static bool paint_layers(renderer *self) {
     if (options->forces) {
         p2_paint_forces(painter, state, options->forces, self->scales.contact);
     }
-    p2_paint_force_legend(painter, options, self->scales);
+    p2_paint_legend(painter, options, self->scales);
     if (self->states[1]) {
         p2_paint_particles(painter, self->states[1], P2_PAINT_OVERLAY);
         p2_paint_bodies(painter, self->states[1], P2_PAINT_OVERLAY);
@@ -164,8 +164,8 @@ static bool play_history(renderer *self) {
     for (int64_t step = 0; ok && self->states[0]; step++) {
         if (options->strobe > 0 && step % options->strobe == 0 &&
             options->first_frame + step < options->last_frame) {
-            p2_paint_particles(&self->painter, self->states[0], P2_PAINT_GHOST);
-            p2_paint_bodies(&self->painter, self->states[0], P2_PAINT_GHOST);
+            p2_paint_particles(&self->painter, self->states[0], P2_PAINT_STROBE);
+            p2_paint_bodies(&self->painter, self->states[0], P2_PAINT_STROBE);
         }
         ok = extend_trails(self) && advance(self);
     }

@@ -19,7 +19,11 @@ enum {
     TEXT_SIZE = 13,
     CHARACTER_WIDTH = 8,
     TICK_SPACING_ACROSS = 80,
-    TICK_SPACING_DOWN = 36
+    TICK_SPACING_DOWN = 36,
+    TICK_LABEL_GAP = 6,
+    LEGEND_LINE_LENGTH = 18,
+    LEGEND_TEXT_START = 24,
+    LEGEND_GAP = 16
 };
 
 static const uint32_t CURVE_COLORS[] = {0x1F5FBFFFU, 0xE07B1FFFU, 0x1F9490FFU, 0xD7263DFFU,
@@ -56,8 +60,7 @@ static void assign_panels(plot *self) {
     }
 }
 
-/* Whether the sample is within the times, or the next outside, so that a curve reaches the edges.
- */
+/* The nearest sample outside the times is shown too, so that a curve reaches the edges. */
 static bool is_shown(const plot *self, const p2_series *series, size_t index) {
     const p2_sample *sample = &series->samples.items[index];
     double slack = 1e-9 * self->time.values.high;
@@ -73,14 +76,14 @@ static float pixel_on(const axis *line, double value) {
 
 /* Never empty, and with a little room at each end. */
 static p2_interval range_of_panel(const plot *self, size_t panel) {
-    p2_interval range = {INFINITY, -INFINITY};
+    p2_interval range = P2_EMPTY_INTERVAL;
     for (size_t i = 0; i < 2 * self->options->curve_count; i++) {
         const p2_series *series =
             self->panels[i / 2] == panel ? self->options->curves[i / 2].series[i % 2] : NULL;
         for (size_t j = 0; series && j < series->samples.count; j++) {
             double value = series->samples.items[j].value;
             if (is_shown(self, series, j)) {
-                range = (p2_interval){fmin(range.low, value), fmax(range.high, value)};
+                p2_interval_include(&range, value);
             }
         }
     }
@@ -125,7 +128,7 @@ static void draw_ticks(plot *self, const axis *line, const axis *other, bool has
         p2_canvas_set_color(&self->canvas, self->text.color, value == 0 && !is_time ? 0.4 : 0.12);
         stroke_line(self, from, to);
         if (has_numbers) {
-            p2_vec2 offset = is_time ? (p2_vec2){0, TEXT_SIZE} : (p2_vec2){-6, 0};
+            p2_vec2 offset = is_time ? (p2_vec2){0, TEXT_SIZE} : (p2_vec2){-TICK_LABEL_GAP, 0};
             p2_canvas_text(&self->canvas, p2_add(from, offset), number, style);
         }
     }
@@ -160,11 +163,12 @@ static void draw_curve(plot *self, const p2_series *line, const axis *values) {
 
 /* Moves `corner` past the entry. */
 static void draw_legend_entry(plot *self, const char *label, p2_vec2 *corner) {
-    float end = corner->x + (float)(24 + CHARACTER_WIDTH * strlen(label));
+    float end = corner->x + (float)(LEGEND_TEXT_START + CHARACTER_WIDTH * strlen(label));
     if (corner->x == LEFT_MARGIN || end < self->time.to) {
-        stroke_line(self, *corner, p2_add(*corner, (p2_vec2){18, 0}));
-        p2_canvas_text(&self->canvas, p2_add(*corner, (p2_vec2){24, 0}), label, self->text);
-        corner->x = end + 16;
+        stroke_line(self, *corner, p2_add(*corner, (p2_vec2){LEGEND_LINE_LENGTH, 0}));
+        p2_canvas_text(&self->canvas, p2_add(*corner, (p2_vec2){LEGEND_TEXT_START, 0}), label,
+                       self->text);
+        corner->x = end + LEGEND_GAP;
     } else if (isfinite(corner->x)) {
         p2_canvas_text(&self->canvas, *corner, "…", self->text);
         corner->x = INFINITY;

@@ -7,7 +7,7 @@
 /* Fails, saying what is missing, if this build cannot make the medium. */
 bool p2_render_supports(p2_medium medium, p2_error *error);
 
-/* It moves the readers. After a failure an earlier file of that name is still whole. */
+/* It seeks in the readers. After a failure an earlier file of that name is still whole. */
 bool p2_render(const p2_render_logs *logs, const p2_render_options *options,
                p2_render_summary *summary, p2_error *error);
 

@@ -1,19 +1,10 @@
 #include "render/spans.h"
 
-typedef struct extent {
-    double low, high;
-} extent;
-
-static const extent NO_EXTENT = {INFINITY, -INFINITY};
+#include "geometry/interval.h"
 
 void p2_spans_free(p2_spans *spans) {
     p2_array_free(&spans->list);
     p2_array_free(&spans->crossings);
-}
-
-static void include(extent *range, double value) {
-    range->low = value < range->low ? value : range->low;
-    range->high = value > range->high ? value : range->high;
 }
 
 /* Of `count` pixels, how many have their centres below the coordinate; none for NaN. */
@@ -42,30 +33,30 @@ static double crossing(p2_offset a, p2_offset b, double y) {
     return top.x + (y - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
 }
 
-static void include_chord(extent *range, p2_offset center, double radius, double y) {
+static void include_chord(p2_interval *range, p2_offset center, double radius, double y) {
     double square = radius * radius - (y - center.y) * (y - center.y);
     if (square >= 0) {
-        include(range, center.x - sqrt(square));
-        include(range, center.x + sqrt(square));
+        p2_interval_include(range, center.x - sqrt(square));
+        p2_interval_include(range, center.x + sqrt(square));
     }
 }
 
-static void include_side(extent *range, p2_offset a, p2_offset b, double y) {
+static void include_side(p2_interval *range, p2_offset a, p2_offset b, double y) {
     if ((a.y <= y) != (b.y <= y)) {
-        include(range, crossing(a, b, y));
+        p2_interval_include(range, crossing(a, b, y));
     }
 }
 
 void p2_spans_add_capsule(p2_spans *spans, p2_offset a, p2_offset b, double radius) {
-    extent heights = NO_EXTENT;
-    include(&heights, a.y);
-    include(&heights, b.y);
+    p2_interval heights = P2_EMPTY_INTERVAL;
+    p2_interval_include(&heights, a.y);
+    p2_interval_include(&heights, b.y);
     bool is_disc = a.x == b.x && a.y == b.y;
     p2_offset normal = is_disc ? (p2_offset){0, 0} : p2_offset_normal(p2_offset_add(b, -1, a));
     int end = centers_up_to(heights.high + radius, spans->height);
     for (int row = centers_below(heights.low - radius, spans->height); row < end; row++) {
         double y = row + 0.5;
-        extent range = NO_EXTENT;
+        p2_interval range = P2_EMPTY_INTERVAL;
         include_chord(&range, a, radius, y);
         if (!is_disc) {
             include_chord(&range, b, radius, y);
@@ -100,9 +91,9 @@ void p2_spans_add_polygon(p2_spans *spans, const p2_offset *corners, size_t coun
         spans->failed = true;
         return;
     }
-    extent heights = NO_EXTENT;
+    p2_interval heights = P2_EMPTY_INTERVAL;
     for (size_t i = 0; i < count; i++) {
-        include(&heights, corners[i].y);
+        p2_interval_include(&heights, corners[i].y);
     }
     double *crossings = spans->crossings.items;
     int end = centers_below(heights.high, spans->height);

@@ -31,7 +31,8 @@ static void add_state(moments *sums, const p2_log_state *state, p2_tint_kind kin
     }
 }
 
-/* Values that are spread evenly from 0 to M give M, and a few far larger ones add little. */
+/* (5 mean(v^4))^(1/4): values that are spread evenly from 0 to M give M, and a few far larger ones
+ * add little. */
 static float scale_of(moments sums) {
     return sums.squares > 0 ? (float)sqrt(sqrt(5 * sums.fourths / sums.count)) : 1;
 }

@@ -13,7 +13,7 @@ typedef struct p2_tint {
     float scales[P2_TINT_KINDS]; /* the values of the last shade */
 } p2_tint;
 
-/* Unless the options give the scale, it suits the frames to be drawn. It moves the reader. */
+/* Unless the options give the scale, it suits the frames to be drawn. It seeks in the reader. */
 bool p2_choose_tint(p2_log_reader *reader, const p2_render_options *options, p2_tint *tint,
                     p2_error *error);
 

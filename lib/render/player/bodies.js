@@ -4,6 +4,7 @@ import {rowOf} from './recording.js';
 
 const CORNER_SIZE = 5; // x, y, radius, and the angles that its arc runs between
 const SMALLEST_OUTLINED = 2.5; // pixels of reach; anything smaller is a square speck
+const PICK_WIDTH = 10; // pixels: of the band around an outline in which a click is near it
 const MOST_TRAILS = 300;
 
 /** @param {number} color  0xRRGGBBAA @param {number} [opacity] @returns {string} */
@@ -140,7 +141,7 @@ export class BodyPainter {
     const pixel = {x: x + scaleX * point.x, y: y + scaleY * point.y};
     let inside = -1;
     let near = -1;
-    this.context.lineWidth = 10 * devicePixelRatio / scaleX;
+    this.context.lineWidth = PICK_WIDTH * devicePixelRatio / scaleX;
     this.eachFixture(moment, (fixture, path) => {
       if (fill[fixture] > 0 && this.context.isPointInPath(path, pixel.x, pixel.y)) {
         inside = body[fixture];

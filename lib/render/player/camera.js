@@ -6,6 +6,10 @@
  */
 
 const CLICK_SLACK = 3; // pixels that a press may move, and still be a click
+const LEAST_ZOOM = 1e-3;
+const MOST_ZOOM = 1e5;
+const WHEEL_LINE = 30; // pixels, for a wheel that counts in lines
+const WHEEL_FOLD = 500; // pixels of the wheel that zoom by a factor of e
 
 /** @param {Pixel} a @param {Pixel} b @returns {number} */
 function pixelDistance(a, b) {
@@ -78,7 +82,7 @@ export class Camera {
 
   /** @param {number} factor @param {Point} [fixed]  the point that stays where it is */
   magnify(factor, fixed = this.center) {
-    const zoom = Math.min(Math.max(this.zoom * factor, 1e-3), 1e5);
+    const zoom = Math.min(Math.max(this.zoom * factor, LEAST_ZOOM), MOST_ZOOM);
     const kept = this.zoom / zoom;
     this.zoom = zoom;
     this.center = {
@@ -121,8 +125,8 @@ export class Camera {
     let isGesture = false;
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
-      const pixels = event.deltaMode === event.DOM_DELTA_PIXEL ? event.deltaY : 30 * event.deltaY;
-      this.magnify(Math.exp(-pixels / 500), this.pointAt(event));
+      const pixels = event.deltaMode === event.DOM_DELTA_PIXEL ? event.deltaY : WHEEL_LINE * event.deltaY;
+      this.magnify(Math.exp(-pixels / WHEEL_FOLD), this.pointAt(event));
       onChange();
     }, {passive: false});
     canvas.addEventListener('pointerdown', ({pointerId, offsetX, offsetY}) => {

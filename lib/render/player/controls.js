@@ -6,6 +6,7 @@ import {element} from './inspector.js';
 
 const MOST_SUGGESTIONS = 50;
 const MOST_NEAR_NAMES = 3;
+const MOST_TYPOS = 2;
 
 /** @param {string} id @returns {HTMLInputElement} */
 export function input(id) {
@@ -58,7 +59,7 @@ export class NameBox {
     const wanted = (typed || this.box.value).toLowerCase();
     const matches = this.names.filter((name) => name.toLowerCase().includes(wanted));
     const near = matches.length > 0 ? matches :
-      this.names.filter((name) => editDistance(name.toLowerCase(), wanted) <= 2);
+      this.names.filter((name) => editDistance(name.toLowerCase(), wanted) <= MOST_TYPOS);
     element('names').textContent = '';
     element('names').append(...near.slice(0, MOST_SUGGESTIONS).map((name) => new Option(name, name)));
     element('hint').hidden = typed === '' || typed === 'world';

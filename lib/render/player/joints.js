@@ -6,10 +6,13 @@ const MOST_DETAILED_LINKS = 5000; // in sight; more would blot out the bodies, s
 const LINK_PIN_A = 1;
 const LINK_PIN_B = 2;
 const LINK_FAINT = 4;
-const PICK_REACH = 6; // pixels, as are the next three
+const PICK_REACH = 6; // pixels, as are the next four
 const ARROW_LENGTH = 70;
 const ARROW_HEAD = 7;
+const ARROW_WIDTH = 1.6;
 const CHAIN_WIDTH = 7;
+const CROWD = 200; // with more forces their marks shrink, as in painter.c
+const LEAST_CROWDED_SCALE = 0.3;
 
 /** @param {number[]} line  from x, y to x, y @returns {number} its distance from the origin */
 function distanceOf([ax, ay, bx, by]) {
@@ -134,9 +137,10 @@ export class JointPainter {
     const context = this.context;
     const {x, y, scaleX, scaleY} = this.camera.mapping;
     const forces = frame.tables.forces;
-    const pen = devicePixelRatio * Math.max(0.3, Math.min(1, Math.sqrt(200 / forces.x.length)));
+    const crowding = Math.min(1, Math.sqrt(CROWD / forces.x.length));
+    const pen = devicePixelRatio * Math.max(LEAST_CROWDED_SCALE, crowding);
     context.strokeStyle = cssColor(color);
-    context.lineWidth = 1.6 * pen;
+    context.lineWidth = ARROW_WIDTH * pen;
     for (let i = 0; i < forces.x.length; i++) {
       const size = Math.hypot(forces.fx[i], forces.fy[i]);
       const share = Math.min(size / scale, 1);

@@ -20,6 +20,9 @@ export function tinted(particles, {shades}, kind) {
     {...particles, color: particles.color.map((own, i) => shades[column[i]] || own)};
 }
 
+const DOT_RADII = 0.75; // as in painter.c
+const LEAST_DOT_RADIUS = 0.71; // pixels, as is the next: a smaller one could fall between their centres
+const LEAST_LIQUID_RADIUS = 0.7;
 const FALLOFF_STEPS = 256; // of squared distance
 const PIXEL_BUDGET = 2e6; // for one picture; past it the layer is drawn coarser
 
@@ -36,7 +39,7 @@ function paintDots({width, height, data}, dots) {
   const native = new Int32Array(swap.buffer);
   for (const dot of dots) {
     swap.setInt32(0, dot.color);
-    const radius = Math.max(0.75 * dot.radius, 0.71);
+    const radius = Math.max(DOT_RADII * dot.radius, LEAST_DOT_RADIUS);
     const bottom = Math.min(height - 1, Math.floor(dot.y + radius - 0.5));
     for (let y = Math.max(0, Math.ceil(dot.y - radius - 0.5)); y <= bottom; y++) {
       const down = y + 0.5 - dot.y;
@@ -66,7 +69,7 @@ class LiquidLayer {
     this.falloff = this.falloff.map(
       (_, i) => 1 - smoothstep(inner, outer, outer * Math.sqrt((i + 0.5) / FALLOFF_STEPS)));
     for (const dot of dots) {
-      this.blend(image, dot, outer * Math.max(dot.radius, 0.7), isPlain);
+      this.blend(image, dot, outer * Math.max(dot.radius, LEAST_LIQUID_RADIUS), isPlain);
     }
     this.finish(image, low, high, isPlain ? dots[0].color : null);
     this.opacity.fill(0, 0, size);

@@ -212,11 +212,6 @@ export class Recording {
     };
   }
 
-  /** @param {Table} bodies @param {number} row @returns {string} */
-  nameAt(bodies, row) {
-    return this.packed.bodies[bodies.id[row]][0];
-  }
-
   /** @param {Kind} kind @param {string | null} name @returns {number[]} */
   idsNamed(kind, name) {
     const known = name === null ? undefined : this.objects.get(name);
@@ -239,7 +234,7 @@ export function doubleAt(values, row) {
   return row < 0 ? NaN : halves.getFloat64(0);
 }
 
-/** @param {Table} bodies @param {number[]} ids @returns {number} the row of one that exists, or -1 */
-export function rowOfAny(bodies, ids) {
-  return ids.reduce((row, id) => (row >= 0 ? row : rowOf(bodies, id)), -1);
+/** @param {Table} table @param {number[]} ids @returns {number} the row of one that exists, or -1 */
+export function rowOfAny(table, ids) {
+  return ids.reduce((row, id) => (row >= 0 ? row : rowOf(table, id)), -1);
 }
