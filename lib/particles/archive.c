@@ -65,7 +65,7 @@ static void archive_system(p2_archive *archive, p2_system *system) {
 
 static void archive_substance(p2_archive *archive, p2_particles *particles, p2_group *group) {
     group->fixed_body = archive->loading ? P2_NONE : group->fixed_body;
-    group->ghost = P2_NONE;
+    group->stand_in = P2_NONE;
     if (p2_archive_since(archive, 2)) {
         p2_substance_archive(archive, &group->substance, "");
         P2_ARCHIVE_WORDS(archive, group->fixed_body);
@@ -137,16 +137,16 @@ static void archive_emitter(p2_archive *archive, p2_emitter *emitter, size_t gro
                                     emitter->running_sizes.count == emitter->patches.count);
 }
 
-static void archive_ghosts(p2_archive *archive, const p2_world *world, p2_surroundings *around) {
-    P2_ARCHIVE_SIZE(archive, &around->ghosts);
-    for (size_t i = 0; i < around->ghosts.count; i++) {
-        p2_ghost *ghost = &around->ghosts.items[i];
-        P2_ARCHIVE_WORDS(archive, ghost->memory);
-        P2_ARCHIVE_LONGS(archive, ghost->serial);
+static void archive_stand_ins(p2_archive *archive, const p2_world *world, p2_surroundings *around) {
+    P2_ARCHIVE_SIZE(archive, &around->stand_ins);
+    for (size_t i = 0; i < around->stand_ins.count; i++) {
+        p2_stand_in *stand_in = &around->stand_ins.items[i];
+        P2_ARCHIVE_WORDS(archive, stand_in->memory);
+        P2_ARCHIVE_LONGS(archive, stand_in->serial);
         if (p2_archive_since(archive, 2)) {
-            P2_ARCHIVE_WORDS(archive, ghost->loan);
+            P2_ARCHIVE_WORDS(archive, stand_in->loan);
         }
-        int32_t body = ghost->memory.body;
+        int32_t body = stand_in->memory.body;
         if (p2_archive_require(archive, body >= 0) && archive->loading &&
             p2_body_exists(world, body)) {
             p2_archive_require(archive, p2_surroundings_index(around, body, i));
@@ -197,7 +197,7 @@ void p2_particles_archive(p2_particles *particles, p2_archive *archive) {
     P2_ARCHIVE_SIZE(archive, &particles->systems);
     for (size_t i = 0; i < particles->systems.count; i++) {
         archive_system(archive, &particles->systems.items[i]);
-        archive_ghosts(archive, particles->world, &particles->systems.items[i].surroundings);
+        archive_stand_ins(archive, particles->world, &particles->systems.items[i].surroundings);
     }
     P2_ARCHIVE_SIZE(archive, &particles->groups);
     for (size_t i = 0; i < particles->groups.count; i++) {

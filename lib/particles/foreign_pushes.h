@@ -34,7 +34,7 @@ P2_INLINE void p2_note_foreign_pushes(const p2_substep *step, p2_chunk *chunk, p
                 p2_note_push(
                     step, chunk,
                     (p2_noted_push){.particle = (int32_t)block.first + lane,
-                                    .ghost = P2_NONE,
+                                    .stand_in = P2_NONE,
                                     .impulse = p2_scale(scale, (p2_vec2){got.x[lane], got.y[lane]}),
                                     .group = now->group[p2_partner(&block, k) + lane]});
             }

@@ -56,7 +56,7 @@ int32_t p2_group_open(p2_particles *particles, int32_t system, const p2_group_de
                       .relative_mass = 1,
                       .substance = def->material,
                       .fixed_body = P2_NONE,
-                      .ghost = P2_NONE,
+                      .stand_in = P2_NONE,
                       .filter = {.category = def->category, .mask = def->mask},
                       .life = life_in_steps(def->lifetime, p2_world_settings(particles->world)->dt),
                       .first_id = particles->next_id,

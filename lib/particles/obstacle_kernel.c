@@ -80,7 +80,7 @@ typedef struct visit {
     const p2_substep *step;
     p2_chunk *chunk;
     const p2_obstacle *obstacle;
-    const p2_ghost *ghost;
+    const p2_stand_in *stand_in;
     int32_t number, reaction;
     float reach;
 } visit;
@@ -88,7 +88,7 @@ typedef struct visit {
 P2_INLINE void list_contacts(const visit *here, int32_t first) {
     const p2_columns *now = &here->step->system->now;
     const p2_group *groups = here->step->particles->groups.items;
-    const p2_transform frame = here->ghost->from;
+    const p2_transform frame = here->stand_in->from;
     const p2_rotation turn = frame.rotation;
     p2_chunk *chunk = here->chunk;
     p2_vectors relative = {p2_load(now->x + first) - frame.position.x,
@@ -136,13 +136,13 @@ static bool visit_obstacle(const p2_substep *step, p2_chunk *chunk, const strip_
         return true;
     }
     const p2_obstacle *obstacle = &around->obstacles.items[number];
-    const p2_ghost *ghost = &around->ghosts.items[obstacle->ghost];
+    const p2_stand_in *stand_in = &around->stand_ins.items[obstacle->stand_in];
     visit here = {step,
                   chunk,
                   obstacle,
-                  ghost,
+                  stand_in,
                   number,
-                  p2_ghost_is_dynamic(ghost) ? (int32_t)chunk->reactions.count : P2_NONE,
+                  p2_stand_in_is_dynamic(stand_in) ? (int32_t)chunk->reactions.count : P2_NONE,
                   p2_obstacle_reach(step, obstacle) + obstacle->travel};
     size_t before = chunk->contacts.count;
     for (; near; near &= near - 1) {
@@ -154,7 +154,7 @@ static bool visit_obstacle(const p2_substep *step, p2_chunk *chunk, const strip_
         }
     }
     return here.reaction == P2_NONE || chunk->contacts.count == before ||
-           p2_array_push(&chunk->reactions, (p2_reaction){.ghost = obstacle->ghost});
+           p2_array_push(&chunk->reactions, (p2_reaction){.stand_in = obstacle->stand_in});
 }
 
 /* Links each particle's contacts, nearest first. */

@@ -35,12 +35,12 @@ static void take_back_lists(p2_system *system, size_t first, size_t end) {
 }
 
 static void collect_reactions(const p2_substep *step, const p2_chunk *chunk) {
-    p2_ghost *ghosts = step->system->surroundings.ghosts.items;
+    p2_stand_in *stand_ins = step->system->surroundings.stand_ins.items;
     for (size_t k = 0; k < chunk->reactions.count; k++) {
         p2_reaction *reaction = &chunk->reactions.items[k];
-        ghosts[reaction->ghost].contact_count += (float)reaction->contact_count;
-        p2_ghost_push(&ghosts[reaction->ghost], reaction->push);
-        *reaction = (p2_reaction){.ghost = reaction->ghost};
+        stand_ins[reaction->stand_in].contact_count += (float)reaction->contact_count;
+        p2_stand_in_push(&stand_ins[reaction->stand_in], reaction->push);
+        *reaction = (p2_reaction){.stand_in = reaction->stand_in};
     }
 }
 

@@ -47,18 +47,18 @@ static bool account_push(const p2_substep *step, const p2_noted_push *push) {
     p2_particles *particles = step->particles;
     const p2_surroundings *around = &step->system->surroundings;
     const int32_t group = step->system->now.group[push->particle];
-    if (push->ghost == P2_NONE) {
+    if (push->stand_in == P2_NONE) {
         return add_load(particles, (p2_particle_load){group, P2_NONE, .other_group = push->group},
                         push->impulse);
     }
-    const p2_ghost *ghost = &around->ghosts.items[push->ghost];
-    if (!p2_ghost_is_dynamic(ghost)) {
-        p2_vec2 arm = p2_sub(p2_position_at(step->system, push->particle), ghost->center);
+    const p2_stand_in *stand_in = &around->stand_ins.items[push->stand_in];
+    if (!p2_stand_in_is_dynamic(stand_in)) {
+        p2_vec2 arm = p2_sub(p2_position_at(step->system, push->particle), stand_in->center);
         p2_world_add_work(particles->world,
-                          p2_dot(push->impulse, p2_ghost_velocity_at(ghost, arm)));
+                          p2_dot(push->impulse, p2_stand_in_velocity_at(stand_in, arm)));
     }
     int32_t fixture = push->obstacle == P2_NONE
-                          ? p2_body_first_fixture(particles->world, ghost->memory.body)
+                          ? p2_body_first_fixture(particles->world, stand_in->memory.body)
                           : around->obstacles.items[push->obstacle].fixture;
     return !particles->keeps_loads || fixture == P2_NONE ||
            add_load(particles, (p2_particle_load){group, fixture, .other_group = P2_NONE},

@@ -114,13 +114,13 @@ typedef struct p2_wrench {
 } p2_wrench;
 
 /* What is remembered of a body from one step to the next. */
-typedef struct p2_ghost_memory {
+typedef struct p2_stand_in_memory {
     int32_t body;
     p2_transform end;      /* where the particles take it to be at the end of the step */
     float speed, spin;     /* its greatest linear and angular speeds in that step */
     p2_wrench mean_load;   /* an impulse a step, averaged while it is awake */
     p2_wrench excess_load; /* the sum of departures from that while it sleeps */
-} p2_ghost_memory;
+} p2_stand_in_memory;
 
 /* The inertia that a light body borrows from a continuum: see continuum/reactions.c. */
 typedef struct p2_inertia_loan {
@@ -141,9 +141,10 @@ typedef struct p2_contact_layer {
     float refund_omega;
 } p2_contact_layer;
 
-/* A stand-in for a body during the particle steps, which reacts to the particles at once. */
-typedef struct p2_ghost {
-    p2_ghost_memory memory;
+/* The copy of a body that takes its place in the particle steps, and reacts to the particles at
+ * once. */
+typedef struct p2_stand_in {
+    p2_stand_in_memory memory;
     int64_t serial;
     bool asleep, moves;
     bool near; /* its path may come within reach of a particle */
@@ -166,14 +167,14 @@ typedef struct p2_ghost {
     p2_transform actual; /* the body's frame as the step began */
     p2_inertia_loan loan;
     p2_contact_layer layer;
-} p2_ghost;
+} p2_stand_in;
 
 /* A convex part of a solid fixture. */
 typedef struct p2_obstacle {
     const p2_convex *convex;
     const p2_material *material;
     p2_filter filter;
-    int32_t fixture, ghost;
+    int32_t fixture, stand_in;
     bool one_sided;
     float extent;    /* from the body's centre of mass */
     p2_bounds swept; /* in the present particle step */
@@ -181,12 +182,12 @@ typedef struct p2_obstacle {
     float rounding;  /* a bound on the error of a distance to it */
 } p2_obstacle;
 
-typedef P2_ARRAY(p2_ghost) p2_ghost_array;
+typedef P2_ARRAY(p2_stand_in) p2_stand_in_array;
 
 typedef struct p2_surroundings {
     p2_bounds bounds; /* of the particles, as the step begins */
-    p2_ghost_array ghosts, previous;
-    p2_int_array ghost_of_body; /* valid only where the ghost names the same body */
+    p2_stand_in_array stand_ins, previous;
+    p2_int_array stand_in_of_body; /* valid only where the stand-in names the same body */
     P2_ARRAY(p2_obstacle) obstacles;
     /* The cells from which each obstacle can be reached. */
     p2_int_array low_rows, high_rows;
@@ -214,7 +215,7 @@ typedef struct p2_tensor {
 /* The part of a continuum particle's support that an obstacle hides, with integrals over it. W, F
  * and d are those of continuum/continuum.h. */
 typedef struct p2_shadow {
-    int32_t particle, obstacle, ghost;
+    int32_t particle, obstacle, stand_in;
     float distance;
     float volume;                            /* of W */
     p2_vec2 gradient;                        /* of F d */
@@ -228,7 +229,7 @@ typedef struct p2_shadow {
 
 /* What one chunk does to one dynamic body, to be added up in order. */
 typedef struct p2_reaction {
-    int32_t ghost;
+    int32_t stand_in;
     int32_t contact_count;
     p2_wrench push;
 } p2_reaction;
@@ -239,10 +240,10 @@ typedef struct p2_particle_impact {
     p2_vec2 normal;
 } p2_particle_impact;
 
-/* An impulse that a particle got from a body, or with no ghost from another group. Fastening has
+/* An impulse that a particle got from a body, or with no stand-in from another group. Fastening has
  * no obstacle. */
 typedef struct p2_noted_push {
-    int32_t particle, obstacle, ghost;
+    int32_t particle, obstacle, stand_in;
     p2_vec2 impulse;
     int32_t group;
 } p2_noted_push;
@@ -393,9 +394,9 @@ typedef struct p2_group {
     p2_material_law law;
     int32_t fixed_body; /* the body that holds its fixed particles; P2_NONE: the world */
     int64_t fixed_body_serial;
-    int32_t ghost; /* of that body, in the present particle step; P2_NONE if it is gone */
-    bool emitted;  /* it is an emitter's */
-    bool active;   /* it is in its system's list */
+    int32_t stand_in; /* of that body, in the present particle step; P2_NONE if it is gone */
+    bool emitted;     /* it is an emitter's */
+    bool active;      /* it is in its system's list */
     int32_t next_active;
     p2_filter filter;
     int64_t life;             /* in steps; 0: for ever */
@@ -520,8 +521,8 @@ static inline bool p2_group_is_in(const p2_particles *particles, const p2_group 
     return group->flags != P2_PARTICLE_VACANT && p2_system_of(particles, group) == system;
 }
 
-static inline p2_ghost *p2_ghost_at(const p2_system *system, int32_t number) {
-    return &system->surroundings.ghosts.items[number];
+static inline p2_stand_in *p2_stand_in_at(const p2_system *system, int32_t number) {
+    return &system->surroundings.stand_ins.items[number];
 }
 
 static inline p2_obstacle *p2_obstacle_at(const p2_system *system, int32_t number) {

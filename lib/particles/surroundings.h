@@ -19,22 +19,23 @@ bool p2_surroundings_gather(const p2_substep *step);
 void p2_surroundings_advance(const p2_substep *step, int32_t iteration);
 /* Hands the loads to the world's bodies, and wakes those that are disturbed. */
 void p2_surroundings_finish(const p2_substep *step);
-/* Notes the body's ghost, as a loaded archive needs. False when memory ran out. */
-bool p2_surroundings_index(p2_surroundings *around, int32_t body, size_t ghost);
+/* Notes the body's stand-in, as a loaded archive needs. False when memory ran out. */
+bool p2_surroundings_index(p2_surroundings *around, int32_t body, size_t stand_in);
 void p2_surroundings_free(p2_surroundings *around);
 
-static inline bool p2_ghost_is_dynamic(const p2_ghost *ghost) {
-    return ghost->inverse_mass > 0;
+static inline bool p2_stand_in_is_dynamic(const p2_stand_in *stand_in) {
+    return stand_in->inverse_mass > 0;
 }
 
-static inline p2_vec2 p2_ghost_velocity_at(const p2_ghost *ghost, p2_vec2 arm) {
-    return p2_add_scaled(ghost->velocity, ghost->omega, p2_left(arm));
+static inline p2_vec2 p2_stand_in_velocity_at(const p2_stand_in *stand_in, p2_vec2 arm) {
+    return p2_add_scaled(stand_in->velocity, stand_in->omega, p2_left(arm));
 }
 
 /* The change of its velocity along a unit direction, for a unit impulse there. */
-static inline float p2_ghost_inverse_mass(const p2_ghost *ghost, p2_vec2 arm, p2_vec2 direction) {
+static inline float p2_stand_in_inverse_mass(const p2_stand_in *stand_in, p2_vec2 arm,
+                                             p2_vec2 direction) {
     float lever = p2_cross(arm, direction);
-    return ghost->inverse_mass + ghost->inverse_inertia * lever * lever;
+    return stand_in->inverse_mass + stand_in->inverse_inertia * lever * lever;
 }
 
 static inline p2_wrench p2_wrench_at(p2_vec2 arm, p2_vec2 impulse) {
@@ -49,10 +50,10 @@ static inline bool p2_wrench_is_zero(p2_wrench push) {
     return push.linear.x == 0 && push.linear.y == 0 && push.angular == 0;
 }
 
-static inline void p2_ghost_push(p2_ghost *ghost, p2_wrench push) {
-    ghost->velocity = p2_add_scaled(ghost->velocity, ghost->inverse_mass, push.linear);
-    ghost->omega += ghost->inverse_inertia * push.angular;
-    ghost->load = p2_wrench_add(ghost->load, 1, push);
+static inline void p2_stand_in_push(p2_stand_in *stand_in, p2_wrench push) {
+    stand_in->velocity = p2_add_scaled(stand_in->velocity, stand_in->inverse_mass, push.linear);
+    stand_in->omega += stand_in->inverse_inertia * push.angular;
+    stand_in->load = p2_wrench_add(stand_in->load, 1, push);
 }
 
 /* How far from a surface a stopped particle is put. */

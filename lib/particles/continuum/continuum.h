@@ -106,19 +106,20 @@ static inline float p2_tensor_along(p2_tensor tensor, p2_vec2 unit) {
            tensor.yy * unit.y * unit.y;
 }
 
-static inline const p2_ghost *p2_ghost_of(const p2_system *system, const p2_shadow *shadow) {
-    return p2_ghost_at(system, shadow->ghost);
+static inline const p2_stand_in *p2_stand_in_of(const p2_system *system, const p2_shadow *shadow) {
+    return p2_stand_in_at(system, shadow->stand_in);
 }
 
 /* From the body's centre of mass to the particle. */
 static inline p2_vec2 p2_shadow_arm(const p2_system *system, const p2_shadow *shadow) {
-    return p2_sub(p2_position_at(system, shadow->particle), p2_ghost_of(system, shadow)->center);
+    return p2_sub(p2_position_at(system, shadow->particle), p2_stand_in_of(system, shadow)->center);
 }
 
 /* The body's velocity there, less the particle's. */
 static inline p2_vec2 p2_shadow_slip(const p2_system *system, const p2_shadow *shadow) {
-    return p2_sub(p2_ghost_velocity_at(p2_ghost_of(system, shadow), p2_shadow_arm(system, shadow)),
-                  p2_velocity_in(&system->now, shadow->particle));
+    return p2_sub(
+        p2_stand_in_velocity_at(p2_stand_in_of(system, shadow), p2_shadow_arm(system, shadow)),
+        p2_velocity_in(&system->now, shadow->particle));
 }
 
 /* time_step.c. Checking fails if the material alone would need an absurd number of steps. */

@@ -158,9 +158,10 @@ static void load_nodes(const p2_substep *step, p2_chunk *chunk) {
         p2_lattice_node *node = &system->continuum->lattice.nodes.items[now->node[i]];
         *node = (p2_lattice_node){now->x[i],     now->y[i],        now->low_x[i],
                                   now->low_y[i], .vx = now->vx[i], .vy = now->vy[i]};
-        int32_t ghost = now->flags[i] & P2_PARTICLE_FIXED ? p2_group_at(step, i)->ghost : P2_NONE;
-        if (ghost != P2_NONE) {
-            p2_transform frame = p2_ghost_at(system, ghost)->actual;
+        int32_t stand_in =
+            now->flags[i] & P2_PARTICLE_FIXED ? p2_group_at(step, i)->stand_in : P2_NONE;
+        if (stand_in != P2_NONE) {
+            p2_transform frame = p2_stand_in_at(system, stand_in)->actual;
             p2_vec2 arm = p2_rotate(frame.rotation, system->records.items[now->rank[i]].rest);
             node->low_x = (frame.position.x - node->x) + arm.x;
             node->low_y = (frame.position.y - node->y) + arm.y;

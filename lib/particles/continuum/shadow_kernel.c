@@ -135,7 +135,7 @@ P2_INLINE void separate_by_disc(const separator *wall, p2_vec2 center, float rad
 
 static void separate_block(const separator *wall) {
     const p2_convex *convex = wall->obstacle->convex;
-    p2_transform frame = p2_ghost_at(wall->step->system, wall->obstacle->ghost)->from;
+    p2_transform frame = p2_stand_in_at(wall->step->system, wall->obstacle->stand_in)->from;
     int32_t faces = convex->count > 2 || convex->radius > 0 ? convex->count : 1;
     for (int32_t i = 0; i < faces && convex->count > 1; i++) {
         separate_by_face(wall, face_of(convex, i, frame));
@@ -220,7 +220,7 @@ P2_INLINE void cast_at_contact(fan *rays, const p2_system *system, const p2_body
                                int32_t number) {
     const p2_obstacle *obstacle = p2_obstacle_at(system, contact->obstacle);
     const p2_convex *convex = obstacle->convex;
-    const p2_transform frame = p2_ghost_at(system, obstacle->ghost)->from;
+    const p2_transform frame = p2_stand_in_at(system, obstacle->stand_in)->from;
     const p2_vec2 origin = p2_position_at(system, contact->particle);
     const float range = system->range;
     if (contact->distance <= 0) { /* it is buried, and sees the surface as if it lay on it */
@@ -354,7 +354,7 @@ static void tabulate(p2_flat_shadow *table, float range) {
 P2_INLINE bool is_flat(const p2_system *system, const p2_body_contact *contact) {
     const p2_obstacle *obstacle = p2_obstacle_at(system, contact->obstacle);
     const p2_convex *convex = obstacle->convex;
-    const p2_transform frame = p2_ghost_at(system, obstacle->ghost)->from;
+    const p2_transform frame = p2_stand_in_at(system, obstacle->stand_in)->from;
     const p2_vec2 local = p2_to_local(frame, p2_position_at(system, contact->particle));
     for (int32_t i = 0; i < convex->count && contact->distance > 0; i++) {
         p2_vec2 normal = convex->normals[i];
@@ -396,7 +396,7 @@ P2_INLINE p2_shadow *begin_shadow(const p2_system *system, const p2_chunk *chunk
     shadow->particle = contact->particle;
     shadow->obstacle = contact->obstacle;
     shadow->distance = contact->distance;
-    shadow->ghost = p2_obstacle_at(system, contact->obstacle)->ghost;
+    shadow->stand_in = p2_obstacle_at(system, contact->obstacle)->stand_in;
     return shadow;
 }
 

@@ -123,14 +123,14 @@ void p2_fasten(const p2_substep *step, p2_chunk *chunk) {
         const p2_group *group = p2_group_at(step, i);
         p2_vec2 place = system->records.items[now->rank[i]].rest;
         p2_vec2 velocity = {0, 0};
-        if (group->ghost != P2_NONE) {
-            const p2_ghost *ghost = p2_ghost_at(system, group->ghost);
-            place = p2_to_world(ghost->to, place);
-            velocity =
-                p2_ghost_velocity_at(ghost, p2_sub(p2_position_at(system, i), ghost->center));
+        if (group->stand_in != P2_NONE) {
+            const p2_stand_in *stand_in = p2_stand_in_at(system, group->stand_in);
+            place = p2_to_world(stand_in->to, place);
+            velocity = p2_stand_in_velocity_at(stand_in,
+                                               p2_sub(p2_position_at(system, i), stand_in->center));
             p2_shadow reaction = {.particle = i,
                                   .obstacle = P2_NONE,
-                                  .ghost = group->ghost,
+                                  .stand_in = group->stand_in,
                                   .normal = {1, 0},
                                   .change = p2_sub(velocity, p2_velocity_in(now, i)),
                                   .normal_response = 2,

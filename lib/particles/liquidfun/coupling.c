@@ -10,7 +10,7 @@ static bool lies_on(const p2_substep *step, int32_t obstacle_number, p2_vec2 poi
     const p2_surroundings *around = &step->system->surroundings;
     const p2_obstacle *obstacle = &around->obstacles.items[obstacle_number];
     float tolerance = p2_obstacle_skin(step, obstacle);
-    p2_vec2 local = p2_to_local(around->ghosts.items[obstacle->ghost].from, point);
+    p2_vec2 local = p2_to_local(around->stand_ins.items[obstacle->stand_in].from, point);
     return p2_bounds_overlap(p2_bounds_widen(obstacle->swept, tolerance),
                              (p2_bounds){point, point}) &&
            p2_convex_point_gap(obstacle->convex, local).distance < tolerance;
@@ -62,7 +62,7 @@ void p2_couple_weights(const p2_substep *step, p2_chunk *chunk) {
 /* ---- Forces ---- */
 
 typedef struct coupling {
-    const p2_ghost *ghost;
+    const p2_stand_in *stand_in;
     p2_vec2 arm;
     /* The reduced mass over the particle's. It is less if the particles that touch the body far
      * outweigh it, since their pushes together would fling it away. */
@@ -74,11 +74,13 @@ typedef struct coupling {
 
 static inline coupling coupling_of(const p2_substep *step, const p2_body_contact *contact) {
     const p2_surroundings *around = &step->system->surroundings;
-    const p2_ghost *ghost = &around->ghosts.items[around->obstacles.items[contact->obstacle].ghost];
-    p2_vec2 arm = p2_sub(p2_position_at(step->system, contact->particle), ghost->center);
-    float mass_ratio = step->system->mass * p2_ghost_inverse_mass(ghost, arm, contact->normal);
-    float crowding = mass_ratio * p2_max(0.5F * ghost->contact_count, 1);
-    return (coupling){ghost, arm, 1 / p2_max(1 + mass_ratio, crowding), 1 / (1 + crowding)};
+    const p2_stand_in *stand_in =
+        &around->stand_ins.items[around->obstacles.items[contact->obstacle].stand_in];
+    p2_vec2 arm = p2_sub(p2_position_at(step->system, contact->particle), stand_in->center);
+    float mass_ratio =
+        step->system->mass * p2_stand_in_inverse_mass(stand_in, arm, contact->normal);
+    float crowding = mass_ratio * p2_max(0.5F * stand_in->contact_count, 1);
+    return (coupling){stand_in, arm, 1 / p2_max(1 + mass_ratio, crowding), 1 / (1 + crowding)};
 }
 
 /* Changes the particle's velocity, and gives the body the opposite momentum. */
@@ -87,7 +89,7 @@ static inline void exchange(const p2_substep *step, p2_chunk *chunk, const p2_bo
     p2_add_velocity(columns, contact->particle, 1, change);
     p2_note_push(step, chunk,
                  (p2_noted_push){contact->particle, contact->obstacle,
-                                 p2_obstacle_at(step->system, contact->obstacle)->ghost,
+                                 p2_obstacle_at(step->system, contact->obstacle)->stand_in,
                                  p2_scale(step->system->mass, change), P2_NONE});
     if (contact->reaction != P2_NONE) {
         p2_wrench *push = &chunk->reactions.items[contact->reaction].push;
@@ -108,7 +110,7 @@ void p2_couple_pressure(const p2_substep *step, p2_chunk *chunk) {
             system->derived.pressure[contact->particle] + p2_pressure_per_weight(step) * weight;
         p2_vec2 change = p2_scale(coupled.share * weight * pressure, contact->normal);
         if (system->now.flags[contact->particle] & P2_PARTICLE_VISCOUS) {
-            p2_vec2 slip = p2_sub(p2_ghost_velocity_at(coupled.ghost, coupled.arm),
+            p2_vec2 slip = p2_sub(p2_stand_in_velocity_at(coupled.stand_in, coupled.arm),
                                   p2_velocity_in(&system->now, contact->particle));
             float factor = p2_min(system->def.viscous_strength * weight, P2_MOST_SHARE);
             change = p2_add_scaled(change, coupled.split_share * factor, slip);
@@ -125,7 +127,7 @@ void p2_couple_damping(const p2_substep *step, p2_chunk *chunk) {
             continue;
         }
         coupling coupled = coupling_of(step, contact);
-        p2_vec2 slip = p2_sub(p2_ghost_velocity_at(coupled.ghost, coupled.arm),
+        p2_vec2 slip = p2_sub(p2_stand_in_velocity_at(coupled.stand_in, coupled.arm),
                               p2_velocity_in(&system->now, contact->particle));
         float speed = p2_max(p2_dot(slip, contact->normal), 0);
         float factor = p2_max(p2_min(system->def.damping_strength * contact->weight, 1),

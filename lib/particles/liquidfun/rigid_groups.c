@@ -89,9 +89,9 @@ static void damp_pair(const p2_substep *step, p2_hard_pair pair) {
 
 /* Whether the particle would run into a part that has no weight, such as a floor's next tile. */
 static bool is_in_the_way(const p2_substep *step, const p2_obstacle *obstacle, group_point member) {
-    const p2_ghost *ghost = p2_ghost_at(step->system, obstacle->ghost);
-    p2_vec2 start = p2_to_local(ghost->from, member.point);
-    p2_vec2 end = p2_to_local(ghost->to, p2_add_scaled(member.point, step->h, member.velocity));
+    const p2_stand_in *stand_in = p2_stand_in_at(step->system, obstacle->stand_in);
+    p2_vec2 start = p2_to_local(stand_in->from, member.point);
+    p2_vec2 end = p2_to_local(stand_in->to, p2_add_scaled(member.point, step->h, member.velocity));
     p2_ray_hit hit;
     return p2_convex_point_gap(obstacle->convex, end).distance <
                BLOCKING_GAP * p2_obstacle_skin(step, obstacle) ||
@@ -104,14 +104,14 @@ static bool solve_contact(const p2_substep *step, p2_chunk *chunk, p2_body_conta
                           int sweep) {
     const p2_surroundings *around = &step->system->surroundings;
     const p2_obstacle *obstacle = &around->obstacles.items[contact->obstacle];
-    p2_ghost *ghost = &around->ghosts.items[obstacle->ghost];
+    p2_stand_in *stand_in = &around->stand_ins.items[obstacle->stand_in];
     group_point member = group_point_at(step, contact->particle);
-    p2_vec2 arm = p2_sub(member.point, ghost->center);
+    p2_vec2 arm = p2_sub(member.point, stand_in->center);
     p2_vec2 normal = contact->normal;
     double inverse_mass =
-        p2_ghost_inverse_mass(ghost, arm, normal) + inverse_mass_at(step, member, normal);
+        p2_stand_in_inverse_mass(stand_in, arm, normal) + inverse_mass_at(step, member, normal);
     if (inverse_mass == 0 ||
-        (sweep >= CONTACT_SWEEPS && (ghost->moves || p2_ghost_is_dynamic(ghost))) ||
+        (sweep >= CONTACT_SWEEPS && (stand_in->moves || p2_stand_in_is_dynamic(stand_in))) ||
         (contact->weight == 0 && contact->impulse == 0 && !is_in_the_way(step, obstacle, member))) {
         return false;
     }
@@ -119,8 +119,8 @@ static bool solve_contact(const p2_substep *step, p2_chunk *chunk, p2_body_conta
     /* The outer half of the skin is a dead band, which only an overlap pushes back to. */
     float room =
         p2_max(contact->distance - skin, p2_clamp(contact->distance - 0.5F * skin, -skin, 0));
-    float closing = p2_dot(normal, p2_sub(p2_ghost_velocity_at(ghost, arm), member.velocity));
-    float contacts = member.motion ? contacts_of(member) : ghost->contact_count;
+    float closing = p2_dot(normal, p2_sub(p2_stand_in_velocity_at(stand_in, arm), member.velocity));
+    float contacts = member.motion ? contacts_of(member) : stand_in->contact_count;
     float damped =
         sweep == 0 ? damping_share(step, contact->weight, contacts) * p2_max(closing, 0) : 0;
     float stopping =
@@ -128,11 +128,11 @@ static bool solve_contact(const p2_substep *step, p2_chunk *chunk, p2_body_conta
     float impulse = stopping + (float)(damped / inverse_mass);
     contact->impulse += stopping;
     push_at(step, member, p2_scale(impulse, normal));
-    if (p2_ghost_is_dynamic(ghost)) {
-        p2_ghost_push(ghost, p2_wrench_at(arm, p2_scale(-impulse, normal)));
+    if (p2_stand_in_is_dynamic(stand_in)) {
+        p2_stand_in_push(stand_in, p2_wrench_at(arm, p2_scale(-impulse, normal)));
     }
     p2_note_push(step, chunk,
-                 (p2_noted_push){contact->particle, contact->obstacle, obstacle->ghost,
+                 (p2_noted_push){contact->particle, contact->obstacle, obstacle->stand_in,
                                  p2_scale(impulse, normal), P2_NONE});
     return stopping != 0;
 }
