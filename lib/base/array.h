@@ -34,6 +34,12 @@ bool p2_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t 
     (p2_array_reserve(array, (array)->count + 1) &&                                                \
      ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
 
+/* Points `name` at each item in turn. The array must not change its size meanwhile. */
+#define P2_EACH_OF(array, name)                                                                    \
+    for (__typeof__((array).items[0]) *name = (array).items,                                       \
+                                      *name##_end = (array).count ? name + (array).count : name;   \
+         name != name##_end; name++)
+
 #define p2_array_free(array)                                                                       \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 

@@ -130,11 +130,8 @@ typedef struct p2_assembly {
     bool failed; /* memory ran out */
 } p2_assembly;
 
-#define P2_EACH_ITEM(array, name)                                                                  \
-    for (__typeof__((array).items[0]) *name = (array).items, *name##_end = name + (array).count;   \
-         name < name##_end; name++)
-#define P2_EACH_ROW(assembly, name) P2_EACH_ITEM((assembly)->rows, name)
-#define P2_EACH_COORDINATE(assembly, name) P2_EACH_ITEM((assembly)->coordinates, name)
+#define P2_EACH_ROW(assembly, name) P2_EACH_OF ((assembly)->rows, name)
+#define P2_EACH_COORDINATE(assembly, name) P2_EACH_OF ((assembly)->coordinates, name)
 
 /* Guards a rare path, which only an island that is alone can take. In a pack, the islands that need
  * it leave instead, and their step is made again alone. */

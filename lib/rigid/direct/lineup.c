@@ -88,7 +88,7 @@ static uint64_t kind_of(const p2_assembly *island, const p2_assembly_row *row) {
 static p2_lined_row *insert_row(p2_lineup *lineup, size_t place, int model) {
     p2_lined_row *row = &lineup->rows.items[place];
     memmove(row + 1, row, (lineup->rows.count++ - place) * sizeof *row);
-    memset(row->own, P2_LACKING, sizeof row->own);
+    memset(row->own, P2_NONE, sizeof row->own);
     row->model = model;
     return row;
 }
@@ -127,7 +127,7 @@ static void merge_pushes(p2_lineup *lineup) {
         const p2_lined_row *row = &lineup->rows.items[i];
         p2_lined_row *push = NULL;
         for (int lane = 0; lane < lineup->count; lane++) {
-            if (row->own[lane] != P2_LACKING &&
+            if (row->own[lane] != P2_NONE &&
                 lineup->islands[lane]->rows.items[row->own[lane]].excused != 0) {
                 push = push ? push : insert_row(lineup, lineup->rows.count, lane);
                 push->coordinate = row->coordinate;

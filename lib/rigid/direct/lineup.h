@@ -4,16 +4,16 @@
 #ifndef P2_RIGID_DIRECT_LINEUP_H
 #define P2_RIGID_DIRECT_LINEUP_H
 
+#include "model/body.h"
 #include "rigid/direct/assembly.h"
 
 enum {
-    P2_WIDEST_PACK = 8,
-    P2_LACKING = -1
+    P2_WIDEST_PACK = 8
 };
 
 /* A row of the pack. */
 typedef struct p2_lined_row {
-    int32_t own[P2_WIDEST_PACK]; /* its number in each island, or P2_LACKING */
+    int32_t own[P2_WIDEST_PACK]; /* its number in each island, or P2_NONE */
     int32_t model;               /* an island that has it */
     int32_t coordinate;          /* of the pack */
     uint64_t kind;               /* of a contact's row: those of one kind can share */

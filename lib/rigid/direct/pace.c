@@ -86,7 +86,7 @@ p2_real p2_longest_move(p2_assembly *assembly, p2_mask acting) {
         assembly->outrun = true;
         return assembly->substep;
     }
-    P2_EACH_ITEM(assembly->bodies, body) {
+    P2_EACH_OF (assembly->bodies, body) {
         body->flap_squared = P2_REAL(0);
     }
     p2_real spin = P2_REAL(0);

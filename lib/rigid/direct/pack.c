@@ -83,7 +83,7 @@ static inline void copy_shape(const pack *self, char *wide, const void *record, 
 
 static const p2_assembly_row *own_row(const pack *self, const p2_lined_row *lined, int lane) {
     int32_t own = lined->own[lane < self->lineup->count ? lane : 0];
-    return own == P2_LACKING ? NULL : &self->islands[lane]->rows.items[own];
+    return own == P2_NONE ? NULL : &self->islands[lane]->rows.items[own];
 }
 
 /* The earliest row of the pack that presses a friction row in any island. */
@@ -227,7 +227,7 @@ static void hand_back(const pack *self, int lane) {
     }
     for (size_t i = 0; i < lineup->rows.count; i++) {
         const p2_lined_row *lined = &lineup->rows.items[i];
-        if (lined->own[lane] == P2_LACKING) {
+        if (lined->own[lane] == P2_NONE) {
             continue;
         }
         p2_assembly_row *own = &island->rows.items[lined->own[lane]];

@@ -208,10 +208,6 @@ typedef struct p2_multibody {
 /* Once a frame has wasted more, its events are taken to pile up. */
 #define P2_MAX_WASTED_EFFORT 2e6
 
-#define P2_EACH_OF(array, name)                                                                    \
-    for (__typeof__((array).items[0]) *(name) = (array).items;                                     \
-         (name) && (name) < (array).items + (array).count; (name)++)
-
 static inline double p2_gap_of(const p2_system_row *row) {
     return row->at.value - row->rest;
 }
