@@ -101,9 +101,6 @@ void p2_touch_cross(p2_touches *touches, const p2_begin_touch *begin) {
     report(touches, P2_CONTACT_ENTER, begin);
     report(touches, P2_CONTACT_LEAVE,
            &(p2_begin_touch){.fixture_a = begin->fixture_a, .fixture_b = begin->fixture_b});
-    if (!touches->failed) {
-        touches->events.items[touches->events.count - 1].ends_crossing = true;
-    }
 }
 
 void p2_touch_end(p2_touches *touches, int32_t touch) {
@@ -147,13 +144,6 @@ void p2_touches_end(p2_touches *touches, int32_t fixture) {
     }
 }
 
-/* Of two fixtures' events in one report: an edit's end, then a beginning, then a crossing's end. */
-static int turn_of(const p2_contact_event *event) {
-    return event->ends_crossing
-               ? 2
-               : event->kind == P2_CONTACT_BEGIN || event->kind == P2_CONTACT_ENTER;
-}
-
 static int compare_events(const void *first, const void *second) {
     const p2_contact_event *a = first;
     const p2_contact_event *b = second;
@@ -161,7 +151,7 @@ static int compare_events(const void *first, const void *second) {
                     : a->body_b != b->body_b       ? a->body_b - b->body_b
                     : a->fixture_a != b->fixture_a ? a->fixture_a - b->fixture_a
                     : a->fixture_b != b->fixture_b ? a->fixture_b - b->fixture_b
-                                                   : turn_of(a) - turn_of(b);
+                                                   : a->order - b->order;
     return (order > 0) - (order < 0);
 }
 
@@ -204,8 +194,13 @@ static void sort_by_dealing(const p2_contact_event *from, p2_contact_event *to, 
     }
 }
 
+/* Stable, because the events of two fixtures come in order of time, and a divided step may have
+ * many. */
 void p2_sort_contact_events(p2_touches *touches) {
     size_t count = touches->events.count;
+    for (size_t i = 0; i < count; i++) {
+        touches->events.items[i].order = (int32_t)i;
+    }
     if (count <= FEW_EVENTS || !check(touches, p2_array_reserve(&touches->events, 2 * count))) {
         sort_by_comparing(touches->events.items, count);
         return;

@@ -42,7 +42,7 @@ typedef enum p2_contact_kind {
  * from a destruction. Body a was created before b, and the normal points from a to b. */
 typedef struct p2_contact_event {
     p2_contact_kind kind;
-    bool ends_crossing; /* a leave that follows its enter within the step */
+    int32_t order; /* scratch: its place before sorting */
     int64_t body_a, body_b, fixture_a, fixture_b;
     p2_vec2 point, normal;
     float speed, impulse;

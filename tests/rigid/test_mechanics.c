@@ -107,6 +107,44 @@ static void an_impact_reports_its_speed_and_impulse(void **state) {
     }
 }
 
+/* A body and the ballast that it gets in every division. */
+typedef struct ballasting {
+    p2_world *world;
+    int32_t body;
+    float factor;
+} ballasting;
+
+static bool add_ballast(void *context, int32_t division) {
+    (void)division;
+    const ballasting *job = context;
+    if (job->factor != 1) {
+        p2_body_ballast(job->world, job->body, job->factor);
+    }
+    return true;
+}
+
+static void a_bounce_within_a_divided_step_begins_before_it_ends(void **state) {
+    p2_world *world = make_world(solver_in(state), earth);
+    p2_material rubber = p2_default_material();
+    rubber.restitution = 0.8F;
+    add_ground(world);
+    ballasting none = {world, add_disc(world, body_at(P2_BODY_DYNAMIC, 0, 1.25F), 0.25F, rubber),
+                       1};
+    bool touches = false;
+    int whole_bounces = 0;
+    for (int frame = 0; frame < 180; frame++) {
+        p2_step_report report;
+        assert_true(p2_world_step_divided(world, 16, add_ballast, &none, &report));
+        for (size_t i = 0; i < report.contact_count; i++) {
+            assert_int_equal(report.contacts[i].kind, touches ? P2_CONTACT_END : P2_CONTACT_BEGIN);
+            touches = !touches;
+        }
+        whole_bounces += report.contact_count == 2;
+    }
+    assert_true(whole_bounces >= 3);
+    p2_world_destroy(world);
+}
+
 static void a_stack_sleeps_and_wakes_when_the_ground_goes(void **state) {
     p2_world *world = make_world(solver_in(state), earth);
     int32_t ground = add_ground(world);
@@ -148,6 +186,7 @@ int run_mechanics_tests(void) {
             cmocka_unit_test_prestate(a_hundred_thousand_bodies_fall_alike, solver),
             cmocka_unit_test_prestate(a_pushed_tray_carries_its_load, solver),
             cmocka_unit_test_prestate(an_impact_reports_its_speed_and_impulse, solver),
+            cmocka_unit_test_prestate(a_bounce_within_a_divided_step_begins_before_it_ends, solver),
             cmocka_unit_test_prestate(a_stack_sleeps_and_wakes_when_the_ground_goes, solver)};
         failures += cmocka_run_group_tests(tests, NULL, NULL);
     }
