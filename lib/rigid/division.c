@@ -2,6 +2,7 @@
  * liquid, can exchange forces with the bodies between them and feel their joints and contacts. */
 #include "rigid/layout_build.h"
 #include "rigid/motion.h"
+#include "rigid/solver/joint_schedule.h"
 #include "rigid/solver/tuning.h"
 
 typedef struct lasting_load {
@@ -55,6 +56,7 @@ void p2_body_ballast(p2_world *world, int32_t body, float factor) {
 static void drop_ballast(p2_world *world) {
     if (world->has_ballast) {
         p2_refresh_slots(world);
+        p2_joint_schedule_update_masses(world);
         world->has_ballast = world->layout.cache.in_rows = false;
     }
 }
@@ -77,6 +79,9 @@ static bool take_division(p2_world *world, int32_t number, division *kept, p2_st
     } else {
         world->accounts.applied.count = kept->applied_count;
         world->touches.reported_event_count = 0; /* so that the events add up */
+    }
+    if (world->has_ballast) {
+        p2_joint_schedule_update_masses(world);
     }
     int32_t limited = report->speed_limited_body;
     world->accounts.division = number;

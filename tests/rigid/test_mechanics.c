@@ -145,6 +145,32 @@ static void a_bounce_within_a_divided_step_begins_before_it_ends(void **state) {
     p2_world_destroy(world);
 }
 
+/* The hinge has friction, so both solvers iterate it. */
+static void a_hinge_keeps_momentum_as_ballast_comes_and_goes(void **state) {
+    p2_world *world = make_world(solver_in(state), no_gravity);
+    const p2_vec2 size = {1, 1};
+    int32_t a = add_box(world, body_at(P2_BODY_DYNAMIC, 0, 0), size, p2_default_material());
+    int32_t b = add_box(world, body_at(P2_BODY_DYNAMIC, 1, 0), size, p2_default_material());
+    assert_true(add_hinge(world, a, b, (p2_vec2){0.5F, 0}, (p2_vec2){-0.5F, 0}));
+    p2_joint_def hinge = *p2_joint_get_def(world, 0);
+    hinge.motor = (p2_motor){.enabled = true, .max_effort = 0.1F};
+    p2_joint_set_def(world, 0, &hinge);
+    const float factors[] = {5, 1, 3, 1};
+    for (size_t i = 0; i < P2_COUNT_OF(factors); i++) {
+        float speed_a = p2_body_get_state(world, a).velocity.x;
+        float speed_b = p2_body_get_state(world, b).velocity.x;
+        p2_step_report report;
+        p2_body_apply_force(world, b, (p2_vec2){60 * p2_body_get_state(world, b).mass, 0}, 0);
+        assert_true(p2_world_step_divided(world, 4, add_ballast,
+                                          &(ballasting){world, a, factors[i]}, &report));
+        float gain_a = p2_body_get_state(world, a).velocity.x - speed_a;
+        float gain_b = p2_body_get_state(world, b).velocity.x - speed_b;
+        assert_near(factors[i] * gain_a + gain_b, 1, 1e-4);
+        assert_near(gain_a, gain_b, 1e-2);
+    }
+    p2_world_destroy(world);
+}
+
 static void a_stack_sleeps_and_wakes_when_the_ground_goes(void **state) {
     p2_world *world = make_world(solver_in(state), earth);
     int32_t ground = add_ground(world);
@@ -187,6 +213,7 @@ int run_mechanics_tests(void) {
             cmocka_unit_test_prestate(a_pushed_tray_carries_its_load, solver),
             cmocka_unit_test_prestate(an_impact_reports_its_speed_and_impulse, solver),
             cmocka_unit_test_prestate(a_bounce_within_a_divided_step_begins_before_it_ends, solver),
+            cmocka_unit_test_prestate(a_hinge_keeps_momentum_as_ballast_comes_and_goes, solver),
             cmocka_unit_test_prestate(a_stack_sleeps_and_wakes_when_the_ground_goes, solver)};
         failures += cmocka_run_group_tests(tests, NULL, NULL);
     }

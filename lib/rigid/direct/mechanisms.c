@@ -1,5 +1,7 @@
 #include "rigid/direct/mechanisms.h"
 
+#include "rigid/motion.h"
+
 /* A mechanism is dense if factorising it takes more products of blocks than this for each body. A
  * chain takes 1, a truss 3, and a square net about three times its side. */
 enum {
@@ -90,7 +92,8 @@ static bool is_damped(const p2_world *world, const p2_island_member *root) {
                 return false;
             }
             p2_vec2 arm = arm_of(slots, joint, end);
-            p2_inverse_mass inverse = slots->solver.inverse_mass[slot];
+            /* Not the slot's, whose ballast lasts less long than the layout. */
+            p2_inverse_mass inverse = p2_inverse_mass_of(p2_body_at(world, slots->body[slot]));
             mobility += inverse.linear + inverse.angular * p2_dot(arm, arm);
             mass += members[slot].contact_count++ == 0 ? slots->traits[slot].mass : 0;
         }

@@ -121,6 +121,12 @@ void p2_joint_pack(void *block, int lane, const p2_joint_view *joint, const p2_j
     class->pack(&packing);
 }
 
+void p2_joint_set_end_mass(void *block, int lane, int end, p2_inverse_mass inverse_mass) {
+    p2_joint_block *joints = block;
+    joints->fields[P2_END_FIELD(end, P2_INVERSE_MASS)][lane] = inverse_mass.linear;
+    joints->fields[P2_END_FIELD(end, P2_INVERSE_INERTIA)][lane] = inverse_mass.angular;
+}
+
 void p2_joint_unpack(p2_joint_type type, const void *block, int lane, p2_joint_memory *memory) {
     const p2_joint_block *joints = block;
     for (int field = 0; field < P2_JOINT_MEMORY_SIZE; field++) {

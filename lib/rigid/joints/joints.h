@@ -58,6 +58,8 @@ size_t p2_joint_block_size(p2_joint_type type);
 void p2_joint_block_clear(p2_joint_type type, void *block, int32_t idle_slot);
 void p2_joint_pack(void *block, int lane, const p2_joint_view *joint, const p2_joint_memory *memory,
                    const p2_time_step *step);
+/* For an end that is to move as if it had another mass. Springs keep their stiffness. */
+void p2_joint_set_end_mass(void *block, int lane, int end, p2_inverse_mass inverse_mass);
 void p2_joint_unpack(p2_joint_type type, const void *block, int lane, p2_joint_memory *memory);
 
 /* Makes a lane do nothing until it is packed again. */

@@ -148,14 +148,27 @@ static bool plan_runs(p2_constraints *constraints, groups_by_colour groups) {
     return true;
 }
 
+static void copy_slot_masses(const p2_world *world, const p2_joint *joint) {
+    for (int end = 0; end < joint->entry->end_count; end++) {
+        p2_joint_set_end_mass(joint->block, joint->lane, end,
+                              world->slots.solver.inverse_mass[joint->entry->slots[end]]);
+    }
+}
+
+/* Springs are tuned to the bodies' own masses, whatever their ballast. */
 static void pack(const p2_world *world, const p2_scheduled_joint *entry) {
     p2_joint *joint = p2_joint_at(world, entry->joint);
     p2_joint_view view = p2_joint_view_of(world, &joint->def);
     for (int i = 0; i < entry->end_count; i++) {
+        if (view.ends[i].slot == P2_NONE) {
+            view.ends[i].inverse_mass = (p2_inverse_mass){0};
+        }
         view.ends[i].slot = entry->slots[i];
-        view.ends[i].inverse_mass = world->slots.solver.inverse_mass[entry->slots[i]];
     }
     p2_joint_pack(joint->block, joint->lane, &view, &joint->memory, &world->step);
+    if (world->has_ballast) {
+        copy_slot_masses(world, joint);
+    }
 }
 
 static bool pack_set(const p2_world *world, p2_constraints *constraints, uint64_t *colours) {
@@ -237,6 +250,14 @@ void p2_joint_schedule_repack(const p2_world *world, int32_t joint) {
     const p2_joint *record = p2_joint_at(world, joint);
     if (record->block) {
         pack(world, record->entry);
+    }
+}
+
+void p2_joint_schedule_update_masses(const p2_world *world) {
+    for (size_t id = 0; id < world->joints.count; id++) {
+        if (world->joints.items[id].block) {
+            copy_slot_masses(world, &world->joints.items[id]);
+        }
     }
 }
 
