@@ -5,16 +5,21 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "log/bytes.h"
 
 enum {
     /* Part of the checksum, so that a journal of another version reads as empty. */
     JOURNAL_VERSION = 1,
     WORD_SIZE = 8,
-    HEAD_SIZE = 3 * WORD_SIZE
+    HEAD_SIZE = 3 * WORD_SIZE,
+    OPEN_TRIES = 2,
+    LOCK_TRIES = 500,
+    LOCK_PAUSE_NANOSECONDS = 10000000
 };
 
 /* Where a row lies. A hole in the index reads as zeros: no row. */
@@ -24,20 +29,6 @@ typedef struct extent {
 
 static uint64_t checksum(int64_t run, const p2_text *row) {
     return p2_hash_bytes(p2_hash_add(JOURNAL_VERSION, (uint64_t)run), row->data, row->length);
-}
-
-static void add_word(p2_text *bytes, uint64_t word) {
-    for (int i = 0; i < WORD_SIZE; i++) {
-        p2_text_add_char(bytes, (char)(word >> 8 * i));
-    }
-}
-
-static uint64_t read_word(const uint8_t *bytes) {
-    uint64_t word = 0;
-    for (int i = 0; i < WORD_SIZE; i++) {
-        word |= (uint64_t)bytes[i] << 8 * i;
-    }
-    return word;
 }
 
 static bool write_at(FILE *file, const void *data, size_t size, int64_t offset) {
@@ -85,8 +76,8 @@ static bool recover(p2_journal *journal, int64_t file_size, p2_error *error) {
         if (pread(fileno(journal->entries), head, HEAD_SIZE, journal->size) != HEAD_SIZE) {
             return p2_fail_system(error, "read", journal->path);
         }
-        int64_t run = (int64_t)read_word(head);
-        extent place = {journal->size + HEAD_SIZE, (int64_t)read_word(head + WORD_SIZE)};
+        int64_t run = (int64_t)p2_get_le(head, WORD_SIZE);
+        extent place = {journal->size + HEAD_SIZE, (int64_t)p2_get_le(head + WORD_SIZE, WORD_SIZE)};
         if (!p2_journal_covers(journal, run) || place.size <= 0 ||
             place.size > file_size - place.start) {
             break;
@@ -94,7 +85,7 @@ static bool recover(p2_journal *journal, int64_t file_size, p2_error *error) {
         if (!read_row(journal, place, &journal->scratch, error)) {
             return false;
         }
-        if (checksum(run, &journal->scratch) != read_word(head + 2 * WORD_SIZE)) {
+        if (checksum(run, &journal->scratch) != p2_get_le(head + 2 * WORD_SIZE, WORD_SIZE)) {
             break;
         }
         if (!note_entry(journal, run, journal->scratch.length, error)) {
@@ -105,27 +96,51 @@ static bool recover(p2_journal *journal, int64_t file_size, p2_error *error) {
            p2_fail_system(error, "write", journal->path);
 }
 
+/* A killed process keeps its lock until its last fsync returns, which may be after the next one has
+ * started. So a held lock is waited for, for some seconds. */
+static bool is_held_by_another(int descriptor) {
+    for (int i = 0; i < LOCK_TRIES; i++) {
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);
+    }
+    return true;
+}
+
+/* A holder that finishes deletes its journal, so the file that was waited for may have no name. */
+static bool open_locked(p2_journal *journal, struct stat *status, p2_error *error) {
+    for (int i = 0; i < OPEN_TRIES; i++) {
+        /* Appending suits every write: the file ends where its last whole entry does. */
+        FILE *entries = fopen(journal->path, "a+be");
+        if (!entries) {
+            return p2_fail_system(error, "write", journal->path);
+        }
+        bool locked =
+            is_held_by_another(fileno(entries))
+                ? p2_fail(error, "another process is doing these runs: it holds %s", journal->path)
+                : fstat(fileno(entries), status) == 0 ||
+                      p2_fail_system(error, "read", journal->path);
+        if (locked && status->st_nlink > 0) {
+            journal->entries = entries;
+            return true;
+        }
+        (void)fclose(entries);
+        if (!locked) {
+            return false;
+        }
+    }
+    return p2_fail(error, "another process is doing these runs: it deleted %s", journal->path);
+}
+
 bool p2_journal_open(p2_journal *journal, const char *path, p2_shard shard, int64_t run_count,
                      p2_error *error) {
     assert(shard.index >= 0 && shard.index < shard.count);
     *journal = (p2_journal){
         .path = path, .shard = shard, .run_count = run_count, .index = p2_temporary_file(error)};
-    if (!journal->index) {
-        return false;
-    }
-    /* Appending suits every write: the file ends where its last whole entry does. */
-    FILE *entries = fopen(path, "a+be");
-    if (!entries) {
-        return p2_fail_system(error, "write", path);
-    }
     struct stat status;
-    bool taken = flock(fileno(entries), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (taken || fstat(fileno(entries), &status) != 0 || status.st_nlink == 0) {
-        (void)fclose(entries);
-        return p2_fail(error, "another process is doing these runs: it holds %s", path);
-    }
-    journal->entries = entries;
-    return recover(journal, status.st_size, error);
+    return journal->index && open_locked(journal, &status, error) &&
+           recover(journal, status.st_size, error);
 }
 
 void p2_journal_close(p2_journal *journal, bool needed) {
@@ -149,9 +164,11 @@ bool p2_journal_covers(const p2_journal *journal, int64_t run) {
 bool p2_journal_add(p2_journal *journal, int64_t run, const p2_text *row, p2_error *error) {
     p2_text *entry = &journal->scratch;
     p2_text_truncate(entry, 0);
-    add_word(entry, (uint64_t)run);
-    add_word(entry, row->length);
-    add_word(entry, checksum(run, row));
+    uint8_t head[HEAD_SIZE];
+    p2_put_le(head, (uint64_t)run, WORD_SIZE);
+    p2_put_le(head + WORD_SIZE, row->length, WORD_SIZE);
+    p2_put_le(head + 2 * WORD_SIZE, checksum(run, row), WORD_SIZE);
+    p2_text_add_span(entry, (const char *)head, sizeof head);
     p2_text_add_span(entry, row->data, row->length);
     if (entry->failed || row->failed) {
         return p2_fail_memory(error);

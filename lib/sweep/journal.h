@@ -21,8 +21,9 @@ typedef struct p2_journal {
     p2_text scratch;
 } p2_journal;
 
-/* Takes up the file where its last whole entry ends, and refuses one that another process holds.
- * The path must outlive the journal. Close the journal whether or not this succeeds. */
+/* Takes up the file where its last whole entry ends, and refuses one that another process holds
+ * for five seconds more. The path must outlive the journal. Close the journal whether or not this
+ * succeeds. */
 bool p2_journal_open(p2_journal *journal, const char *path, p2_shard shard, int64_t run_count,
                      p2_error *error);
 /* The file goes unless it is still `needed`. */

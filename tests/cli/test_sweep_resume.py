@@ -1,6 +1,7 @@
 """phys2d-sweep: carrying on, shards and merging. However it gets there, a folder ends the same."""
 
 import contextlib
+import fcntl
 import json
 import os
 import pathlib
@@ -8,6 +9,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -78,6 +80,21 @@ def test_a_second_process_is_refused(sweep, held):
     with held(8) as process:
         assert "another process" in sweep(*MANY, status=2).stderr
         process.kill()
+
+
+@pytest.mark.parametrize("holder_finishes", [False, True])
+def test_a_restart_waits_for_a_process_that_is_still_ending(phys2d, sweep, folder, holder_finishes):
+    words = "--seeds", 10, "--runs-per-file", 2, "--shard", "1/2"
+    sweep(*words, into="whole")
+    (folder / "out").mkdir()
+    shutil.copy("whole/sweep.txt", "out")
+    with open("out/manifest-1-of-2.journal", "wb") as journal:
+        fcntl.flock(journal, fcntl.LOCK_EX)
+        process = phys2d.start("sweep", "shot.yaml", "-o", "out", *words)
+        time.sleep(0.5)
+        if holder_finishes:
+            os.unlink(journal.name)
+    assert process.wait() == 0 and files_of("out") == files_of("whole")
 
 
 def test_only_lost_files_are_made_again(sweep, folder):
