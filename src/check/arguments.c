@@ -21,11 +21,11 @@ static const p2_option OPTIONS[] = {
     {"convergence", 0, NULL, p2_option_flag, FIELD(convergence),
      .help = "use no goldens: tell until when finer steps give the same result"},
     {"golden-dir", 0, "FOLDER", p2_option_text, FIELD(golden_dir),
-     .help = "default: golden, beside scenes"},
+     .help = "where the goldens are (default: golden, beside scenes)"},
     {"scene-dir", 0, "FOLDER", p2_option_text, FIELD(scene_dir),
      .help = "the folder that the goldens mirror (default: scenes)"},
     {"exclude", 0, "PATTERN", p2_option_list, FIELD(excluded),
-     .help = "pass over scenes with such a name, as in 'slow/*'; may be repeated"},
+     .help = "skip scenes with such a name, as in 'slow/*'; may be repeated"},
     {"orphans", 0, "ACTION", p2_option_choice, FIELD(orphans),
      .help = "for goldens with no scene: report (default), fail or delete", .choices = POLICIES},
     {"abs", 0, "X", p2_option_number, FIELD(tolerance.absolute),
@@ -34,7 +34,7 @@ static const p2_option OPTIONS[] = {
     {"format", 0, "FORMAT", p2_option_choice, FIELD(format),
      .help = "of the report: text (default), tap or junit", .choices = FORMATS},
     {"output", 'o', "FILE", p2_option_text, FIELD(report_path),
-     .help = "write the report there, and print the text one"},
+     .help = "write the report to FILE, and print the text report too"},
     {0}};
 
 static int find_conflict(const p2_check_arguments *arguments) {

@@ -117,7 +117,7 @@ static void add_test_case(const p2_check *check, p2_text *text) {
     p2_text_add(text, "    <testcase classname=\"phys2d-check\" name=\"");
     p2_text_add_xml(text, check->title);
     p2_text_add(text, "\" file=\"");
-    p2_text_add_xml(text, check->title);
+    p2_text_add_xml(text, check->scene_path ? check->scene_path : check->golden_path);
     p2_text_format(text, "\" time=\"%.3f\"", check->seconds);
     const char *element = LOOKS[check->outcome].junit_element;
     if (!element) {

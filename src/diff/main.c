@@ -47,7 +47,7 @@ static const p2_option OPTIONS[] = {
     {"map", 0, "COLUMN=NAME", p2_option_maps, FIELD(maps),
      .help = "a table's column holds this value, such as ball.x, or the time; may be repeated"},
     {"ignore", 0, "TABLE[,...]", p2_option_comma_list, FIELD(ignored),
-     .help = "pass over these tables"},
+     .help = "do not compare these tables"},
     {"json", 0, NULL, p2_option_flag, FIELD(json), .help = "report as one JSON object"},
     {0}};
 
@@ -73,9 +73,9 @@ static int run(arguments *given, int argc, char **argv) {
     const p2_command_line command = {
         .usage = "[OPTION]... A B",
         .summary =
-            "Compares two logs, or CSV or npz tables, to the bit unless a tolerance is given-> "
-            "Names the first frame "
-            "that differs, the worst values, how the error grows, and whether the scene or the "
+            "Compares two logs, or CSV or npz tables, to the bit unless a tolerance is given. "
+            "Names the first frame that differs, the worst values, how the error grows, and "
+            "whether the scene or the "
             "engine changed. Exits with 0 if they are equal and with 1 if not.",
         .examples = "phys2d-diff golden/car.p2log car.p2log\n"
                     "# Within a millimetre of a run with a finer step?\n"
@@ -85,7 +85,7 @@ static int run(arguments *given, int argc, char **argv) {
                     "    --tolerance position=0.01 --rms\n",
         .groups = &group,
         .group_count = 1,
-        .operand_name = "log",
+        .operand_name = "A or B, a log or a table",
         .least_operands = 2,
         .most_operands = 2};
     p2_operands logs;

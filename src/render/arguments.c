@@ -78,8 +78,8 @@ static const p2_option OUTPUT_OPTIONS[] = {
     {"map", 0, "COLUMN=NAME", p2_option_maps, FIELD(maps), .yields = true,
      .help = "that table's column holds this value, as in phys2d-diff"},
     {"max-size", 0, "SIZE", p2_option_megabytes, FIELD(options.max_size),
-     .help =
-         "in MB, or as 2G: a player is thinned to fit (default: 20), and larger arrays are refused",
+     .help = "in MB, or as 2G: a player drops frames to fit (default: 20), and larger arrays are "
+             "refused",
      .high = 1e12},
     {0}};
 
@@ -91,7 +91,8 @@ static const p2_option ARRAY_OPTIONS[] = {
     {"style", 0, "STYLE", p2_option_choice, FIELD(options.style),
      .help = "draw pictures outlined (default), or flat as in rgb", .choices = STYLES},
     {"line-width", 0, "PIXELS", p2_option_positive, FIELD(options.flat_style.line_width),
-     .help = "of segments and chains, which masks then show too", .high = P2_LARGEST_PICTURE_SIDE},
+     .help = "the width of segments and chains, which masks then show too",
+     .high = P2_LARGEST_PICTURE_SIDE},
     {"particle-scale", 0, "X", p2_option_positive, FIELD(options.flat_style.particle_scale),
      .yields = true, .help = "draw particles X times as wide; 1.5 closes the gaps of a liquid",
      .high = 100},

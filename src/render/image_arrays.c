@@ -18,7 +18,8 @@ static bool draw_surveyed(const char *input, const p2_log_list *logs, const p2_s
         empty_count += survey->logs[i].picture_count == 0;
     }
     if (pictures == 0) {
-        return p2_fail(error, "%s keeps none of those frames; phys2d-dump --info tells a log's",
+        return p2_fail(error,
+                       "%s keeps none of those frames; phys2d-dump --info tells which a log keeps",
                        input);
     }
     if (empty_count > 0) {

@@ -26,7 +26,8 @@ static const p2_option OUTPUT_OPTIONS[] = {
      .help = "by extension: .p2log, .csv, .csv.gz, .jsonl or .npz; - is CSV on standard output"},
     {"table", 0, "TABLE", read_table,
      .help = "of the text formats: bodies (default), properties, fixtures, particles, contacts, "
-             "joints, world, probes, links, labels, inputs, forces, loads, budget or stress"},
+             "joints, world, probes, links, labels, inputs, forces, loads, breaks, budget, stress "
+             "or doubts"},
     {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
      .help = "list static bodies too, in the text formats and .npz"},
     {"no-log", 0, NULL, p2_option_flag, FIELD(no_log), .help = "write no log"},
@@ -87,7 +88,8 @@ static const char *find_conflict(const p2_run_arguments *arguments) {
     }
     int readers = is_dash(arguments->scene_path) + is_dash(arguments->golden_path) +
                   is_dash(arguments->resume_path) + is_dash(arguments->from_path);
-    return readers > 1 ? "only one of SCENE, --golden and --resume can be standard input" : NULL;
+    return readers > 1 ? "only one of SCENE, --golden, --resume and --from can be standard input"
+                       : NULL;
 }
 
 /* STEM.p2log, unless that is the golden: comparing with a log must not replace it. */

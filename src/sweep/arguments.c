@@ -119,10 +119,12 @@ static const p2_option OPTIONS[] = {
      .help = "a,b,c or low:high:count; several make a grid, the first outermost"},
     {"cases", 0, "FILE", p2_option_text, FIELD(options.design.cases_path),
      .help = "a CSV table with a column for each param and a row for each case"},
-    {"seeds", 0, "N|A:B", read_seeds, .help = "seeds 0 to N - 1, or A to B; innermost"},
+    {"seeds", 0, "N|A:B", read_seeds,
+     .help = "seeds 0 to N - 1, or A to B, for each set of params"},
     {"format", 0, "FORMAT", read_format, .help = "p2log (default), npz, csv, csv.gz, jsonl or none",
      .choices = FORMATS},
-    {"table", 0, "TABLE", read_table, .help = "of the text formats (default: bodies)"},
+    {"table", 0, "TABLE", read_table,
+     .help = "the table that a text format holds (default: bodies)"},
     {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
      .help = "list static bodies too, in the text formats and npz"},
     {"no-log", 0, NULL, p2_option_flag, FIELD(no_log), .help = "the same as --format none"},
@@ -131,8 +133,8 @@ static const p2_option OPTIONS[] = {
     {"max-size", 0, "SIZE", p2_option_size, FIELD(options.max_size), .yields = true,
      .help = "stop early if the files would pass SIZE, such as 50G (default: the free disk)"},
     {"shard", 0, "I/N", p2_option_text, FIELD(shard_text),
-     .help =
-         "do every Nth run from run I; 'slurm' takes both from a job array, and 'slurm/N' takes I"},
+     .help = "do every Nth run or pack, starting from number I; 'slurm' takes I and N from a job "
+             "array, and 'slurm/N' takes I"},
     {"merge", 0, NULL, p2_option_flag, FIELD(merge),
      .help = "join the shards' manifests, or name those that are missing"},
     {"from", 0, "FILE", p2_option_text, FIELD(from_path), .yields = true,
@@ -143,7 +145,7 @@ static const p2_option OPTIONS[] = {
      .help = "print the summary as JSON on standard output"},
     {"profile", 0, NULL, p2_option_flag, FIELD(profile),
      .help = "report the time in each phase, summed over the runs"},
-    /* Or it would pass for a shortened --runs-per-file. */
+    /* Listed so that it is not taken for a shortened --runs-per-file. */
     {"runs", 0, "N", p2_option_refused,
      .help =
          "give --seeds N for N runs; phys2d-dump and phys2d-render choose among them with --runs"},

@@ -78,7 +78,7 @@ static bool print_json(const p2_sweep_summary *summary, const p2_profile *profil
     return whole;
 }
 
-static bool print_line(const p2_sweep_summary *summary, const p2_profile *profile,
+static bool print_line(const p2_sweep_summary *summary, p2_shard shard, const p2_profile *profile,
                        const char *manifest, double seconds) {
     p2_text table = {0};
     if (profile) {
@@ -93,8 +93,8 @@ static bool print_line(const p2_sweep_summary *summary, const p2_profile *profil
         }
     }
     if (summary->tally.doubtful > 0) {
-        p2_text_format(&text, ", %" PRId64 " with doubts (see messages.csv)",
-                       summary->tally.doubtful);
+        p2_text_format(&text, ", %" PRId64 " with doubts (see ", summary->tally.doubtful);
+        p2_add_shard_path(&text, "", "messages", shard, ".csv)");
     }
     if (summary->done_before > 0) {
         p2_text_format(&text, " (%" PRId64 " done before)", summary->done_before);
@@ -118,8 +118,10 @@ static int conclude(const p2_sweep_arguments *arguments, const p2_sweep_summary 
     }
     p2_text manifest = {0};
     p2_add_manifest_path(&manifest, arguments->options.folder, arguments->options.shard, ".csv");
-    bool told = !manifest.failed && (arguments->json ? print_json : print_line)(
-                                        summary, profile, manifest.data, seconds);
+    bool told =
+        !manifest.failed && (arguments->json ? print_json(summary, profile, manifest.data, seconds)
+                                             : print_line(summary, arguments->options.shard,
+                                                          profile, manifest.data, seconds));
     p2_text_free(&manifest);
     if (!told) {
         return p2_print_error("out of memory");
