@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VERSION = re.findall(r"AC_INIT\(\[phys2d\], \[(.*?)\]", (ROOT / "configure.ac").read_text())[0]
 NAME = f"phys2d-{VERSION}"
+SAME_TIME = 1e9  # seconds since 1970: any will do, if every file has it
 METADATA = f"""Metadata-Version: 2.1
 Name: phys2d
 Version: {VERSION}
@@ -39,7 +40,7 @@ def _make(scratch: str, *targets: str) -> Path:
     if (ROOT / "PKG-INFO").exists():
         # An installer may not keep the files' times, and an sdist must need no Autotools.
         for path in source.rglob("*"):
-            os.utime(path, (1e9, 1e9))
+            os.utime(path, (SAME_TIME, SAME_TIME))
     else:
         subprocess.run(["autoreconf", "--install"], cwd=source, check=True)
     build.mkdir()

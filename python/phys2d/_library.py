@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 RUNNING, STOPPED, FINISHED, FAILED, REJECTED = range(5)
 BODIES, PARTICLES, PROBES, PARAMS, INPUTS, INPUT_RANGES, TASK = range(7)
 BODY_WIDTH, PARTICLE_WIDTH = 6, 4
-SLICE_SECONDS = 0.1  # of stepping, between which Python can see a Ctrl-C
+SLICE_SECONDS = 0.1  # a long step is cut into calls this long, so that Python can see a Ctrl-C
 
 Floats = NDArray[np.float64]
 FilePath = str | os.PathLike[str]
@@ -83,7 +83,7 @@ class Error(Exception):
 
 
 class SceneWarning(UserWarning):
-    """A warning about a scene, or a doubt about its result."""
+    """A warning about a scene, a doubt about its result, or a log that is cut short."""
 
 
 def decode(text: bytes) -> str:

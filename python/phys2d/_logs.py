@@ -66,7 +66,8 @@ class Log:
         self._is_npz = self.path.suffix == ".npz"
         self._file = self.path.parent if self.path.parent.is_file() else self.path  # its pack
         if not self._is_npz:
-            c.Handle(lib.phys2d_log_open(c.c_text(self.path))).close()
+            with c.Handle(lib.phys2d_log_open(c.c_text(self.path))) as log:
+                c.pass_on_warnings(log._handle)
         self._first_stamp = self._stamp()
 
     @staticmethod
@@ -142,17 +143,22 @@ class Log:
         if name not in self.arrays or not (name in GRIDS or self.arrays[name].dtype.names):
             raise c.Error(f"the log has no table {name!r}; it has {self.tables}")
         array = self.arrays[name]
+        if name == "probes" and "probe_names" in self.arrays:  # too many for an npy's header
+            columns = {x: array[x] for x in array.dtype.names or () if x != "values"}
+            return structured(columns | dict(zip(self.probe_names.tolist(), array["values"].T)))
         if array.dtype.names:
             return array
-        when, which = np.nonzero(~np.isnan(array[..., 0]))
-        columns = {"frame": self.frame[when], "time": self.time[when]}
+        cells = np.nonzero(~np.isnan(array[..., 0]))  # by run if a sweep was dumped, frame, object
+        when, which = cells[:-1], cells[-1]
+        columns = {"run": self.run[when[0]]} if len(when) > 1 else {}
+        columns.update(frame=self.frame[when], time=self.time[when])
         if name == "bodies":
             columns["body"] = self.arrays["body_names"][which]
-            columns.update(zip(("x", "y", "angle", "vx", "vy", "omega"), array[when, which].T))
-            columns["awake"] = self.awake[when, which]
+            columns.update(zip(("x", "y", "angle", "vx", "vy", "omega"), array[cells].T))
+            columns["awake"] = self.awake[cells]
         else:
             columns.update(particle=self.particle_ids[which], group=self.particle_groups[which])
-            columns.update(zip(("x", "y", "vx", "vy"), array[when, which].T))
+            columns.update(zip(("x", "y", "vx", "vy"), array[cells].T))
         return structured(columns)
 
     def images(self, *layers: str, width: int, height: int | None = None, **options: Any) -> Arrays:

@@ -50,7 +50,7 @@ class Simulation(c.Handle):
         if lib.phys2d_get_status(self._handle) == c.REJECTED:
             self.step()  # raises the reason
         if log is not None:
-            # Now, and not after the episode, is the time to learn that it cannot be written.
+            # Fail now, not after the episode, if the log cannot be written.
             c.Handle(lib.phys2d_replay(self._handle, c.c_text(log), 0)).close()
             Path(f"{os.fspath(log)}.partial").unlink(missing_ok=True)
             self._log = os.path.abspath(log)

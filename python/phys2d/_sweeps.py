@@ -39,7 +39,7 @@ def _read_manifest(folder: Path) -> NDArray[Any]:
             names, *rows = [*filter(None, csv.reader(file))] or [[]]
     is_sound = {"run", "status", "file"} <= {*names} and {*map(len, rows)} <= {len(names)}
     if not is_sound or not any(row[names.index("file")].endswith(".npz") for row in rows):
-        c.Handle(lib.phys2d_sweep_open(c.c_text(folder))).close()  # it knows more causes
+        c.Handle(lib.phys2d_sweep_open(c.c_text(folder))).close()  # raises a more exact error
     if not is_sound:
         raise c.Error(f"{path} is not as phys2d-sweep wrote it, with commas and whole rows")
     columns = {}

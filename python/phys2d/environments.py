@@ -101,7 +101,7 @@ class SceneEnv(gymnasium.Env):  # type: ignore[misc]
         simulation._read_into(c.TASK, self._task)
         status, task = simulation._ask(lib.phys2d_get_status), self._task.array
         observation = task[:-1].astype(np.float32)
-        if status == c.STOPPED:  # before its step, so that frame has had its reward
+        if status == c.STOPPED:  # `stop` fires before the step; this frame was rewarded
             return observation, 0.0, True, False, {"stop_reason": simulation.stop_reason}
         return observation, float(task[-1]), False, status == c.FINISHED, {}
 

@@ -74,7 +74,7 @@ void phys2d_close(void *handle) {
 
 const char *phys2d_warnings(void *handle) {
     const p2_handle_kind *kind = kind_of(handle);
-    return (kind && kind->take_warnings) || refuse_handle(handle, "a world or a batch")
+    return (kind && kind->take_warnings) || refuse_handle(handle, "a world, a batch or a log")
                ? kind->take_warnings(handle)
                : NULL;
 }

@@ -51,8 +51,20 @@ static bool read_log(void *handle, phys2d_list list, p2_double_array *values,
     return ok;
 }
 
-const p2_handle_kind p2_log_kind = {
-    .name = "a log", .close = close_log, .frame = frame_of, .hash = hash_of, .read = read_log};
+/* Of a log that is cut short, whose exports hold only the frames that it has. */
+static const char *take_warnings(void *handle) {
+    phys2d_log *self = handle;
+    const char *warning = self->has_warned ? NULL : p2_log_get_summary(self->reader)->warning;
+    self->has_warned = true;
+    return warning ? warning : "";
+}
+
+const p2_handle_kind p2_log_kind = {.name = "a log",
+                                    .close = close_log,
+                                    .frame = frame_of,
+                                    .hash = hash_of,
+                                    .read = read_log,
+                                    .take_warnings = take_warnings};
 
 static bool advance(phys2d_log *self) {
     p2_error error;

@@ -12,6 +12,7 @@ struct phys2d_log {
     const p2_log_state *state; /* NULL once reading has failed */
     int64_t frame;
     uint64_t hash;
+    bool has_warned;
 };
 
 extern const p2_handle_kind p2_log_kind;

@@ -446,3 +446,29 @@ def test_particles_are_exported_for_gns(phys2d, write, source_dir):
     metadata = json.loads(pathlib.Path("gns/metadata.json").read_text())
     assert metadata["acc_mean"] == pytest.approx([0, -10 * 0.01**2], abs=1e-6)
     assert (metadata["bounds"], metadata["sequence_length"]) == ([[-1, 1], [0, 3]], 6)
+
+
+def test_a_log_that_is_cut_short_warns():
+    whole = p2.run(BALL, log="a.p2log", frames=3000).frame
+    os.truncate("a.p2log", os.path.getsize("a.p2log") * 3 // 4)
+    with pytest.warns(p2.SceneWarning, match="a.p2log is cut short .* up to frame 2047"):
+        log = p2.open("a.p2log")
+    assert log.frame.tolist() == whole[:2048].tolist()
+
+
+def test_a_table_of_very_many_probes_has_a_column_for_each():
+    probes = [{"repeat": {"i": 600}, "name": "count{i}", "value": "i + frame"}]
+    log = p2.run({**BALL, "probes": probes}, frames=2)
+    assert log.probes.dtype.names == ("frame", "time", "values")
+    table = log.table("probes")
+    assert table.dtype.names == ("frame", "time", *(f"count{i}" for i in range(600)))
+    assert table["count599"].tolist() == [599, 600, 601]
+
+
+def test_the_bodies_of_a_dumped_sweep_have_a_run_column(phys2d, write):
+    write("ball.json", json.dumps(BALL))
+    phys2d.sweep("ball.json", "-o", "runs", "--seeds", 3, "-n", 1)
+    phys2d.dump("runs", "--runs", "1:2", "-o", "runs.npz")
+    table = p2.open("runs.npz").table("bodies")
+    assert table[["run", "frame"]].tolist() == [(1, 0), (1, 1), (2, 0), (2, 1)]
+    assert table["y"][2:].tolist() == p2.open("runs")[2].table("bodies")["y"].tolist()
