@@ -67,8 +67,8 @@ bool p2_axis_parse(p2_axis *axis, const char *text, p2_arena *arena, p2_error *e
            p2_fail(error, "expected low:high:count, where count is the number of values");
 }
 
-/* Rounding leaves a point of the grid a hair from the decimal that was meant: 0.30000000000000004
- * for 0.3, or 1e-17 for 0. */
+/* Rounding leaves a point of the grid next to the decimal that was meant: 0.30000000000000004 for
+ * 0.3, or 1e-17 for 0. It becomes the nearest decimal of 14 digits, if that is within rounding. */
 static double tidy(double value, double low, double high) {
     if (fabs(value) < DBL_EPSILON * (fabs(low) + fabs(high))) {
         return 0;

@@ -13,7 +13,7 @@
 #include "base/path.h"
 #include "sweep/params.h"
 
-/* Stands for a column whose heading starts with this. */
+/* A column whose heading starts with this is ignored, and has this in place of a name. */
 static const char REMARKS[] = "#";
 
 typedef struct cell_example {
@@ -37,7 +37,8 @@ static const char *find_column(const table *source, const char *heading, p2_erro
     return !name && strcasecmp(heading, P2_SEED_COLUMN) == 0 ? P2_SEED_COLUMN : name;
 }
 
-/* Headings may start with a column of remarks, but then name a param, and not after "key: ". */
+/* A line that starts with # is a comment, unless it is a row of headings whose first column holds
+ * remarks: a later field then names a param, and the first is not "# key: value". */
 static bool is_comment(const table *source) {
     const p2_csv_row *row = &source->row;
     if (row->count == 0 || *row->fields[0] != *REMARKS) {
@@ -107,7 +108,9 @@ static bool read_seed(p2_text *values, size_t start, p2_error *error) {
         return p2_fail(error, "'%.100s' is not a whole number from 0 up", value);
     }
     /* Spreadsheets cut a number of twelve digits or more to the form 1.23457E+11. */
-    if (number >= (strchr(value, 'E') ? 1e11 : 0x1p53)) {
+    const double least_cut = 1e11;
+    const double least_inexact = 0x1p53;
+    if (number >= (strchr(value, 'E') ? least_cut : least_inexact)) {
         return p2_fail(error, "'%.100s' may have been rounded; write the seed with all its digits",
                        value);
     }
@@ -133,8 +136,9 @@ static bool check_value(const table *source, const char *name, size_t start, p2_
                             name, cause.message);
 }
 
-/* Rows are labelled by whole numbers or by names. A fraction means that a heading is missing. */
-static bool check_label(const table *source, size_t column, const char *cell, p2_error *error) {
+/* An index column holds whole numbers or names. A fraction there means that a heading is missing.
+ */
+static bool check_index(const table *source, size_t column, const char *cell, p2_error *error) {
     double number = 0;
     return !p2_parse_double(cell, &number) || number == floor(number) ||
            p2_fail(error,
@@ -151,7 +155,7 @@ static bool read_cell(table *source, size_t column, p2_error *error) {
         return true;
     }
     if (cell && column < source->index_count) {
-        return check_label(source, column, cell, error);
+        return check_index(source, column, cell, error);
     }
     if (!name) {
         bool commas = p2_csv_separator(source->reader) == ',';
@@ -199,15 +203,15 @@ static bool check_marks(const table *source, p2_error *error) {
     bool points = seen[P2_CELL_DECIMAL_POINT].line > 0;
     bool commas = seen[P2_CELL_DECIMAL_COMMA].line > 0;
     bool semicolons = p2_csv_separator(source->reader) == ';';
-    const cell_example *doubt = &seen[P2_CELL_DOUBTFUL_COMMA];
-    if (doubt->line == 0 || (!points && (commas || semicolons))) {
-        doubt = commas || doubt->line > 0 ? &seen[P2_CELL_DOUBTFUL_POINT] : NULL;
+    const cell_example *ambiguous = &seen[P2_CELL_DOUBTFUL_COMMA];
+    if (ambiguous->line == 0 || (!points && (commas || semicolons))) {
+        ambiguous = commas || ambiguous->line > 0 ? &seen[P2_CELL_DOUBTFUL_POINT] : NULL;
     }
-    return !doubt || doubt->line == 0 ||
+    return !ambiguous || ambiguous->line == 0 ||
            p2_fail(error,
                    "%s:%zu: the mark in '%s' could start decimals or separate thousands; save the "
                    "table with decimal points and without thousands separators",
-                   source->name, doubt->line, doubt->cell);
+                   source->name, ambiguous->line, ambiguous->cell);
 }
 
 static bool read_table(table *source, p2_error *error) {

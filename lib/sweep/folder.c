@@ -55,6 +55,10 @@ const char *p2_scan_shard(const char *text, const char *separator, p2_shard *sha
     return shard->index < shard->count ? text : NULL;
 }
 
+void p2_add_scene_line(p2_text *description, uint64_t scene_hash) {
+    p2_text_format(description, "scene: %016" PRIx64 "\n", scene_hash);
+}
+
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
     return *line ? line + 1 : line;

@@ -34,6 +34,9 @@ void p2_add_manifest_path(p2_text *path, const char *folder, p2_shard shard, con
 /* Reads "I" SEPARATOR "N" from the start of the text. Returns what follows, or NULL. */
 const char *p2_scan_shard(const char *text, const char *separator, p2_shard *shard);
 
+/* Appends the line of sweep.txt that identifies the scene. */
+void p2_add_scene_line(p2_text *description, uint64_t scene_hash);
+
 /* Makes the folder and writes the `key: value` lines to its sweep.txt, or checks that they are
  * there. Any number of shards may do so at once. */
 bool p2_folder_claim(const char *folder, const char *description, int64_t runs_per_file,

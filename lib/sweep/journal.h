@@ -26,13 +26,14 @@ typedef struct p2_journal {
  * succeeds. */
 bool p2_journal_open(p2_journal *journal, const char *path, p2_shard shard, int64_t run_count,
                      p2_error *error);
-/* The file goes unless it is still `needed`. */
+/* Deletes the file unless it is still `needed`. */
 void p2_journal_close(p2_journal *journal, bool needed);
 
 /* Whether the run is one of this journal's shard. */
 bool p2_journal_covers(const p2_journal *journal, int64_t run);
 bool p2_journal_add(p2_journal *journal, int64_t run, const p2_text *row, p2_error *error);
-/* Until the journal is next opened. */
+/* Drops the run from the index. Its entry stays in the file, and is found again at the next open.
+ */
 bool p2_journal_forget(p2_journal *journal, int64_t run, p2_error *error);
 /* Replaces the text with the run's row, which is empty if there is none. */
 bool p2_journal_find(p2_journal *journal, int64_t run, p2_text *row, p2_error *error);

@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "sweep/messages.h"
 
-/* Leaves their path in the scratch text. */
-static bool find_messages(p2_ledger *ledger, p2_shard shard, p2_error *error) {
+/* In the scratch text. */
+static bool set_messages_path(p2_ledger *ledger, p2_shard shard, p2_error *error) {
     p2_text_truncate(&ledger->scratch, 0);
     p2_add_shard_path(&ledger->scratch, ledger->files.folder, "messages", shard, ".csv");
     return !ledger->scratch.failed || p2_fail_memory(error);
@@ -22,7 +22,7 @@ static bool read_manifest(p2_ledger *ledger, p2_shard shard, p2_error *error) {
         return true;
     }
     return p2_manifest_read(path->data, &ledger->journal, error) &&
-           find_messages(ledger, shard, error) &&
+           set_messages_path(ledger, shard, error) &&
            (!p2_path_exists(path->data) || p2_messages_read(path->data, &ledger->journal, error));
 }
 
@@ -32,12 +32,12 @@ bool p2_ledger_is_done(p2_ledger *ledger, int64_t run, bool *done, p2_error *err
     return read;
 }
 
-bool p2_ledger_survey_pack(p2_ledger *ledger, int64_t pack, p2_pack_state *state, p2_error *error) {
+bool p2_ledger_survey_pack(p2_ledger *ledger, int64_t pack, p2_run_pack_state *state,
+                           p2_error *error) {
     const p2_run_files *files = &ledger->files;
     state->missing_count = 0;
     state->has_file.count = 0;
-    for (int64_t run = pack * files->runs_per_file;
-         run < files->run_count && run / files->runs_per_file == pack; run++) {
+    for (int64_t run = pack * files->runs_per_file; run < p2_run_pack_end(files, pack); run++) {
         bool done = false;
         if (!p2_ledger_is_done(ledger, run, &done, error)) {
             return false;
@@ -50,7 +50,7 @@ bool p2_ledger_survey_pack(p2_ledger *ledger, int64_t pack, p2_pack_state *state
     return true;
 }
 
-/* Counts the run, or forgets it, by the file to which it was written. */
+/* Counts the run as done, or forgets it if its file is lost or cut short. */
 static bool verify_run(p2_ledger *ledger, int64_t run, p2_error *error) {
     bool done = false;
     if (!p2_ledger_is_done(ledger, run, &done, error)) {
@@ -72,15 +72,16 @@ static bool verify_run(p2_ledger *ledger, int64_t run, p2_error *error) {
 }
 
 /* A pack counts only whole and with all its rows. Otherwise it is made from the pending files. */
-static bool verify_pack(p2_ledger *ledger, int64_t pack, p2_pack_state *state, p2_error *error) {
+static bool verify_pack(p2_ledger *ledger, int64_t pack, p2_run_pack_state *state,
+                        p2_error *error) {
     const p2_run_files *files = &ledger->files;
     if (!p2_ledger_survey_pack(ledger, pack, state, error)) {
         return false;
     }
     int64_t count = (int64_t)state->has_file.count;
     int64_t goal = ledger->done_count + count;
-    if (state->missing_count == 0 && p2_pack_is_whole(files, pack)) {
-        p2_pack_remove_pending(files, pack);
+    if (state->missing_count == 0 && p2_run_pack_is_whole(files, pack)) {
+        p2_run_pack_remove_pending(files, pack);
         ledger->done_count = goal;
         return true;
     }
@@ -89,12 +90,13 @@ static bool verify_pack(p2_ledger *ledger, int64_t pack, p2_pack_state *state, p
             return false;
         }
     }
-    return ledger->done_count < goal || p2_pack_write(files, pack, state->has_file.items, error);
+    return ledger->done_count < goal ||
+           p2_run_pack_write(files, pack, state->has_file.items, error);
 }
 
 static bool verify(p2_ledger *ledger, p2_error *error) {
     p2_shard shard = ledger->journal.shard;
-    p2_pack_state state = {0};
+    p2_run_pack_state state = {0};
     bool good = true;
     for (int64_t run = p2_shard_first(shard); good && run < ledger->files.run_count;
          run += shard.count * shard.block) {
@@ -148,7 +150,7 @@ bool p2_ledger_write_manifest(p2_ledger *ledger, bool complete, p2_tally *tally,
     int64_t doubtful = 0;
     bool written =
         (!complete ||
-         (find_messages(ledger, ledger->journal.shard, error) &&
+         (set_messages_path(ledger, ledger->journal.shard, error) &&
           p2_messages_write(ledger->scratch.data, &ledger->journal, &doubtful, error))) &&
         p2_manifest_write(ledger->manifest_path.data, &ledger->journal, complete, tally, error);
     tally->doubtful = doubtful;

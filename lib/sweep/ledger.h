@@ -24,12 +24,13 @@ bool p2_ledger_is_done(p2_ledger *ledger, int64_t run, bool *done, p2_error *err
 bool p2_ledger_add(p2_ledger *ledger, int64_t run, const p2_text *row, p2_error *error);
 
 /* What the rows say of a pack's runs. Zeroed, it may be filled any number of times. */
-typedef struct p2_pack_state {
+typedef struct p2_run_pack_state {
     int64_t missing_count;
     P2_ARRAY(bool) has_file;
-} p2_pack_state;
+} p2_run_pack_state;
 
-bool p2_ledger_survey_pack(p2_ledger *ledger, int64_t pack, p2_pack_state *state, p2_error *error);
+bool p2_ledger_survey_pack(p2_ledger *ledger, int64_t pack, p2_run_pack_state *state,
+                           p2_error *error);
 bool p2_ledger_write_manifest(p2_ledger *ledger, bool complete, p2_tally *tally, p2_error *error);
 
 #endif

@@ -5,6 +5,7 @@ libphys2d_a_SOURCES += \
 	lib/sweep/journal.c lib/sweep/journal.h \
 	lib/sweep/ledger.c lib/sweep/ledger.h \
 	lib/sweep/manifest.c lib/sweep/manifest.h \
+	lib/sweep/merge.c \
 	lib/sweep/messages.c lib/sweep/messages.h \
 	lib/sweep/options_text.c lib/sweep/options_text.h \
 	lib/sweep/params.c lib/sweep/params.h \

@@ -109,7 +109,7 @@ static bool is_number(const char *text) {
 }
 
 /* A spreadsheet that saves a manifest turns some hashes into numbers, which this catches. */
-static bool is_sound(const p2_text *row) {
+static bool is_intact(const p2_text *row) {
     const char *hash = p2_row_get(row, "hash");
     size_t digit_count = strspn(hash, "0123456789abcdef");
     return status_of(row) < P2_ROW_STATUS_COUNT && !hash[digit_count] &&
@@ -142,7 +142,7 @@ static bool take_row(manifest_reader *reader, const p2_csv_row *fields, p2_journ
         return p2_fail_memory(error);
     }
     int64_t run = 0;
-    if (fields->count != reader->columns.names.count || !is_sound(&reader->row) ||
+    if (fields->count != reader->columns.names.count || !is_intact(&reader->row) ||
         p2_csv_separator(reader->csv) != ',' ||
         !p2_parse_integer(p2_row_get(&reader->row, "run"), &run)) {
         return p2_fail(error,

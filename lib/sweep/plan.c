@@ -80,7 +80,8 @@ static bool check_names(const p2_plan *plan, const p2_scene *scene, p2_error *er
     return valid;
 }
 
-/* A factor of 0 is a part that the design lacks. A product past the limit stays just past it. */
+/* A factor of 0 stands for seeds or cases that were not given. A product past the limit stays just
+ * past it. */
 static int64_t multiply(int64_t count, int64_t factor) {
     if (factor == 0) {
         return count;

@@ -16,21 +16,23 @@
 #include "log/p2log/chunk.h"
 
 enum {
-    MILLION = 1000000,
+    FILES_PER_FOLDER = 1000,
+    FILES_IN_TWO_LEVELS = FILES_PER_FOLDER * FILES_PER_FOLDER, /* more take a third */
     COPY_BLOCK = 1 << 16
 };
 
 static void add_number(p2_text *path, int64_t number, int64_t count, const char *extension) {
-    p2_text_format(path, "%0*" PRId64 ".%s", count > MILLION ? 9 : 6, number, extension);
+    p2_text_format(path, "%0*" PRId64 ".%s", count > FILES_IN_TWO_LEVELS ? 9 : 6, number,
+                   extension);
 }
 
-/* A thousand files to a folder. */
+/* As runs/012/012345.npz, where `count` is that of all such files. */
 static void add_place(p2_text *path, int64_t number, int64_t count, const char *extension) {
     p2_text_add(path, "runs/");
-    if (count > MILLION) {
-        p2_text_format(path, "%03" PRId64 "/", number / MILLION);
+    if (count > FILES_IN_TWO_LEVELS) {
+        p2_text_format(path, "%03" PRId64 "/", number / FILES_IN_TWO_LEVELS);
     }
-    p2_text_format(path, "%03" PRId64 "/", number / 1000 % 1000);
+    p2_text_format(path, "%03" PRId64 "/", number / FILES_PER_FOLDER % FILES_PER_FOLDER);
     add_number(path, number, count, extension);
 }
 
@@ -100,9 +102,10 @@ bool p2_run_file_is_whole(const char *path, p2_format format, int64_t size) {
     return whole;
 }
 
-bool p2_pack_is_whole(const p2_run_files *files, int64_t pack) {
+bool p2_run_pack_is_whole(const p2_run_files *files, int64_t pack) {
     p2_text path = {0};
     add_pack(start_path(&path, files), files, pack, "zip");
+    /* An npz is a zip file too. */
     bool whole = !path.failed && p2_run_file_is_whole(path.data, P2_FORMAT_NPZ, -1);
     p2_text_free(&path);
     return whole;
@@ -110,17 +113,17 @@ bool p2_pack_is_whole(const p2_run_files *files, int64_t pack) {
 
 /* ---- Packing ---- */
 
-static int64_t end_of_pack(const p2_run_files *files, int64_t pack) {
+int64_t p2_run_pack_end(const p2_run_files *files, int64_t pack) {
     int64_t end = (pack + 1) * files->runs_per_file;
     return end < files->run_count ? end : files->run_count;
 }
 
-void p2_pack_remove_pending(const p2_run_files *files, int64_t pack) {
+void p2_run_pack_remove_pending(const p2_run_files *files, int64_t pack) {
     p2_text pending = {0};
     p2_text path = {0};
     add_pack(start_path(&pending, files), files, pack, "pending");
     if (!pending.failed && p2_is_folder(pending.data)) {
-        for (int64_t run = pack * files->runs_per_file; run < end_of_pack(files, pack); run++) {
+        for (int64_t run = pack * files->runs_per_file; run < p2_run_pack_end(files, pack); run++) {
             p2_set_run_path(&path, files, run);
             (void)(path.failed || unlink(path.data));
         }
@@ -145,7 +148,8 @@ static bool add_file(p2_zip_file *zip, const char *path, p2_arena *names, p2_err
     return good && p2_zip_end_member(zip, error);
 }
 
-bool p2_pack_write(const p2_run_files *files, int64_t pack, const bool *has_file, p2_error *error) {
+bool p2_run_pack_write(const p2_run_files *files, int64_t pack, const bool *has_file,
+                       p2_error *error) {
     p2_text path = {0};
     p2_arena names = {0};
     p2_zip_file zip = {0};
@@ -155,14 +159,14 @@ bool p2_pack_write(const p2_run_files *files, int64_t pack, const bool *has_file
                 p2_output_open(&zip.file, path.data, error);
     zip.file.durable = true; /* since the pending files are deleted next */
     int64_t first = pack * files->runs_per_file;
-    for (int64_t run = first; good && run < end_of_pack(files, pack); run++) {
+    for (int64_t run = first; good && run < p2_run_pack_end(files, pack); run++) {
         p2_set_run_path(&path, files, run);
         good = path.failed ? p2_fail_memory(error)
                            : !has_file[run - first] || add_file(&zip, path.data, &names, error);
     }
     good = good && p2_zip_commit(&zip, error);
     if (good) {
-        p2_pack_remove_pending(files, pack);
+        p2_run_pack_remove_pending(files, pack);
     }
     p2_zip_free(&zip);
     p2_arena_free(&names);

@@ -1,5 +1,8 @@
 /* The files of a sweep's runs: where they are, whether they are whole, and packing them.
  *
+ * Throughout lib/sweep and lib/log, a pack is the zip file of --runs-per-file runs, and never the
+ * direct solver's group of SIMD lanes.
+ *
  * In a packed sweep a run first has a file of its own, in PACK.pending/. When all of a pack's runs
  * are done, their files are copied into it in order, and deleted. So a kill loses no finished run,
  * and a pack has the same bytes whatever the order of the work. */
@@ -25,10 +28,13 @@ void p2_set_run_path(p2_text *path, const p2_run_files *files, int64_t run);
  * so its size is kept, and given here; -1 if it is not known. */
 bool p2_run_file_is_whole(const char *path, p2_format format, int64_t size);
 
-bool p2_pack_is_whole(const p2_run_files *files, int64_t pack);
+/* One past the last of its runs. */
+int64_t p2_run_pack_end(const p2_run_files *files, int64_t pack);
+bool p2_run_pack_is_whole(const p2_run_files *files, int64_t pack);
 /* `has_file` says of each of its runs whether it has one. */
-bool p2_pack_write(const p2_run_files *files, int64_t pack, const bool *has_file, p2_error *error);
+bool p2_run_pack_write(const p2_run_files *files, int64_t pack, const bool *has_file,
+                       p2_error *error);
 /* Of a pack that is whole. */
-void p2_pack_remove_pending(const p2_run_files *files, int64_t pack);
+void p2_run_pack_remove_pending(const p2_run_files *files, int64_t pack);
 
 #endif

@@ -11,11 +11,10 @@
 #include "sweep/options_text.h"
 
 enum {
-    MOST_RANGES_SHOWN = 30,
-    LEAST_FORECAST_RUNS = 8 /* from whose sizes that of the whole sweep is judged */
+    LEAST_FORECAST_RUNS = 8 /* that are needed to forecast the sweep's size */
 };
 
-/* One that has runs still to be done. */
+/* A pack that has runs still to be done. */
 typedef struct open_pack {
     int64_t number, missing_count;
 } open_pack;
@@ -25,7 +24,7 @@ typedef struct sweep {
     const p2_sweep_options *options;
     p2_run_options run_options;
     p2_run_files files;
-    size_t places; /* for runs that one thread steps together */
+    size_t workers_per_thread; /* whose runs share steps */
 
     pthread_mutex_t mutex; /* guards all that follows */
     p2_plan plan;
@@ -42,14 +41,10 @@ static bool is_stopped(const sweep *work) {
     return work->options->stop && *work->options->stop;
 }
 
-static void describe_scene(const p2_scene *scene, p2_text *text) {
-    p2_text_format(text, "scene: %016" PRIx64 "\n", p2_scene_hash(scene));
-}
-
 static bool claim_folder(const sweep *work) {
     const p2_sweep_options *options = work->options;
     p2_text text = {0};
-    describe_scene(work->scene, &text);
+    p2_add_scene_line(&text, p2_scene_hash(work->scene));
     p2_text_format(&text, "physics revision: %d\noptions:", P2_PHYSICS_REVISION);
     p2_add_run_options(&text, &options->design.overrides, 0);
     if (options->from) {
@@ -99,8 +94,8 @@ static bool take_next_run(sweep *work, p2_worker *worker) {
     return false;
 }
 
-/* Judges by the mean size so far. A stated size replaces the free disk, since the first runs of a
- * grid may be its largest. */
+/* Forecasts by the mean size so far. The free disk is read only when the count of runs is a power
+ * of two. --max-size replaces that limit, since the first runs of a grid may be its largest. */
 static bool check_forecast(const sweep *work) {
     const p2_sweep_summary *summary = work->summary;
     int64_t count = summary->done_now;
@@ -124,7 +119,7 @@ static bool check_forecast(const sweep *work) {
 }
 
 /* Sets `complete` if the run that has just been recorded was the last that its pack lacked. */
-static bool count_for_pack(sweep *work, int64_t pack, p2_pack_state *state, bool *complete) {
+static bool count_for_pack(sweep *work, int64_t pack, p2_run_pack_state *state, bool *complete) {
     size_t place = 0;
     while (place < work->open_packs.count && work->open_packs.items[place].number != pack) {
         place++;
@@ -146,13 +141,13 @@ static bool count_for_pack(sweep *work, int64_t pack, p2_pack_state *state, bool
 /* The other threads go on with their runs while this one copies. */
 static bool pack_if_complete(sweep *work, int64_t run) {
     int64_t pack = run / work->files.runs_per_file;
-    p2_pack_state state = {0};
+    p2_run_pack_state state = {0};
     bool complete = false;
     bool good = count_for_pack(work, pack, &state, &complete);
     if (good && complete) {
         pthread_mutex_unlock(&work->mutex);
         p2_error error;
-        good = p2_pack_write(&work->files, pack, state.has_file.items, &error);
+        good = p2_run_pack_write(&work->files, pack, state.has_file.items, &error);
         pthread_mutex_lock(&work->mutex);
         if (!good && !work->failed) {
             *work->error = error;
@@ -186,14 +181,14 @@ static bool keep_busy(sweep *work, p2_worker *worker) {
     }
     while (goes_on) {
         p2_error error;
-        bool sound = p2_worker_proceed(worker, &error);
+        bool ok = p2_worker_proceed(worker, &error);
         if (worker->run) {
             return true;
         }
         pthread_mutex_lock(&work->mutex);
         if (!work->failed && !worker->interrupted) {
-            sound = sound ? record_run(work, worker) : p2_fail(work->error, "%s", error.message);
-            work->failed |= !sound;
+            ok = ok ? record_run(work, worker) : p2_fail(work->error, "%s", error.message);
+            work->failed |= !ok;
         }
         goes_on = take_next_run(work, worker);
         pthread_mutex_unlock(&work->mutex);
@@ -201,14 +196,14 @@ static bool keep_busy(sweep *work, p2_worker *worker) {
     return false;
 }
 
-/* A further place is used only while all before it wait, so worlds with nothing to share run one at
- * a time. */
+/* A further worker is used only while all before it wait, so worlds with nothing to share run one
+ * at a time. */
 static void do_runs(void *context, size_t index, int thread) {
     (void)index, (void)thread;
     sweep *work = context;
     p2_profile profile = {0};
     p2_worker workers[P2_MOST_RUNS_TOGETHER];
-    for (size_t i = 0; i < work->places; i++) {
+    for (size_t i = 0; i < work->workers_per_thread; i++) {
         workers[i] =
             (p2_worker){.scene = work->scene, .files = &work->files, .options = work->run_options};
         workers[i].options.profile = work->options->profile ? &profile : NULL;
@@ -217,7 +212,7 @@ static void do_runs(void *context, size_t index, int thread) {
     for (size_t count = 1; count > 0;) {
         p2_run *waiting[P2_MOST_RUNS_TOGETHER];
         count = 0;
-        for (size_t i = 0; i < work->places; i++) {
+        for (size_t i = 0; i < work->workers_per_thread; i++) {
             if (workers[i].run || runs_are_left) {
                 runs_are_left &= keep_busy(work, &workers[i]);
             }
@@ -231,23 +226,23 @@ static void do_runs(void *context, size_t index, int thread) {
         p2_profile_merge(work->options->profile, &profile);
     }
     pthread_mutex_unlock(&work->mutex);
-    for (size_t i = 0; i < work->places; i++) {
+    for (size_t i = 0; i < work->workers_per_thread; i++) {
         p2_worker_free(&workers[i]);
     }
 }
 
 /* No thread takes more than its share of the runs, or of the files that a process may have open. */
-static size_t count_places(const sweep *work, int64_t missing, int thread_count) {
+static size_t count_workers(const sweep *work, int64_t missing, int thread_count) {
     const rlim_t files_per_run = 4;
-    size_t places = P2_MOST_RUNS_TOGETHER;
+    size_t count = P2_MOST_RUNS_TOGETHER;
     size_t share = (size_t)((missing + thread_count - 1) / thread_count);
-    places = share < places ? share : places;
+    count = share < count ? share : count;
     struct rlimit files;
     if (work->options->output && getrlimit(RLIMIT_NOFILE, &files) == 0) {
         rlim_t most = files.rlim_cur / files_per_run / (rlim_t)thread_count;
-        places = most < places ? (size_t)most : places;
+        count = most < count ? (size_t)most : count;
     }
-    return places > 0 ? places : 1;
+    return count > 0 ? count : 1;
 }
 
 static bool do_missing_runs(sweep *work) {
@@ -276,7 +271,7 @@ static bool do_missing_runs(sweep *work) {
         work->run_options.resume_size = options->from->length;
         work->run_options.resume_name = options->design.overrides.from;
     }
-    work->places = count_places(work, missing, world_count);
+    work->workers_per_thread = count_workers(work, missing, world_count);
     p2_pool *pool = p2_pool_create(world_count);
     if (!pool) {
         return p2_fail_memory(work->error);
@@ -295,88 +290,13 @@ bool p2_sweep_run(const p2_scene *scene, const p2_sweep_options *options, p2_swe
                   .mutex = PTHREAD_MUTEX_INITIALIZER,
                   .summary = summary,
                   .error = error};
-    bool sound = p2_plan_open(&work.plan, &options->design, scene, error) && claim_folder(&work) &&
-                 open_ledger(&work) && do_missing_runs(&work);
+    bool ok = p2_plan_open(&work.plan, &options->design, scene, error) && claim_folder(&work) &&
+              open_ledger(&work) && do_missing_runs(&work);
     bool complete = summary->done_before + summary->done_now == summary->total;
-    sound = sound && p2_ledger_write_manifest(&work.ledger, complete, &summary->tally, error);
+    ok = ok && p2_ledger_write_manifest(&work.ledger, complete, &summary->tally, error);
     p2_ledger_close(&work.ledger);
     p2_array_free(&work.open_packs);
     p2_plan_close(&work.plan);
     pthread_mutex_destroy(&work.mutex);
-    return sound;
-}
-
-/* Sets `has_gap` if any run of the shard is not done. */
-static bool find_gap(p2_ledger *ledger, p2_shard shard, bool *has_gap, p2_error *error) {
-    bool done = true;
-    for (int64_t run = p2_shard_first(shard); done && run < ledger->journal.run_count;
-         run = p2_shard_next(shard, run)) {
-        if (!p2_ledger_is_done(ledger, run, &done, error)) {
-            return false;
-        }
-    }
-    *has_gap = !done;
-    return true;
-}
-
-/* Lists them as `sbatch --array` takes them: 2,5-7. */
-static bool list_unfinished(p2_ledger *ledger, int64_t shard_count, p2_text *list,
-                            p2_error *error) {
-    int range_count = 0;
-    for (int64_t first = 0, end = 0; first < shard_count && range_count <= MOST_RANGES_SHOWN;
-         first = ++end) {
-        for (bool has_gap = true; has_gap && end < shard_count; end += has_gap) {
-            if (!find_gap(ledger, (p2_shard){end, shard_count, ledger->journal.shard.block},
-                          &has_gap, error)) {
-                return false;
-            }
-        }
-        if (end > first && ++range_count > MOST_RANGES_SHOWN) {
-            p2_text_add(list, " and more");
-        } else if (end > first) {
-            p2_text_format(list, "%s%" PRId64, range_count > 1 ? "," : "", first);
-            if (end - first > 1) {
-                p2_text_format(list, "-%" PRId64, end - 1);
-            }
-        }
-    }
-    return !list->failed || p2_fail_memory(error);
-}
-
-static bool check_complete(p2_ledger *ledger, p2_error *error) {
-    const p2_shard_list *finished = &ledger->finished_shards;
-    int64_t shard_count = finished->count > 0 ? finished->items[finished->count - 1].count : 1;
-    p2_text list = {0};
-    bool complete = list_unfinished(ledger, shard_count, &list, error);
-    if (complete && list.length > 0) {
-        complete =
-            finished->count > 0
-                ? p2_fail(error, "%s: of %" PRId64 " shards, these are missing or unfinished: %s",
-                          ledger->files.folder, shard_count, list.data)
-                : p2_fail(error, "%s: every shard is missing or unfinished", ledger->files.folder);
-    }
-    p2_text_free(&list);
-    return complete;
-}
-
-bool p2_sweep_merge(const char *folder, const p2_scene *scene, p2_sweep_summary *summary,
-                    p2_error *error) {
-    *summary = (p2_sweep_summary){0};
-    p2_text description = {0};
-    if (scene) {
-        describe_scene(scene, &description);
-    }
-    p2_ledger ledger = {0};
-    p2_sweep_facts facts = {0};
-    bool merged = (!description.failed || p2_fail_memory(error)) &&
-                  p2_folder_inspect(folder, p2_text_string(&description), &facts, error);
-    p2_run_files files = {folder, facts.format, facts.run_count, facts.runs_per_file};
-    summary->total = facts.run_count;
-    merged = merged && p2_ledger_open(&ledger, &files, P2_UNSHARDED, error) &&
-             check_complete(&ledger, error) &&
-             p2_ledger_write_manifest(&ledger, true, &summary->tally, error);
-
-    p2_ledger_close(&ledger);
-    p2_text_free(&description);
-    return merged;
+    return ok;
 }

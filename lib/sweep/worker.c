@@ -202,14 +202,14 @@ bool p2_worker_proceed(p2_worker *worker, p2_error *error) {
     if (worker->run && p2_run_proceed(worker->run, INT64_MAX)) {
         return true;
     }
-    bool sound = worker->run ? complete_run(worker, worker->run, error)
-                             : record_invalid_start(worker, error);
+    bool ok = worker->run ? complete_run(worker, worker->run, error)
+                          : record_invalid_start(worker, error);
     p2_run_destroy(worker->run);
     worker->run = NULL;
-    if (worker->options.output && (!sound || worker->interrupted || worker->status != P2_ROW_OK)) {
+    if (worker->options.output && (!ok || worker->interrupted || worker->status != P2_ROW_OK)) {
         p2_output_remove_partial(worker->path.data);
     }
-    return sound;
+    return ok;
 }
 
 void p2_worker_free(p2_worker *worker) {

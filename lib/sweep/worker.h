@@ -1,4 +1,5 @@
-/* Does one planned run after another, and makes each one's row for the manifest. */
+/* Does one planned run after another, and makes each one's row for the manifest. A thread has
+ * several workers, so that their runs can share steps. */
 #ifndef P2_SWEEP_WORKER_H
 #define P2_SWEEP_WORKER_H
 
@@ -18,7 +19,7 @@ typedef struct p2_worker {
     p2_output_options output;
 
     /* What the last run left. */
-    bool interrupted; /* and so nothing else */
+    bool interrupted; /* if so, the rest of this group is not valid */
     p2_row_status status;
     p2_text row;
     uint64_t file_size;

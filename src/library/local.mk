@@ -9,6 +9,7 @@ libapi_a_SOURCES = \
 	src/library/handle.c src/library/handle.h \
 	src/library/logs.c src/library/logs.h \
 	src/library/scene.c src/library/scene.h \
+	src/library/sweeps.c \
 	src/library/world.c src/library/world.h
 
 include_HEADERS = src/library/phys2d.h

@@ -53,12 +53,11 @@ bool p2_option_sides(const p2_option *option, const char *value, void *field, p2
     (void)option;
     double sides[2] = {0};
     size_t count = scan_numbers(value, 'x', sides, 2);
-    bool sound = count > 0;
+    bool ok = count > 0;
     for (size_t i = 0; i < count; i++) {
-        sound &=
-            sides[i] >= 1 && sides[i] <= P2_LARGEST_PICTURE_SIDE && sides[i] == floor(sides[i]);
+        ok &= sides[i] >= 1 && sides[i] <= P2_LARGEST_PICTURE_SIDE && sides[i] == floor(sides[i]);
     }
-    if (!sound) {
+    if (!ok) {
         return p2_fail(error, "expected WIDTHxHEIGHT or WIDTH, each from 1 to %d pixels",
                        P2_LARGEST_PICTURE_SIDE);
     }

@@ -146,22 +146,22 @@ static int sweep(const p2_sweep_arguments *arguments, const p2_scene *scene) {
     double start = p2_seconds_now();
     p2_sweep_summary summary;
     p2_error error;
-    bool sound = false;
+    bool ok = false;
     if (arguments->merge) {
-        sound = p2_sweep_merge(options.folder, scene, &summary, &error);
+        ok = p2_sweep_merge(options.folder, scene, &summary, &error);
     } else {
         p2_text checkpoint = {0};
         options.from = arguments->from_path ? &checkpoint : NULL;
         if (!options.from ||
             p2_read_file(arguments->from_path, SIZE_MAX / 2, &checkpoint, &error)) {
             p2_catch_signals();
-            sound = p2_sweep_run(scene, &options, &summary, &error);
+            ok = p2_sweep_run(scene, &options, &summary, &error);
             p2_progress_finish();
         }
         p2_text_free(&checkpoint);
     }
-    return sound ? conclude(arguments, &summary, options.profile, p2_seconds_now() - start)
-                 : p2_print_error("%s", error.message);
+    return ok ? conclude(arguments, &summary, options.profile, p2_seconds_now() - start)
+              : p2_print_error("%s", error.message);
 }
 
 static int load_and_sweep(const p2_sweep_arguments *arguments) {
