@@ -16,7 +16,13 @@ static inline uint8_t *p2_put_le(uint8_t *bytes, uint64_t value, size_t size) {
     return bytes + size;
 }
 
-/* The same for so many values of 4 bytes, side by side. */
+static inline uint8_t *p2_put_le_double(uint8_t *bytes, double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return p2_put_le(bytes, bits, sizeof bits);
+}
+
+/* Writes so many values of 4 bytes, side by side. */
 static inline uint8_t *p2_put_le_words(uint8_t *bytes, const void *words, size_t count) {
     size_t size = count * sizeof(uint32_t);
     p2_swap_if_big_endian(memcpy(bytes, words, size), size, sizeof(uint32_t));

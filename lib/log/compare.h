@@ -62,5 +62,7 @@ void p2_comparison_report_json(const p2_comparison *comparison, p2_text *text);
 
 /* A number that is not negative, to three digits. */
 void p2_text_add_roughly(p2_text *text, double value);
+/* Pads what follows `start` to that width, with a space at least. Returns the new length. */
+size_t p2_text_end_cell(p2_text *text, size_t start, size_t width);
 
 #endif

@@ -69,9 +69,8 @@ typedef enum p2_table {
 #define P2_OPTIONAL_TABLES (0 P2_LIST_OPTIONAL_TABLES(P2_OR_TABLE_BIT))
 /* Derived tables that users can ask of every log. */
 #define P2_VIEWS (P2_TABLE_BIT(P2_TABLE_LINK_EVENTS) | P2_TABLE_BIT(P2_TABLE_LABELS))
-#define P2_PUBLIC_TABLES                                                                           \
-    (P2_USUAL_TABLES | P2_OPTIONAL_TABLES | P2_VIEWS) /* that users can name                       \
-                                                       */
+/* Those that users can name. */
+#define P2_PUBLIC_TABLES (P2_USUAL_TABLES | P2_OPTIONAL_TABLES | P2_VIEWS)
 
 /* ---- Rows that define things: given when one appears or may have changed ---- */
 
@@ -162,6 +161,10 @@ typedef struct p2_log_doubt {
 /* ---- Rows of samples: kept at every `log.every`-th frame, the first and the last ---- */
 
 typedef p2_body_motion p2_log_body; /* static bodies have one too */
+
+enum {
+    P2_MOTION_COLUMNS = 6 /* x, y, angle, vx, vy and omega, which follow the key of `bodies` */
+};
 
 typedef struct p2_log_joint {
     int64_t joint;

@@ -70,12 +70,12 @@ size_t p2_place_among_reals(const p2_table_spec *spec, const p2_column *column) 
     return place;
 }
 
-void p2_log_read_motion(const p2_log_state *state, size_t place, double motion[6]) {
+void p2_log_read_motion(const p2_log_state *state, size_t place, double motion[P2_MOTION_COLUMNS]) {
     const p2_column *known = p2_table_specs[P2_TABLE_BODIES].columns + 1;
     p2_table table = p2_stored_table(state->header, P2_TABLE_BODIES);
     const p2_table_spec *spec = p2_spec_of(state->header, table);
     const void *row = p2_row_at(spec, state->all.of[table], place);
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < P2_MOTION_COLUMNS; i++) {
         motion[i] = p2_cell_number(
             table == P2_TABLE_BODIES ? &known[i] : p2_find_column(spec, known[i].name), row);
     }

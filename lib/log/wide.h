@@ -25,6 +25,6 @@ size_t p2_place_among_reals(const p2_table_spec *spec, const p2_column *column);
 
 /* x, y, angle, vx, vy and omega of the row at that place in `bodies`, as exactly as the log has
  * them. */
-void p2_log_read_motion(const p2_log_state *state, size_t place, double motion[6]);
+void p2_log_read_motion(const p2_log_state *state, size_t place, double motion[P2_MOTION_COLUMNS]);
 
 #endif

@@ -31,20 +31,14 @@ static int worst_first(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-/* Pads the cell that began at `start`, and returns where the next begins. */
-static size_t end_cell(p2_text *text, size_t start, size_t width) {
-    p2_text_repeat(text, ' ', start + width > text->length ? start + width - text->length : 1);
-    return text->length;
-}
-
 static void add_line(p2_text *text, const p2_check *check, size_t title_width) {
     const p2_difference *difference = &check->difference;
     const p2_verdict *verdict = &difference->verdict;
     size_t start = text->length;
     p2_text_add_printable(text, check->title);
-    start = end_cell(text, start, title_width);
+    start = p2_text_end_cell(text, start, title_width);
     p2_text_add(text, difference->cause);
-    start = end_cell(text, start, CAUSE_WIDTH);
+    start = p2_text_end_cell(text, start, CAUSE_WIDTH);
     if (isnan(verdict->close_until)) {
         p2_text_add(text, "never");
     } else {
@@ -55,10 +49,10 @@ static void add_line(p2_text *text, const p2_check *check, size_t title_width) {
         }
         p2_text_add(text, verdict->stays_close ? " s (all)" : " s");
     }
-    start = end_cell(text, start, TIME_WIDTH);
+    start = p2_text_end_cell(text, start, TIME_WIDTH);
     p2_text_add_roughly(text, verdict->greatest_distance);
     p2_text_add(text, " m");
-    end_cell(text, start, DISTANCE_WIDTH);
+    p2_text_end_cell(text, start, DISTANCE_WIDTH);
     if (difference->failed_expectation_count > 0) {
         p2_text_format(text, "%zu of %zu FAIL\n", difference->failed_expectation_count,
                        difference->expectation_count);

@@ -7,7 +7,7 @@
 
 typedef struct p2_sampled_body {
     int64_t body;
-    double motion[6]; /* as p2_log_read_motion gives it */
+    double motion[P2_MOTION_COLUMNS]; /* as p2_log_read_motion gives it */
 } p2_sampled_body;
 
 typedef struct p2_snapshot {

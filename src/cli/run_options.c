@@ -7,10 +7,6 @@
 #include "log/labels.h"
 #include "src/cli/program.h"
 
-enum {
-    MOST_THREADS = 1024
-};
-
 static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
     p2_overrides *overrides = field;
     overrides->has_frames = true;
@@ -52,15 +48,26 @@ static bool read_iterations(const p2_option *option, const char *value, void *fi
             read_position_iterations(option, value + length + 1, &flags->overrides, error));
 }
 
-static bool read_param(const p2_option *option, const char *value, void *field, p2_error *error) {
-    (void)option;
-    p2_run_flags *flags = field;
-    size_t length = strcspn(value, "=");
-    if (length == 0 || !value[length] || !value[length + 1]) {
-        return p2_fail(error, "expected NAME=VALUE");
+/* Splits NAME=VALUE. `form` is for the message. */
+static bool split_setting(p2_run_flags *flags, const char *text, const char *form,
+                          const char **name, const char **value, p2_error *error) {
+    size_t length = strcspn(text, "=");
+    if (length == 0 || !text[length] || !text[length + 1]) {
+        return p2_fail(error, "expected %s", form);
     }
-    p2_param_setting setting = {p2_arena_string(&flags->arena, value, length), value + length + 1};
-    if (!setting.name || !p2_array_push(&flags->params, setting)) {
+    *name = p2_arena_string(&flags->arena, text, length);
+    *value = text + length + 1;
+    return *name || p2_fail_memory(error);
+}
+
+static bool read_param(const p2_option *option, const char *value, void *field, p2_error *error) {
+    p2_run_flags *flags = field;
+    const char *name = NULL;
+    if (!split_setting(flags, value, option->value_name, &name, &value, error)) {
+        return false;
+    }
+    p2_param_setting setting = {name, value};
+    if (!p2_array_push(&flags->params, setting)) {
         return p2_fail_memory(error);
     }
     flags->overrides.params = flags->params.items;
@@ -69,14 +76,13 @@ static bool read_param(const p2_option *option, const char *value, void *field, 
 }
 
 static bool read_data(const p2_option *option, const char *value, void *field, p2_error *error) {
-    (void)option;
     p2_run_flags *flags = field;
-    size_t length = strcspn(value, "=");
-    if (length == 0 || !value[length] || !value[length + 1]) {
-        return p2_fail(error, "expected NAME=FILE");
+    const char *name = NULL;
+    if (!split_setting(flags, value, option->value_name, &name, &value, error)) {
+        return false;
     }
-    p2_data_setting setting = {p2_arena_string(&flags->arena, value, length), value + length + 1};
-    if (!setting.name || !p2_array_push(&flags->data, setting)) {
+    p2_data_setting setting = {name, value};
+    if (!p2_array_push(&flags->data, setting)) {
         return p2_fail_memory(error);
     }
     flags->overrides.tables.data = flags->data.items;
@@ -174,7 +180,7 @@ static const p2_option RUN_OPTIONS[] = {
      .high = P2_MAX_ITERATIONS},
     {"threads", 'j', "N", p2_option_int, FIELD(threads),
      .help = "use N threads (default: the processors that this process may use)", .low = 1,
-     .high = MOST_THREADS},
+     .high = P2_MOST_THREADS},
     {"simd", 0, "LEVEL", read_simd, FIELD(simd),
      .help = "auto, scalar, sse2, avx2, avx512 or neon; never changes a result"},
     {"limit-scale", 0, "N", p2_option_positive, FIELD(limit_scale),

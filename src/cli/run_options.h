@@ -5,6 +5,10 @@
 #include "sim/run.h"
 #include "src/cli/command.h"
 
+enum {
+    P2_MOST_THREADS = 1024
+};
+
 typedef struct p2_run_flags {
     p2_overrides overrides;
     double limit_scale; /* 0 unless given */

@@ -31,7 +31,7 @@ static bool add_params(p2_npy_folder *folder, const p2_sweep_entry *entry, p2_er
         if (!read_param(entry, i, &value, error)) {
             return false;
         }
-        bytes = p2_put_le(bytes, p2_load_bits(&value, sizeof value), sizeof value);
+        bytes = p2_put_le_double(bytes, value);
     }
     return bytes && p2_npy_folder_texts(folder, "params_columns", entry->param_names,
                                         entry->param_count, error);

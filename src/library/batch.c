@@ -7,7 +7,6 @@
 #include "src/library/world.h"
 
 enum {
-    MOST_THREADS = 1024,
     MOST_WARNINGS = 5 /* a million episodes may give the same one */
 };
 
@@ -142,8 +141,8 @@ static bool restart(phys2d_batch *self, size_t index, uint64_t seed) {
 phys2d_batch *phys2d_batch_open(phys2d_scene *scene, size_t count, uint64_t seed, int threads) {
     bool ok = p2_handle_is(scene, &p2_scene_kind) &&
               (count > 0 || p2_refuse("a batch needs at least one world")) &&
-              ((threads >= 0 && threads <= MOST_THREADS) ||
-               p2_refuse("the threads must number from 0 to %d", MOST_THREADS));
+              ((threads >= 0 && threads <= P2_MOST_THREADS) ||
+               p2_refuse("the threads must number from 0 to %d", P2_MOST_THREADS));
     phys2d_batch *self = ok ? p2_handle_create(&batch_kind, sizeof *self) : NULL;
     if (!self) {
         return NULL;

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "render/arrays.h"
 #include "render/render.h"
-#include "src/cli/command.h"
+#include "src/cli/sweep_options.h"
 #include "src/library/logs.h"
 
 typedef struct request {
@@ -118,8 +118,9 @@ int phys2d_log_export(phys2d_log *log, const char *path, const char *const *opti
     if (!p2_handle_is(log, &p2_log_kind) || !p2_is_given(path, "the output's path")) {
         return -1;
     }
-    if (p2_same_file(path, p2_log_get_path(log->reader))) {
-        return p2_result(p2_refuse("will not write over %s, which is being read", path));
+    p2_error error;
+    if (!p2_passes(p2_spare_input(p2_log_get_path(log->reader), path, &error), &error)) {
+        return -1;
     }
     bool plays = p2_path_ends_with(path, ".html");
     bool draws = p2_path_ends_with(path, ".npz") && has_layer(options);
@@ -135,7 +136,6 @@ int phys2d_log_export(phys2d_log *log, const char *path, const char *const *opti
     }
     if (ok) {
         /* Another reader leaves the log where it stands. */
-        p2_error error;
         p2_log_reader *reader = p2_log_reopen(log->reader, &error);
         ok = p2_passes(reader && (plays   ? write_player
                                   : draws ? write_images

@@ -28,7 +28,7 @@ static bool read_log(void *handle, phys2d_list list, p2_double_array *values,
     for (size_t i = 0; ok && list == PHYS2D_BODIES && i < state->all.bodies.count; i++) {
         const p2_log_body *body = &state->all.bodies.items[i];
         const p2_log_properties *properties = p2_log_find_properties(state, body->body);
-        double row[6];
+        double row[P2_MOTION_COLUMNS];
         p2_log_read_motion(state, i, row);
         ok = !properties || properties->type == P2_BODY_STATIC ||
              p2_add_entry(values, names, properties->name, row, P2_COUNT_OF(row));

@@ -9,16 +9,13 @@
 #include "base/path.h"
 #include "log/import/overlay.h"
 #include "log/import/table.h"
+#include "log/p2log/chunk.h"
 #include "scene/yaml_tree.h"
 #include "sim/run.h"
 #include "src/cli/diagnostics.h"
 #include "src/cli/program.h"
 #include "src/cli/progress.h"
 #include "src/cli/run_status.h"
-
-enum {
-    FIRST_BYTE_OF_A_LOG = 0x89 /* no text starts with it */
-};
 
 static int first_byte(const char *path) {
     if (strcmp(path, "-") == 0) {
@@ -35,7 +32,7 @@ static int first_byte(const char *path) {
 
 static bool is_log(const char *path) {
     return p2_path_ends_with(path, ".p2log") || p2_path_ends_with(path, P2_PARTIAL_SUFFIX) ||
-           first_byte(path) == FIRST_BYTE_OF_A_LOG;
+           first_byte(path) == P2_LOG_FIRST_BYTE;
 }
 
 static bool is_pipe(const char *path) {
@@ -64,10 +61,9 @@ static int run_scene(const p2_scene_file *file, const char *log_path, const p2_r
     p2_run_options options = p2_run_options_of(flags);
     options.output = &output;
     options.progress = show_progress;
-    p2_scene *scene =
-        file->text ? p2_run_flags_load(flags, (p2_scene_origin){.files = file, .file_count = 1},
-                                       &diagnostics)
-                   : p2_run_flags_load(flags, (p2_scene_origin){.path = file->name}, &diagnostics);
+    p2_scene_origin origin = file->text ? (p2_scene_origin){.files = file, .file_count = 1}
+                                        : (p2_scene_origin){.path = file->name};
+    p2_scene *scene = p2_run_flags_load(flags, origin, &diagnostics);
     p2_run *run = scene ? p2_run_create(scene, &options, &diagnostics) : NULL;
     int status = P2_EXIT_TROUBLE;
     if (run) {
@@ -87,7 +83,7 @@ static bool read_pipe(const char *path, p2_text *contents, p2_error *error) {
     if (!stream) {
         return false;
     }
-    bool holds_log = ungetc(getc(stream), stream) == FIRST_BYTE_OF_A_LOG;
+    bool holds_log = ungetc(getc(stream), stream) == P2_LOG_FIRST_BYTE;
     bool read =
         p2_read_stream(stream, path, holds_log ? SIZE_MAX / 2 : P2_MAX_FILE_SIZE, contents, error);
     p2_input_close(stream);
@@ -99,7 +95,7 @@ static int make_log(p2_render_input *input, const char *path, const p2_run_flags
     p2_text piped = {0};
     int status = P2_EXIT_SUCCESS;
     bool ok = (!is_pipe(path) || read_pipe(path, &piped, &error)) && make_folder(input, &error);
-    input->is_scene = (unsigned char)*p2_text_string(&piped) != FIRST_BYTE_OF_A_LOG;
+    input->is_scene = (unsigned char)*p2_text_string(&piped) != P2_LOG_FIRST_BYTE;
     if (ok && input->is_scene) {
         p2_scene_file file = {path, is_pipe(path) ? p2_text_string(&piped) : NULL, piped.length};
         status = run_scene(&file, input->log_path.data, flags);
@@ -152,8 +148,7 @@ void p2_render_input_close(p2_render_input *input) {
     p2_series_set_free(&input->table);
     p2_log_close(input->reader);
     if (input->folder.data) {
-        unlink(p2_text_string(&input->log_path));
-        p2_text_add(&input->log_path, P2_PARTIAL_SUFFIX);
+        p2_output_remove_partial(p2_text_string(&input->log_path));
         unlink(p2_text_string(&input->log_path));
         rmdir(input->folder.data);
     }

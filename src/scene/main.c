@@ -1,7 +1,6 @@
 /* phys2d-scene: checks, expands and imports scenes, and prints their schema. */
 #include "base/input_file.h"
 #include "base/output_file.h"
-#include "base/path.h"
 #include "base/spelling.h"
 #include "scene/expand.h"
 #include "scene/import/rube.h"
@@ -11,6 +10,7 @@
 #include "src/cli/options.h"
 #include "src/cli/program.h"
 #include "src/cli/run_options.h"
+#include "src/cli/sweep_options.h"
 
 #include <string.h>
 
@@ -45,10 +45,11 @@ static int deliver(const arguments *given, p2_text *text) {
 }
 
 static bool would_overwrite(const arguments *given, const char *input) {
-    bool same =
-        given->output && strcmp(given->output, "-") != 0 && p2_same_file(given->output, input);
+    p2_error error;
+    bool same = given->output && strcmp(given->output, "-") != 0 &&
+                !p2_spare_input(input, given->output, &error);
     if (same) {
-        p2_print_error("will not write over %s, which is being read", input);
+        p2_print_error("%s", error.message);
     }
     return same;
 }

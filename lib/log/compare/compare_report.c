@@ -63,6 +63,11 @@ void p2_text_add_roughly(p2_text *text, double value) {
     p2_text_add_double(text, isfinite(value) && p2_parse_double(digits, &rough) ? rough : value);
 }
 
+size_t p2_text_end_cell(p2_text *text, size_t start, size_t width) {
+    p2_text_repeat(text, ' ', start + width > text->length ? start + width - text->length : 1);
+    return text->length;
+}
+
 /* "frame 37", or by time "0.62 s". */
 static void add_moment(p2_text *text, const p2_comparison *comparison, int64_t frame, double time) {
     if (comparison->options.by_time) {
@@ -146,19 +151,14 @@ static void add_growth(p2_text *text, const p2_findings *findings, bool by_time)
                        by_time ? "time" : "frame");
     }
     for (size_t i = 0; i < findings->growth_count; i++) {
-        size_t column = text->length + velocity_column;
+        size_t start = text->length;
         p2_text_format(text, by_time ? "  %10.6g  " : "  %10.0f  ",
                        by_time ? findings->growth[i].time : (double)findings->growth[i].frame);
         p2_text_add_roughly(text, findings->growth[i].position);
-        p2_text_repeat(text, ' ', column > text->length ? column - text->length : 1);
+        p2_text_end_cell(text, start, velocity_column);
         p2_text_add_roughly(text, findings->growth[i].velocity);
         p2_text_add_char(text, '\n');
     }
-}
-
-/* Pads what follows `start` to that width, with a space at least. */
-static void pad(p2_text *text, size_t start, size_t width) {
-    p2_text_repeat(text, ' ', start + width > text->length ? start + width - text->length : 1);
 }
 
 static void add_column(p2_text *text, const p2_column_error *column, size_t name_width) {
@@ -167,11 +167,11 @@ static void add_column(p2_text *text, const p2_column_error *column, size_t name
     p2_text_add(text, column->excess > 1 ? "  ! " : "    ");
     size_t start = text->length;
     p2_text_add_printable(text, column->name);
-    pad(text, start, name_width + 2);
+    p2_text_end_cell(text, start, name_width + 2);
     for (size_t i = 0; i < P2_COUNT_OF(numbers); i++) {
         start = text->length;
         p2_text_add_roughly(text, numbers[i]);
-        pad(text, start, number_width);
+        p2_text_end_cell(text, start, number_width);
     }
     p2_text_format(text, "at %.6g s: A %.7g, B %.7g\n", column->worst_time, column->worst_a,
                    column->worst_b);

@@ -8,6 +8,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+enum {
+    P2_BEST_DEFLATE_RATIO = 1032 /* no stream inflates to more than this times its size */
+};
+
 typedef enum p2_content {
     P2_CONTENT_TEXT, /* has strings that repeat */
     P2_CONTENT_PLANE /* has at most runs, and some bytes more often than others */

@@ -243,12 +243,8 @@ static bool add_cell(npy_sink *out, const table_arrays *arrays, size_t index, co
                       error);
 }
 
-static uint8_t *put_double(uint8_t *bytes, double value) {
-    return p2_put_le(bytes, p2_load_bits(&value, WORD), WORD);
-}
-
 static uint8_t *put_real(uint8_t *bytes, size_t size, const p2_column *column, const void *row) {
-    return size == WORD ? put_double(bytes, p2_cell_number(column, row))
+    return size == WORD ? p2_put_le_double(bytes, p2_cell_number(column, row))
                         : p2_put_le(bytes, p2_cell_bits(column, row), sizeof(float));
 }
 
@@ -285,7 +281,7 @@ static bool add_node(npy_sink *out, const p2_log_state *state, int64_t body, p2_
     const void *row = p2_rows_find(spec, state->all.of[out->label_table], body, &(size_t){0});
     uint8_t *bytes = p2_npy_extend(out->labels, 1, error);
     for (size_t i = 1; bytes && i < spec->column_count; i++) {
-        bytes = put_double(bytes, row ? p2_cell_number(&spec->columns[i], row) : (double)NAN);
+        bytes = p2_put_le_double(bytes, row ? p2_cell_number(&spec->columns[i], row) : (double)NAN);
     }
     return bytes != NULL;
 }
@@ -334,7 +330,7 @@ static bool add_probes(npy_sink *out, const p2_log_state *state, p2_error *error
         const double *value = state->all.probes.count > 0
                                   ? p2_selected_probe(&out->selection, state->all.probes.items, i)
                                   : NULL;
-        bytes = put_double(bytes, value ? *value : (double)NAN);
+        bytes = p2_put_le_double(bytes, value ? *value : (double)NAN);
     }
     return bytes != NULL;
 }

@@ -77,13 +77,22 @@ size_t p2_npy_text_length(const char *string) {
     return count;
 }
 
-size_t p2_npy_text_size(const char *const *texts, size_t count) {
+static const char *string_at(const void *strings, size_t index) {
+    return ((const char *const *)strings)[index];
+}
+
+static size_t longest_size(const void *items, size_t count,
+                           const char *(*text_at)(const void *items, size_t index)) {
     size_t width = 1; /* NumPy has no text of no width */
     for (size_t i = 0; i < count; i++) {
-        size_t length = p2_npy_text_length(texts[i]);
+        size_t length = p2_npy_text_length(text_at(items, i));
         width = length > width ? length : width;
     }
     return width * P2_CHARACTER_SIZE;
+}
+
+size_t p2_npy_text_size(const char *const *texts, size_t count) {
+    return longest_size(texts, count, string_at);
 }
 
 const char *p2_npy_put_text(uint8_t *bytes, const char *string) {
@@ -93,25 +102,15 @@ const char *p2_npy_put_text(uint8_t *bytes, const char *string) {
     return string;
 }
 
-static const char *string_at(const void *strings, size_t index) {
-    return ((const char *const *)strings)[index];
-}
-
 bool p2_npz_add_texts(p2_zip_file *npz, const char *name, const void *items, size_t count,
                       const char *(*text_at)(const void *items, size_t index), p2_error *error) {
     text_at = text_at ? text_at : string_at;
-    size_t width = 1; /* NumPy has no text of no width */
-    for (size_t i = 0; i < count; i++) {
-        size_t length = p2_npy_text_length(text_at(items, i));
-        width = length > width ? length : width;
-    }
-    char type[32];
-    (void)snprintf(type, sizeof type, "'<U%zu'", width);
-    bool good = p2_npz_begin_array(npz, name, type, (p2_npy_shape){{count}, 1}, error);
+    size_t size = longest_size(items, count, text_at);
+    bool good = p2_npz_begin_array(npz, name, p2_npy_type_of('U', size).text,
+                                   (p2_npy_shape){{count}, 1}, error);
     for (size_t i = 0; good && i < count; i++) {
-        uint8_t *bytes = p2_zip_extend(npz, width * P2_CHARACTER_SIZE, error);
-        good = bytes &&
-               p2_npy_put_text(memset(bytes, 0, width * P2_CHARACTER_SIZE), text_at(items, i));
+        uint8_t *bytes = p2_zip_extend(npz, size, error);
+        good = bytes && p2_npy_put_text(memset(bytes, 0, size), text_at(items, i));
     }
     return good && p2_zip_end_member(npz, error);
 }

@@ -10,18 +10,17 @@
 #define DOUBLE_NAN UINT64_C(0x7ff8000000000000)
 
 enum {
-    WORD = sizeof(uint64_t),
-    BODY_FLOATS = 6
+    WORD = sizeof(uint64_t)
 };
 
 static const p2_grid_layer clock_layers[] = {{"frame", "'<i8'", 0, WORD, 1, UINT64_MAX, true},
                                              {"time", "'<f8'", WORD, WORD, 1, DOUBLE_NAN, true}};
 static const p2_grid_layer body_layers[] = {
-    {"bodies", "'<f4'", 0, 4, BODY_FLOATS, FLOAT_NAN, false},
+    {"bodies", "'<f4'", 0, 4, P2_MOTION_COLUMNS, FLOAT_NAN, false},
     {"awake", "'|b1'", 3 * WORD, 1, 1, 0, false}};
 static const p2_grid_layer wide_body_layers[] = {
-    {"bodies", "'<f8'", 0, WORD, BODY_FLOATS, DOUBLE_NAN, false},
-    {"awake", "'|b1'", BODY_FLOATS *WORD, 1, 1, 0, false}};
+    {"bodies", "'<f8'", 0, WORD, P2_MOTION_COLUMNS, DOUBLE_NAN, false},
+    {"awake", "'|b1'", WORD *P2_MOTION_COLUMNS, 1, 1, 0, false}};
 static const p2_grid_layer particle_layers[] = {
     {"particles", "'<f4'", 0, 4, 4, FLOAT_NAN, false},
     {"particle_colors", "'<u4'", 2 * WORD, 4, 1, 0, false}};
@@ -38,7 +37,7 @@ typedef struct npz_sink {
     size_t places[P2_MAX_LOG_TABLES]; /* of this run's tables among the selection's; or SIZE_MAX */
     uint32_t record_tables; /* P2_TABLE_BIT of those that have a place and are not dense */
     p2_table body_table;
-    const p2_column *body_columns[BODY_FLOATS + 1]; /* in the order of the known table */
+    const p2_column *body_columns[P2_MOTION_COLUMNS + 1]; /* in the order of the known table */
     const p2_grid_layer *body_layers;
     p2_grid_axes axes;
     p2_grid clock, bodies, particles;
@@ -75,12 +74,13 @@ static bool add_clock(npz_sink *out, const p2_log_state *state, p2_error *error)
     uint8_t *bytes = p2_grid_add_sample(&out->clock, 1, error);
     if (bytes) {
         bytes = p2_put_le(p2_put_le(bytes, 0, WORD), (uint64_t)state->frame, WORD);
-        p2_put_le(bytes, p2_load_bits(&state->time, WORD), WORD);
+        p2_put_le_double(bytes, state->time);
     }
     return bytes != NULL;
 }
 
-static bool meet_body(npz_sink *out, const p2_log_state *state, int64_t serial, known_body *known) {
+static bool enter_body(npz_sink *out, const p2_log_state *state, int64_t serial,
+                       known_body *known) {
     *known = (known_body){serial, intern(out, p2_log_name(state, P2_TABLE_PROPERTIES, serial))};
     p2_grid_thing *thing =
         known->name == P2_NO_NAME ? NULL : p2_grid_meet(&out->bodies, known->name);
@@ -93,16 +93,15 @@ static bool meet_body(npz_sink *out, const p2_log_state *state, int64_t serial, 
 static uint8_t *put_body(const npz_sink *out, uint8_t *bytes, const void *row) {
     if (out->body_table == P2_TABLE_BODIES) {
         _Static_assert(offsetof(p2_log_body, awake) - offsetof(p2_log_body, position) ==
-                           BODY_FLOATS * sizeof(float),
+                           P2_MOTION_COLUMNS * sizeof(float),
                        "the floats lie side by side, in the array's order");
         bytes = p2_put_le_words(bytes, (const char *)row + offsetof(p2_log_body, position),
-                                BODY_FLOATS);
+                                P2_MOTION_COLUMNS);
     }
-    for (size_t i = 0; out->body_table != P2_TABLE_BODIES && i < BODY_FLOATS; i++) {
-        double value = p2_cell_number(out->body_columns[i], row);
-        bytes = p2_put_le(bytes, p2_load_bits(&value, WORD), WORD);
+    for (size_t i = 0; out->body_table != P2_TABLE_BODIES && i < P2_MOTION_COLUMNS; i++) {
+        bytes = p2_put_le_double(bytes, p2_cell_number(out->body_columns[i], row));
     }
-    *bytes = *(const bool *)p2_cell(out->body_columns[BODY_FLOATS], row);
+    *bytes = *(const bool *)p2_cell(out->body_columns[P2_MOTION_COLUMNS], row);
     return bytes + 1;
 }
 
@@ -119,7 +118,7 @@ static bool add_bodies(npz_sink *out, const p2_log_state *state, p2_error *error
     for (size_t i = 0; bytes && i < rows.count; i++) {
         const void *row = p2_row_at(spec, rows, i);
         if ((i >= known_count || known[i].serial != p2_row_key(row)) &&
-            !meet_body(out, state, p2_row_key(row), &known[i])) {
+            !enter_body(out, state, p2_row_key(row), &known[i])) {
             return p2_fail_memory(error);
         }
         bytes = put_body(out, p2_put_le(bytes, (uint64_t)known[i].name, WORD), row);
@@ -270,8 +269,7 @@ static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
         check_room(out, error) &&
         (!out->axes.has_run_axis || write_keys(out, "run", runs, sizeof(p2_grid_run), error)) &&
         write_layers(out, &out->clock, clock_layers, error);
-    /* Plain numbers come first, since cnpy reads no further than the first array of another type.
-     */
+    /* Plain numbers come first, since cnpy stops at the first array of another type. */
     for (size_t i = 0; good && i < out->records.count; i++) {
         good = write_numbers(out, i, error);
     }
@@ -308,7 +306,6 @@ p2_sink *p2_npz_sink_create(const p2_output_options *options, p2_output_file fil
                       .selection = {.options = *options},
                       .axes = {.has_run_axis = options->run != NULL},
                       .clock = {.cell_size = cell_size_of(clock_layers)},
-
                       .particles = {.cell_size = cell_size_of(particle_layers)},
                       .npz = {.file = file}};
     return &out->sink;

@@ -51,10 +51,6 @@ static void lay_out(p2_npz_table *array, const p2_selection *selection, const p2
  * A spooled row is its numbers, as the array has them. In a table with text, they follow the size
  * of the row's texts and those texts, each terminated. */
 
-static uint8_t *put_double(uint8_t *bytes, double value) {
-    return p2_put_le(bytes, p2_load_bits(&value, WORD), WORD);
-}
-
 static uint8_t *put_number(uint8_t *bytes, const p2_column *column, const void *row) {
     const void *cell = p2_cell(column, row);
     return column->size == WORD ? p2_put_le(bytes, p2_load_bits(cell, WORD), WORD)
@@ -85,7 +81,7 @@ static bool spool_numbers(p2_npz_table *array, const p2_selection *selection,
     const int64_t *run = selection->options.run;
     bytes = p2_put_le(run ? p2_put_le(bytes, (uint64_t)*run, WORD) : bytes, (uint64_t)state->frame,
                       WORD);
-    bytes = spec->timed ? put_double(bytes, state->time) : bytes;
+    bytes = spec->timed ? p2_put_le_double(bytes, state->time) : bytes;
     const p2_column *column = spec->columns;
     for (const p2_column *end = column + array->column_count; bytes && column < end; column++) {
         if (column->type < P2_COLUMN_LABEL) {
@@ -99,7 +95,7 @@ static bool spool_numbers(p2_npz_table *array, const p2_selection *selection,
     }
     for (size_t i = 0; bytes && spec->base == P2_TABLE_PROBES && i < selection->probe_count; i++) {
         const double *value = p2_selected_probe(selection, row, i);
-        bytes = put_double(bytes, value ? *value : (double)NAN);
+        bytes = p2_put_le_double(bytes, value ? *value : (double)NAN);
     }
     return bytes != NULL;
 }

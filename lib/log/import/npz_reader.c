@@ -3,16 +3,15 @@
 
 #include "base/path.h"
 #include "log/bytes.h"
+#include "log/compression/crc.h"
 #include "log/compression/deflater.h"
+#include "log/compression/zip.h"
 
 enum {
     END_SIZE = 22,
     LOCATOR_SIZE = 20,
     WIDE_END_SIZE = 56,
-    ENTRY_SIZE = 46,
-    LOCAL_HEAD_SIZE = 30,
-    WIDE_FIELDS_TAG = 1,
-    BEST_DEFLATE_RATIO = 1032
+    WIDE_FIELDS_TAG = 1
 };
 
 typedef struct zip {
@@ -47,7 +46,7 @@ static uint64_t find_directory(zip file) {
     return UINT64_MAX;
 }
 
-/* Each of the three that is full in 32 bits is given again, in an extra field. */
+/* Zip64: a size, stored size or offset that is all ones has its true value in an extra field. */
 static void widen(uint64_t numbers[3], const uint8_t *extra, size_t size) {
     for (size_t at = 0; at + 4 <= size; at += 4 + (size_t)p2_get_le(extra + at + 2, 2)) {
         for (size_t i = 0, next = at + 4; p2_get_le(extra + at, 2) == WIDE_FIELDS_TAG && i < 3;
@@ -60,15 +59,16 @@ static void widen(uint64_t numbers[3], const uint8_t *extra, size_t size) {
     }
 }
 
-/* The entry is whole. False if it leads nowhere. */
+/* The entry lies within the file. False if its member does not, or cannot be read. */
 static bool read_entry(zip file, const uint8_t *entry, p2_npz_array *array) {
     uint64_t numbers[] = {p2_get_le(entry + 24, 4), p2_get_le(entry + 20, 4),
                           p2_get_le(entry + 42, 4)};
-    widen(numbers, entry + ENTRY_SIZE + p2_get_le(entry + 28, 2), (size_t)p2_get_le(entry + 30, 2));
-    const uint8_t *head = record_at(file, numbers[2], LOCAL_HEAD_SIZE, "PK\3\4");
+    widen(numbers, entry + P2_ZIP_CENTRAL_SIZE + p2_get_le(entry + 28, 2),
+          (size_t)p2_get_le(entry + 30, 2));
+    const uint8_t *head = record_at(file, numbers[2], P2_ZIP_LOCAL_SIZE, "PK\3\4");
     uint64_t method = p2_get_le(entry + 10, 2);
     *array = (p2_npz_array){.stored = head ? record_at(file,
-                                                       numbers[2] + LOCAL_HEAD_SIZE +
+                                                       numbers[2] + P2_ZIP_LOCAL_SIZE +
                                                            p2_get_le(head + 26, 2) +
                                                            p2_get_le(head + 28, 2),
                                                        numbers[1], "")
@@ -77,7 +77,7 @@ static bool read_entry(zip file, const uint8_t *entry, p2_npz_array *array) {
                             .size = (size_t)numbers[0],
                             .checksum = (uint32_t)p2_get_le(entry + 16, 4),
                             .deflated = method == Z_DEFLATED};
-    return array->stored && (array->deflated ? numbers[0] / BEST_DEFLATE_RATIO <= numbers[1]
+    return array->stored && (array->deflated ? numbers[0] / P2_BEST_DEFLATE_RATIO <= numbers[1]
                                              : method == 0 && numbers[0] == numbers[1]);
 }
 
@@ -85,15 +85,16 @@ bool p2_npz_list(p2_npz_arrays *arrays, const void *bytes, size_t size, const ch
                  p2_arena *arena, p2_error *error) {
     zip file = {bytes, size};
     const uint8_t *entry = NULL;
-    for (uint64_t at = find_directory(file); (entry = record_at(file, at, ENTRY_SIZE, "PK\1\2"));) {
+    for (uint64_t at = find_directory(file);
+         (entry = record_at(file, at, P2_ZIP_CENTRAL_SIZE, "PK\1\2"));) {
         size_t name_size = (size_t)p2_get_le(entry + 28, 2);
         uint64_t whole =
-            ENTRY_SIZE + name_size + p2_get_le(entry + 30, 2) + p2_get_le(entry + 32, 2);
+            P2_ZIP_CENTRAL_SIZE + name_size + p2_get_le(entry + 30, 2) + p2_get_le(entry + 32, 2);
         p2_npz_array array;
         if (!record_at(file, at, whole, "") || !read_entry(file, entry, &array)) {
             return p2_fail(error, "%s is damaged at byte %llu", name, (unsigned long long)at);
         }
-        char *title = p2_arena_string(arena, (const char *)entry + ENTRY_SIZE, name_size);
+        char *title = p2_arena_string(arena, (const char *)entry + P2_ZIP_CENTRAL_SIZE, name_size);
         if (title && p2_path_ends_with(title, ".npy")) {
             title[strlen(title) - strlen(".npy")] = '\0';
             array.name = title;
@@ -119,7 +120,7 @@ bool p2_npz_open_array(const p2_npz_array *member, p2_npy *array, const char *na
     if (status == Z_MEM_ERROR) {
         return p2_fail_memory(error);
     }
-    if (status != Z_OK || crc32_z(0, contents.items, contents.count) != member->checksum) {
+    if (status != Z_OK || p2_crc32(0, contents.items, contents.count) != member->checksum) {
         return p2_fail(error, "%s is damaged", title);
     }
     return p2_npy_open(array, contents.items, contents.count, title, arena, error);

@@ -6,13 +6,12 @@
 #include "base/path.h"
 #include "log/bytes.h"
 #include "log/import/npz_reader.h"
+#include "log/p2log/chunk.h"
 
 #include <sys/stat.h>
 #include <zlib.h>
 
 enum {
-    FIRST_BYTE_OF_A_LOG = 0x89,
-    MOTION_COLUMNS = 6, /* x, y, angle, vx, vy and omega, which follow the key of `bodies` */
     READ_BLOCK = 1 << 16
 };
 
@@ -45,7 +44,7 @@ typedef struct table_reader {
 static bool starts_as_a_log(const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    bool is_log = file && getc(file) == FIRST_BYTE_OF_A_LOG;
+    bool is_log = file && getc(file) == P2_LOG_FIRST_BYTE;
     p2_input_close(file);
     return is_log;
 }
@@ -54,7 +53,7 @@ bool p2_is_table_file(const char *path) {
     static const char *const extensions[] = {".csv", ".csv.gz", ".tsv", ".txt", ".npz", ".npy"};
     if (strcmp(path, "-") == 0) {
         int first = ungetc(getc(stdin), stdin);
-        return first != FIRST_BYTE_OF_A_LOG && first != EOF;
+        return first != P2_LOG_FIRST_BYTE && first != EOF;
     }
     for (size_t i = 0; i < P2_COUNT_OF(extensions); i++) {
         if (p2_path_ends_with(path, extensions[i])) {
@@ -198,7 +197,7 @@ static bool find_time(table_reader *self) {
 
 static bool names_a_motion(const char *heading) {
     const char *dot = strrchr(heading, '.');
-    for (size_t i = 0; dot && i < MOTION_COLUMNS; i++) {
+    for (size_t i = 0; dot && i < P2_MOTION_COLUMNS; i++) {
         if (strcmp(dot + 1, motion_name(i)) == 0) {
             return true;
         }
@@ -209,7 +208,7 @@ static bool names_a_motion(const char *heading) {
 /* Without maps, headings are the names. */
 static bool guess_names(table_reader *self) {
     bool good = true;
-    for (size_t i = 0; good && self->bodies && i < MOTION_COLUMNS; i++) {
+    for (size_t i = 0; good && self->bodies && i < P2_MOTION_COLUMNS; i++) {
         scaled_column source = {p2_number_table_find(&self->table, motion_name(i)), 1};
         good = !source.column || assign(self, source, motion_name(i), P2_SERIES_LISTED);
     }
@@ -331,8 +330,7 @@ static bool add_array_column(table_reader *self, const char *name, const p2_npy 
     return true;
 }
 
-/* A vector is a column, a matrix has the columns NAME[0] and so on, and records have their fields.
- */
+/* A vector gives one column, a matrix NAME[0] and so on, and a record array one for each field. */
 static bool add_array(table_reader *self, const char *name, const p2_npy *array) {
     bool good = true;
     for (size_t i = 0; good && array->axis_count == 1 && i < array->field_count; i++) {
@@ -374,25 +372,25 @@ static bool read_dense_bodies(table_reader *self, const p2_npy *times, const p2_
     if (bodies->axis_count != 3 || times->axis_count != 1 || names->axis_count != 1 ||
         bodies->fortran_order || names->fields->kind != 'U' ||
         bodies->shape[0] != times->shape[0] || bodies->shape[1] != names->shape[0] ||
-        bodies->shape[2] != MOTION_COLUMNS) {
+        bodies->shape[2] != P2_MOTION_COLUMNS) {
         return p2_fail(self->error,
                        "%s must hold one run, with `bodies` by frame, body and value, as "
                        "phys2d-dump writes it",
                        self->name);
     }
-    for (size_t column = 0; column < names->shape[0] * MOTION_COLUMNS; column++) {
-        const char *name = text_in(self, names, column / MOTION_COLUMNS);
+    for (size_t column = 0; column < names->shape[0] * P2_MOTION_COLUMNS; column++) {
+        const char *name = text_in(self, names, column / P2_MOTION_COLUMNS);
         p2_series *series = NULL;
         for (size_t row = 0; name && row < times->shape[0]; row++) {
             p2_sample sample = {p2_npy_number(times, row, times->fields),
                                 p2_npy_number(bodies,
-                                              row * names->shape[0] * MOTION_COLUMNS + column,
+                                              row * names->shape[0] * P2_MOTION_COLUMNS + column,
                                               bodies->fields)};
             if (isnan(sample.value)) {
                 continue;
             }
             series = series ? series
-                            : series_of(self, name, motion_name(column % MOTION_COLUMNS),
+                            : series_of(self, name, motion_name(column % P2_MOTION_COLUMNS),
                                         P2_SERIES_LISTED);
             if (!series || !add_sample(self, series, sample, row, false)) {
                 return false;

@@ -8,7 +8,6 @@
 enum {
     TAG_SIZE = 4,
     CHECKED_HEAD_SIZE = P2_CHUNK_HEAD_SIZE - 4,
-    BEST_DEFLATE_RATIO = 1032,
     MOST_INDEX_ENTRIES = 1 << 14
 };
 
@@ -42,7 +41,7 @@ bool p2_chunk_unpack(const uint8_t head[P2_CHUNK_HEAD_SIZE], p2_log_chunk *chunk
            chunk->kind < P2_CHUNK_KIND_COUNT && has_frames == (chunk->frame_count > 0) &&
            chunk->first_frame >= 0 && chunk->first_frame <= LARGEST_FRAME &&
            chunk->stored_size <= LARGEST_SIZE && chunk->raw_size <= LARGEST_SIZE &&
-           chunk->raw_size / BEST_DEFLATE_RATIO <= chunk->stored_size;
+           chunk->raw_size / P2_BEST_DEFLATE_RATIO <= chunk->stored_size;
 }
 
 void p2_trailer_pack(uint64_t end_offset, uint8_t trailer[P2_TRAILER_SIZE]) {

@@ -7,6 +7,7 @@
 #define P2_LOG_MAGIC "\x89P2LOG\r\n"
 
 enum {
+    P2_LOG_FIRST_BYTE = 0x89, /* of the magic; no UTF-8 text starts with it */
     P2_MAGIC_SIZE = 8,
     P2_PREAMBLE_SIZE = 12, /* the magic and the version */
     P2_CHUNK_HEAD_SIZE = 40,
