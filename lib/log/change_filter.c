@@ -226,7 +226,7 @@ static void drop_unwanted_motions(p2_change_filter *filter) {
     changes->count = kept;
 }
 
-/* As that and drop_unchanged, for the table on which a logged run spends its time. */
+/* drop_unwanted_motions and drop_unchanged in one pass, for `bodies`, the hottest table. */
 static void drop_idle_motions(p2_change_filter *filter) {
     const p2_log_tables *all = &filter->store.state.all;
     const p2_rows known = all->of[filter->body_table];

@@ -30,8 +30,8 @@ typedef enum p2_predictor {
     P2_PREDICT_ZERO,
     P2_PREDICT_ABOVE,  /* the row above, in the same frame */
     P2_PREDICT_KEY,    /* one more than the row above: the serial number, which leads its row */
-    P2_PREDICT_LAST,   /* the same thing's last value */
-    P2_PREDICT_CARRIED /* that, carried on by its last and present values in the column `rate` */
+    P2_PREDICT_LAST,   /* the same object's last value */
+    P2_PREDICT_CARRIED /* that, extrapolated by the last and present values of `rate` */
 } p2_predictor;
 
 enum {
@@ -197,7 +197,7 @@ static inline const void *p2_rows_find(const p2_table_spec *spec, p2_rows rows, 
     return p2_row_at(spec, rows, (*guess)++);
 }
 
-/* The same, compiled for the table on which logs spend their time. */
+/* The same, compiled for the size of a row of `bodies`, the hottest table. */
 static inline const p2_log_body *p2_bodies_find(p2_rows bodies, int64_t body, size_t *guess) {
     static const p2_table_spec spec = {.row_size = sizeof(p2_log_body)};
     return p2_rows_find(&spec, bodies, body, guess);

@@ -25,7 +25,7 @@ typedef struct p2_compare_options {
     const char *name_b; /* in reports; NULL: "this run" */
 } p2_compare_options;
 
-#define P2_CLOSE_DISTANCE 1e-3
+#define P2_CLOSE_DISTANCE 1e-3 /* in metres */
 
 typedef struct p2_verdict {
     bool equal;
@@ -49,8 +49,8 @@ void p2_comparison_destroy(p2_comparison *comparison);
  * recorder. A difference is no failure of the sink; damage in A is. */
 p2_sink *p2_comparison_sink(p2_comparison *comparison);
 
-/* The whole comparison of two logs or tables, or NULL. B is the reader, if one is given, which is
- * moved. */
+/* The whole comparison of two logs or tables, or NULL. If `reader_b` is given, it is B, and its
+ * position changes. */
 p2_comparison *p2_compare_files(const char *path_a, const char *path_b, p2_log_reader *reader_b,
                                 const p2_compare_options *options, p2_error *error);
 

@@ -4,6 +4,11 @@
 
 #include "log/columns.h"
 
+/* Past any frame, and safe to convert from a double to int64_t. */
+#define P2_FRAME_BOUND 1e18
+/* A time this close to a frame, in frames, is that frame: sums of steps are inexact. */
+#define P2_FRAME_SLACK 1e-6
+
 /* A file of the scene. The first is the scene itself, under its base name; an included file's path
  * is relative to the scene's folder. */
 typedef struct p2_log_source {

@@ -36,8 +36,7 @@ typedef enum p2_quantity_kind {
 extern const char *const p2_quantity_kind_names[P2_QUANTITY_KIND_COUNT + 1];
 
 p2_quantity_kind p2_kind_of_unit(const char *unit);
-/* The column's unit in the row with that key, since a joint's coordinate is a length or an angle.
- */
+/* The column's unit in the row with that key: a joint's coordinate is a length or an angle. */
 const char *p2_unit_in(const p2_log_state *state, const p2_column *column, int64_t key);
 
 /* The load that broke the joint in this frame, or NULL. */

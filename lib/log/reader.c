@@ -25,14 +25,14 @@ static void stand_at(p2_log_reader *reader, p2_index_entry key_chunk) {
     reader->has_past = false;
 }
 
-static p2_log_reader *open_descriptor(int descriptor, const p2_file_part *part, const char *name,
+static p2_log_reader *open_descriptor(int descriptor, const p2_file_span *span, const char *name,
                                       p2_error *error) {
     p2_log_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         p2_fail_memory(error);
         return NULL;
     }
-    if (!p2_log_file_open(&reader->file, descriptor, part, name, error)) {
+    if (!p2_log_file_open(&reader->file, descriptor, span, name, error)) {
         p2_log_close(reader);
         return NULL;
     }
@@ -49,9 +49,9 @@ static p2_log_reader *open_packed(const char *path, p2_error *error) {
     const char *name = p2_path_name(path);
     char *pack = strndup(path, (size_t)(name - 1 - path));
     FILE *stream = pack || p2_fail_memory(error) ? p2_input_open(pack, error) : NULL;
-    p2_file_part part;
-    p2_log_reader *reader = stream && p2_zip_find(fileno(stream), pack, name, &part, error)
-                                ? open_descriptor(fileno(stream), &part, path, error)
+    p2_file_span span;
+    p2_log_reader *reader = stream && p2_zip_find(fileno(stream), pack, name, &span, error)
+                                ? open_descriptor(fileno(stream), &span, path, error)
                                 : NULL;
     p2_input_close(stream);
     free(pack);
@@ -74,8 +74,8 @@ p2_log_reader *p2_log_open(const char *path, p2_error *error) {
 }
 
 p2_log_reader *p2_log_reopen(const p2_log_reader *reader, p2_error *error) {
-    p2_file_part part = {reader->file.start, reader->file.summary.file_size};
-    return open_descriptor(reader->file.descriptor, &part, reader->file.name, error);
+    p2_file_span span = {reader->file.start, reader->file.summary.file_size};
+    return open_descriptor(reader->file.descriptor, &span, reader->file.name, error);
 }
 
 void p2_log_close(p2_log_reader *reader) {

@@ -2,9 +2,6 @@
 
 #include "log/rows.h"
 
-/* A display time this close to a frame, in frames, is that frame: sums of deltas are inexact. */
-#define SNAP_DISTANCE 1e-6
-
 /* Two readers stand at the samples around the display time, so that no state is copied. */
 struct p2_resampler {
     p2_display_times times;
@@ -128,8 +125,8 @@ static double display_position(const p2_resampler *resampler) {
         return beyond;
     }
     double nearest = (double)(int64_t)(position + 0.5);
-    return position > nearest - SNAP_DISTANCE && position < nearest + SNAP_DISTANCE ? nearest
-                                                                                    : position;
+    return position > nearest - P2_FRAME_SLACK && position < nearest + P2_FRAME_SLACK ? nearest
+                                                                                      : position;
 }
 
 static void tick(p2_resampler *resampler) {
@@ -213,7 +210,7 @@ bool p2_resampler_at(p2_resampler *resampler, double time, const p2_log_state **
     resampler->shown_count = 0;
     *state = NULL;
     bool good = true;
-    while (resampler->elapsed > -SNAP_DISTANCE * resampler->dt &&
+    while (resampler->elapsed > -P2_FRAME_SLACK * resampler->dt &&
            (good = p2_resampler_next(resampler, state, error)) && *state && !(*state)->sampled) {
     }
     return good;

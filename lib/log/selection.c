@@ -34,7 +34,7 @@ static const char *copy_text(p2_arena *arena, const char *text, bool *good) {
     return text;
 }
 
-/* Enough of it to write a heading. */
+/* Copies only what a heading needs. */
 static bool copy_spec(p2_arena *arena, p2_table_spec *spec) {
     p2_column *columns = p2_arena_copy(arena, spec->columns, spec->column_count, sizeof *columns);
     bool good = columns != NULL;
@@ -78,17 +78,17 @@ static bool name_probes(p2_selection *selection, const char *const *names, size_
     if (!selection->probe_names) {
         return false;
     }
-    selection->probe_labels = selection->probe_names + count;
+    selection->probe_headings = selection->probe_names + count;
     for (size_t i = 0; i < count; i++) {
         bool taken = strcmp(names[i], "frame") == 0 || strcmp(names[i], "time") == 0 ||
                      (selection->options.run && strcmp(names[i], "run") == 0);
         const char *prefix = taken ? "probe." : "";
-        const char *label = p2_arena_format(arena, "%s%s", prefix, names[i]);
-        if (!label) {
+        const char *heading = p2_arena_format(arena, "%s%s", prefix, names[i]);
+        if (!heading) {
             return false;
         }
-        selection->probe_labels[i] = label;
-        selection->probe_names[i] = label + strlen(prefix);
+        selection->probe_headings[i] = heading;
+        selection->probe_names[i] = heading + strlen(prefix);
     }
     selection->probe_count = count;
     return p2_array_resize(&selection->probe_places, count);
@@ -148,21 +148,22 @@ static bool list_moving(p2_selection *selection, const p2_log_state *state) {
     return true;
 }
 
-/* Mostly the wanted bodies are one run of rows, with the ground before them. */
-static bool narrow_to_run(const p2_selection *selection, const p2_table_spec *spec, p2_rows *rows) {
+/* Mostly the wanted bodies are consecutive rows, with the ground before them. */
+static bool narrow_to_span(const p2_selection *selection, const p2_table_spec *spec,
+                           p2_rows *rows) {
     const int64_t *wanted = selection->moving.items;
     size_t count = selection->moving.count;
     size_t end = 0;
-    p2_rows run = {count > 0 ? p2_rows_find(spec, *rows, wanted[0], &end) : NULL, count};
-    if (!run.items || rows->count - end < count - 1) {
+    p2_rows span = {count > 0 ? p2_rows_find(spec, *rows, wanted[0], &end) : NULL, count};
+    if (!span.items || rows->count - end < count - 1) {
         return false;
     }
     for (size_t i = 1; i < count; i++) {
-        if (p2_row_key(p2_row_at(spec, run, i)) != wanted[i]) {
+        if (p2_row_key(p2_row_at(spec, span, i)) != wanted[i]) {
             return false;
         }
     }
-    *rows = run;
+    *rows = span;
     return true;
 }
 
@@ -171,7 +172,7 @@ static bool select_bodies(p2_selection *selection, const p2_log_state *state,
     if (selection->moving_is_stale && !list_moving(selection, state)) {
         return false;
     }
-    if (narrow_to_run(selection, spec, rows)) {
+    if (narrow_to_span(selection, spec, rows)) {
         return true;
     }
     if (!p2_array_reserve(&selection->rows, selection->moving.count * spec->row_size)) {

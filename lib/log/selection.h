@@ -25,7 +25,8 @@ typedef struct p2_selection {
 
     p2_arena arena;
     P2_ARRAY(p2_table_spec) tables; /* copies, since a header lasts only as long as its run */
-    const char **probe_names, **probe_labels; /* a label avoids the names of the other columns */
+    const char **probe_names,
+        **probe_headings; /* a heading avoids the names of the other columns */
     size_t probe_count;
     P2_ARRAY(size_t) probe_places; /* of each column, among this run's probes; or SIZE_MAX */
 } p2_selection;

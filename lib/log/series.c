@@ -232,9 +232,9 @@ bool p2_series_read_log(p2_series_set *set, p2_log_reader *reader, p2_series_spa
     const p2_log_header *header = p2_log_get_header(reader);
     series_reader self = {.set = set};
     bool good = bind_all(&self, header) || p2_fail_memory(error);
-    /* An input stands until the next, so those are read from the start. */
+    /* An input holds until its next row, so a log with inputs is read from the start. */
     double start = self.inputs == P2_NO_TABLE ? floor(span.from / header->dt + SAME_TIME) : 0;
-    good = good && p2_log_seek_sample(reader, (int64_t)fmin(fmax(start, 0), 1e18), error);
+    good = good && p2_log_seek_sample(reader, (int64_t)fmin(fmax(start, 0), P2_FRAME_BOUND), error);
     const p2_log_state *state = NULL;
     for (bool first = true; good && (good = p2_log_next(reader, &state, error)) && state;
          first = false) {

@@ -13,11 +13,11 @@ typedef struct p2_sample {
     double time, value;
 } p2_sample;
 
-/* How a table's column came by its name, and so what it means if a run has no such value. */
+/* How a table's column got its name, which decides what happens if the run has no such value. */
 typedef enum p2_series_origin {
-    P2_SERIES_MAPPED, /* the user said so: a mistake */
-    P2_SERIES_LISTED, /* the table names the object in its rows: a difference */
-    P2_SERIES_GUESSED /* by its heading: nothing */
+    P2_SERIES_MAPPED, /* by --map: an error */
+    P2_SERIES_LISTED, /* by a column of bodies' names: a difference */
+    P2_SERIES_GUESSED /* by its heading: only a note */
 } p2_series_origin;
 
 /* Works out a value that no column holds, or NaN. False without memory. */

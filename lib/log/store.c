@@ -187,13 +187,19 @@ bool p2_store_change(p2_store *store, p2_table table, p2_rows rows) {
             (spec->base == table || spec->base == P2_NO_TABLE || change_base(store, spec, rows)));
 }
 
+typedef enum change_pass {
+    DEFINITIONS,
+    REMOVALS,
+    OTHERS
+} change_pass;
+
 bool p2_store_change_all(p2_store *store, const p2_log_tables *tables) {
-    for (int pass = 0; pass < 3; pass++) {
+    for (change_pass pass = DEFINITIONS; pass <= OTHERS; pass++) {
         for (p2_table table = 0; table < p2_table_count(store->state.header); table++) {
             if (tables->of[table].count > 0 &&
-                pass == (spec_in(store, table)->kind == P2_KIND_DEFINITION ? 0
-                         : table == P2_TABLE_REMOVALS                      ? 1
-                                                                           : 2) &&
+                pass == (spec_in(store, table)->kind == P2_KIND_DEFINITION ? DEFINITIONS
+                         : table == P2_TABLE_REMOVALS                      ? REMOVALS
+                                                                           : OTHERS) &&
                 !p2_store_change(store, table, tables->of[table])) {
                 return false;
             }

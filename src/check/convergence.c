@@ -4,9 +4,9 @@
 
 #include "src/check/trajectory.h"
 
-/* Two, since a run may agree with one finer run by chance. */
+/* By how much the step is divided. One finer run might agree by chance, so there are two. */
 static const int REFINEMENTS[] = {2, 8};
-static const double USUAL_METRES = 0.01;
+static const double USUAL_METRES = 0.01; /* the tolerance of positions, unless `check` gives any */
 
 enum {
     MAX_SAMPLES = 2000,
@@ -123,11 +123,12 @@ static bool try_finer(convergence_check *work, int factor, int64_t *horizon) {
     p2_trajectory finer = {0};
     int division = refine(work, factor, &options.overrides, &how);
     bool ok = record(work, options, division, &finer);
-    p2_parting parting;
-    if (ok && p2_trajectories_part(&work->reference, &finer, work->wanted.tolerance, &parting)) {
-        *horizon = parting.last_frame < *horizon ? parting.last_frame : *horizon;
+    p2_divergence divergence;
+    if (ok &&
+        p2_trajectories_diverge(&work->reference, &finer, work->wanted.tolerance, &divergence)) {
+        *horizon = divergence.last_frame < *horizon ? divergence.last_frame : *horizon;
         p2_text_format(&work->check->details, "with%s: at %.6g s, %s\n", p2_text_string(&how),
-                       (double)parting.frame * work->settings.dt, parting.cause.message);
+                       (double)divergence.frame * work->settings.dt, divergence.cause.message);
     }
     p2_trajectory_free(&finer);
     p2_text_free(&how);
@@ -156,7 +157,7 @@ static void judge(convergence_check *work) {
         p2_check_conclude(work->check, P2_OUTCOME_PASSED, "trusted to the end, at %.6g s%s",
                           trusted, caveat);
     } else {
-        bool is_enough = horizon >= 0 && trusted >= needed - 1e-6 * dt;
+        bool is_enough = horizon >= 0 && trusted >= needed - P2_FRAME_SLACK * dt;
         p2_check_conclude(work->check, is_enough ? P2_OUTCOME_PASSED : P2_OUTCOME_FAILED,
                           "trusted until %.6g s, and needed until %.6g s%s", trusted, needed,
                           caveat);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/path.h"
-
 #include "sweep/options_text.h"
 
 static void add_path(p2_text *line, const char *lead, const char *path) {

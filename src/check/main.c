@@ -67,7 +67,6 @@ static void add_ending(const checker *work, p2_text *text) {
         p2_report_totals(&work->suite, text);
     }
     if (summary || (work->has_many_scenes && p2_suite_meets_new_revision(&work->suite))) {
-
         p2_report_summary(&work->suite, work->arguments, text);
     }
 }

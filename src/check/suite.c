@@ -206,7 +206,8 @@ static bool add_check(finder *search, const mirror *place, const char *inner,
            p2_fail_memory(search->error);
 }
 
-/* Only a file can be read twice. A scene that does not load is reported when it is checked. */
+/* The scene is loaded to list its variants, unless it is a pipe, which can be read only once. One
+ * that does not load is reported when it is checked. */
 static bool add_scene(finder *search, const mirror *place, const char *inner) {
     const char *path = join(search, place->scene_dir, inner);
     const char *stem = without_extension(search, inner);

@@ -135,21 +135,21 @@ static bool snapshots_agree(const p2_snapshot *a, const p2_snapshot *b, judge by
     return agree;
 }
 
-bool p2_trajectories_part(const p2_trajectory *a, const p2_trajectory *b, const double *tolerance,
-                          p2_parting *parting) {
-    parting->last_frame = -1;
+bool p2_trajectories_diverge(const p2_trajectory *a, const p2_trajectory *b,
+                             const double *tolerance, p2_divergence *divergence) {
+    divergence->last_frame = -1;
     for (size_t i = 0; i < a->snapshots.count; i++) {
         const p2_snapshot *snapshot = &a->snapshots.items[i];
-        parting->frame = snapshot->frame;
+        divergence->frame = snapshot->frame;
         if (i == b->snapshots.count || b->snapshots.items[i].frame != snapshot->frame) {
-            p2_fail(&parting->cause, "only one of the runs has stopped");
+            p2_fail(&divergence->cause, "only one of the runs has stopped");
             return true;
         }
         if (!snapshots_agree(snapshot, &b->snapshots.items[i],
-                             (judge){.tolerance = tolerance, .cause = &parting->cause})) {
+                             (judge){.tolerance = tolerance, .cause = &divergence->cause})) {
             return true;
         }
-        parting->last_frame = snapshot->frame;
+        divergence->last_frame = snapshot->frame;
     }
     return false;
 }

@@ -26,11 +26,11 @@ typedef struct p2_trajectory {
     P2_ARRAY(p2_snapshot) snapshots;
 } p2_trajectory;
 
-typedef struct p2_parting {
+typedef struct p2_divergence {
     int64_t last_frame; /* at which they agree, or -1 */
     int64_t frame;
     p2_error cause;
-} p2_parting;
+} p2_divergence;
 
 /* Records a run that takes `division` frames for each of the trajectory's. */
 p2_sink *p2_trajectory_sink(p2_trajectory *trajectory, int division);
@@ -38,8 +38,8 @@ void p2_trajectory_free(p2_trajectory *trajectory);
 
 /* Tolerances are as in p2_scene_check. Returns whether it has anything that they bound. */
 bool p2_trajectory_measures(const p2_trajectory *trajectory, const double *tolerance);
-/* Returns whether they differ by more than that, or end apart. */
-bool p2_trajectories_part(const p2_trajectory *a, const p2_trajectory *b, const double *tolerance,
-                          p2_parting *parting);
+/* Returns whether they differ by more than that, or `b` ends before `a`. */
+bool p2_trajectories_diverge(const p2_trajectory *a, const p2_trajectory *b,
+                             const double *tolerance, p2_divergence *divergence);
 
 #endif

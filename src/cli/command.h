@@ -22,7 +22,9 @@ struct p2_option {
     const char *help;
     double low, high;           /* of a number, both included; a `high` of 0 is no bound */
     const char *const *choices; /* ends with NULL */
-    bool yields; /* a shortened name that also fits an older option still means that one */
+    /* Set on an option that came after 1.0, so that an abbreviation which also fits an older one
+     * keeps its meaning. */
+    bool yields;
 };
 
 /* The common readers, by the type of their field. */

@@ -36,7 +36,8 @@ static struct {
 } bar = {.mutex = PTHREAD_MUTEX_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
 
 static void add_duration(p2_text *text, double seconds) {
-    int64_t whole = seconds < 1e9 ? (int64_t)(seconds + 0.5) : (int64_t)1e9;
+    const double longest = 1e9;
+    int64_t whole = (int64_t)(seconds < longest ? seconds + 0.5 : longest);
     if (whole >= 3600) {
         p2_text_format(text, "%" PRId64 ":%02d", whole / 3600, (int)(whole / 60 % 60));
     } else {

@@ -1,4 +1,4 @@
-/* phys2d-diff: tells whether two logs or tables hold the same run, and where they part. */
+/* phys2d-diff: tells whether two logs or tables hold the same run, and where they differ. */
 #include "base/input_file.h"
 #include "base/number_text.h"
 #include "log/compare.h"

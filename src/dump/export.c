@@ -231,8 +231,8 @@ static bool make_pass(exporter *job, const p2_output_options *output, p2_error *
     return good;
 }
 
-/* An npz knows its size before it writes. The other formats learn it in a pass of their own, which
- * text is spared where it will surely fit. */
+/* An npz checks its own size before it writes. The other formats are measured in a pass that writes
+ * nothing; text skips that pass if it will surely fit. */
 static bool make_room(exporter *job, p2_error *error) {
     const p2_output_options *output = &job->output;
     double bound = MOST_TEXT_GROWTH * job->log_size * (double)job->tally.logs;

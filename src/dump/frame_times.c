@@ -9,24 +9,24 @@
 #include <ctype.h>
 #include <string.h>
 
-/* A decimal comma in the first row makes the reader part each number in two, which are joined. */
+/* A decimal comma in the first row makes the reader split each number in two, which are joined. */
 static bool parse_delta(const p2_csv_row *row, char separator, double *delta) {
-    bool parted = row->count == 2 && separator == ',' && *row->fields[1];
+    bool is_split = row->count == 2 && separator == ',' && *row->fields[1];
     char text[2 * P2_NUMBER_CAPACITY];
-    int length = snprintf(text, sizeof text, "%s%s%s", row->fields[0], parted ? "." : "",
-                          parted ? row->fields[1] : "");
+    int length = snprintf(text, sizeof text, "%s%s%s", row->fields[0], is_split ? "." : "",
+                          is_split ? row->fields[1] : "");
     char *comma = strchr(text, ',');
     if (comma) {
         *comma = '.';
     }
     bool alone = true;
-    for (size_t i = 1 + parted; i < row->count; i++) {
+    for (size_t i = 1 + is_split; i < row->count; i++) {
         alone &= !*row->fields[i];
     }
     return alone && (size_t)length < sizeof text && p2_parse_double(text, delta);
 }
 
-/* Of any script. In UTF-8, dashes and most signs start with 0xC2 or 0xE2. */
+/* A letter of any script. In UTF-8, dashes and most signs start with 0xC2 or 0xE2. */
 static bool has_letter(const char *text) {
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
         if ((*byte < 0x80 && isalpha(*byte)) || (*byte > 0xC2 && *byte != 0xE2)) {
@@ -36,7 +36,7 @@ static bool has_letter(const char *text) {
     return false;
 }
 
-/* Anything else stands for a frame time, and to skip it would shift all the others. */
+/* Strict, since skipping a damaged number as a heading would shift all the frame times. */
 static bool is_heading(const char *text) {
     return has_letter(text) && !strchr("0123456789+-.,#", *text) && !p2_csv_is_gap(text) &&
            strncmp(text, "Err:", 4) != 0;

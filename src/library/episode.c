@@ -36,33 +36,32 @@ static void add_event(const p2_episode *episode, int64_t frame, const char *acti
     p2_text_add_char(text, '\n');
 }
 
-/* Whether later actions, or the world's state, may refer to it. Keeping too many costs only time.
- */
+/* Whether later actions or the world's state may refer to it. A wrong yes costs only time. */
 static bool may_declare(const char *action) {
     return strcasestr(action, "spawn") || strcasestr(action, "name") ||
            strcasestr(action, "labels") || strchr(action, '\\');
 }
 
-void p2_episode_draft(const p2_episode *episode, int64_t frame, const char *action,
-                      p2_text *draft) {
-    p2_text_add_span(draft, p2_text_string(&episode->needed),
+void p2_episode_propose(const p2_episode *episode, int64_t frame, const char *action,
+                        p2_text *proposal) {
+    p2_text_add_span(proposal, p2_text_string(&episode->needed),
                      frame == episode->last_frame ? episode->needed.length
                                                   : (size_t)episode->lasting_length);
-    add_event(episode, frame, action, draft);
+    add_event(episode, frame, action, proposal);
 }
 
-void p2_episode_draft_all(const p2_episode *episode, int64_t frame, const char *action,
-                          p2_text *draft) {
-    p2_text_truncate(draft, 0);
-    p2_text_add(draft, p2_text_string(&episode->events));
-    add_event(episode, frame, action, draft);
+void p2_episode_propose_all(const p2_episode *episode, int64_t frame, const char *action,
+                            p2_text *proposal) {
+    p2_text_truncate(proposal, 0);
+    p2_text_add(proposal, p2_text_string(&episode->events));
+    add_event(episode, frame, action, proposal);
 }
 
-bool p2_episode_commit(p2_episode *episode, int64_t frame, const char *action, p2_text *draft) {
+bool p2_episode_commit(p2_episode *episode, int64_t frame, const char *action, p2_text *proposal) {
     add_event(episode, frame, action, &episode->events);
     p2_text_free(&episode->needed);
-    episode->needed = *draft;
-    *draft = (p2_text){0};
+    episode->needed = *proposal;
+    *proposal = (p2_text){0};
     /* The events before it stay too, since a checkpoint counts them to find what it spawned. */
     if (may_declare(action)) {
         episode->lasting_length = (int64_t)episode->needed.length;

@@ -200,7 +200,7 @@ double phys2d_dt(const phys2d_world *world) {
 
 /* ---- Stepping ---- */
 
-static bool is_callers(const phys2d_world *world) {
+static bool is_owned_by_caller(const phys2d_world *world) {
     return p2_handle_is(world, &p2_world_kind) &&
            (!world->is_borrowed || p2_refuse("only its batch can change this world; copy it"));
 }
@@ -272,7 +272,7 @@ void p2_step_worlds(const p2_step_request *requests, size_t count) {
 }
 
 int phys2d_step(phys2d_world *world, int64_t frames, const double *inputs, size_t input_count) {
-    if (!is_callers(world) || !is_running(world) ||
+    if (!is_owned_by_caller(world) || !is_running(world) ||
         !p2_check_step(world, frames, inputs, input_count)) {
         return -1;
     }
@@ -281,7 +281,7 @@ int phys2d_step(phys2d_world *world, int64_t frames, const double *inputs, size_
 }
 
 int phys2d_finish(phys2d_world *world) {
-    if (!is_callers(world)) {
+    if (!is_owned_by_caller(world)) {
         return -1;
     }
     if (world->is_finished) {
@@ -290,7 +290,7 @@ int phys2d_finish(phys2d_world *world) {
     bool had_failed = p2_status_of(world) >= PHYS2D_FAILED;
     const p2_run_summary *summary = p2_run_finish(world->run);
     world->is_finished = true;
-    /* A replay has done its job, whatever the scene expects of a run that nobody steered. */
+    /* A replay that reached its hash succeeds, even if the scene's expectations fail. */
     if (world->has_goal && summary->log_is_whole && summary->hash == world->goal) {
         return 0;
     }
@@ -325,7 +325,7 @@ static bool needs_more(const p2_instance *instance, const p2_instance *other) {
            p2_scene_label_count(other->scene) != p2_scene_label_count(instance->scene);
 }
 
-/* A run of that scene in the world's present state. It says nothing that the world has said. */
+/* A run of that scene in the world's present state. Its warnings are repeats, and are dropped. */
 static p2_run *move_to(phys2d_world *self, const p2_scene *scene, bool from_start) {
     p2_run_options options = p2_options_of(self, from_start ? NULL : &self->bytes);
     p2_run *run = p2_run_create(scene, &options, &self->diagnostics);
@@ -344,15 +344,15 @@ static p2_run *move_to(phys2d_world *self, const p2_scene *scene, bool from_star
 /* An action is an event of the scene, so the world moves to a scene that has it. Its state comes
  * along, unless the action reads what was not kept: then the episode is run again. */
 int phys2d_do(phys2d_world *world, const char *action) {
-    if (!is_callers(world) || !p2_can_save(world) || !is_running(world) ||
+    if (!is_owned_by_caller(world) || !p2_can_save(world) || !is_running(world) ||
         !p2_is_given(action, "the action")) {
         return -1;
     }
     p2_episode *episode = &world->episode;
     int64_t frame = frame_of(world);
-    p2_text draft = {0};
-    p2_episode_draft(episode, frame, action, &draft);
-    p2_scene *scene = p2_extend_scene(world->base, NULL, &draft);
+    p2_text proposal = {0};
+    p2_episode_propose(episode, frame, action, &proposal);
+    p2_scene *scene = p2_extend_scene(world->base, NULL, &proposal);
     p2_instance *settings =
         scene ? p2_instance_create_settings(scene, &world->overrides, &world->diagnostics) : NULL;
     bool from_start = settings && needs_more(p2_run_instance(world->run), settings);
@@ -360,13 +360,13 @@ int phys2d_do(phys2d_world *world, const char *action) {
     p2_diagnostics_free(&world->diagnostics);
     if (from_start) {
         p2_scene_free(scene);
-        p2_episode_draft_all(episode, frame, action, &draft);
-        scene = p2_extend_scene(world->base, NULL, &draft);
+        p2_episode_propose_all(episode, frame, action, &proposal);
+        scene = p2_extend_scene(world->base, NULL, &proposal);
     }
     p2_run *run = scene && (from_start || p2_take_checkpoint(world))
                       ? move_to(world, scene, from_start)
                       : NULL;
-    bool ok = run && p2_episode_commit(episode, frame, action, &draft);
+    bool ok = run && p2_episode_commit(episode, frame, action, &proposal);
     p2_run_destroy(ok ? world->run : run);
     p2_scene_free(ok ? world->extended : scene);
     if (ok) {
@@ -375,6 +375,6 @@ int phys2d_do(phys2d_world *world, const char *action) {
         episode->lasting_length =
             from_start ? (int64_t)episode->needed.length : episode->lasting_length;
     }
-    p2_text_free(&draft);
+    p2_text_free(&proposal);
     return p2_result(ok);
 }

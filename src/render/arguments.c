@@ -12,6 +12,7 @@
 
 enum {
     FASTEST_GIF_FPS = 50, /* browsers slow a faster one down */
+    MOST_GIF_FPS = 100,   /* its delays are in hundredths of a second */
     LARGEST_PLAYER_SIZE = 400000000
 };
 
@@ -235,7 +236,7 @@ static const char *find_conflict(const p2_render_arguments *arguments) {
         {arguments->step.text && !is_array && (product != P2_PRODUCT_SERIES || is_timed),
          "--step is for a series of pictures, such as frame%04d.png, without --fps"},
         {options->speed != 1 && !is_timed, "--speed is for .gif, .mp4, or a series with --fps"},
-        {options->medium == P2_MEDIUM_GIF && options->fps > FASTEST_GIF_FPS * 2,
+        {options->medium == P2_MEDIUM_GIF && options->fps > MOST_GIF_FPS,
          "a GIF cannot hold more than 100 pictures a second"},
         {product == P2_PRODUCT_PLAYER && options->max_size > LARGEST_PLAYER_SIZE,
          "a player's --max-size is at most 400 MB"},

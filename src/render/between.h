@@ -1,4 +1,4 @@
-/* The force and the gap between two things, as a log tells them. Each is a body, a fixture or a
+/* The force and the gap between two sides, as a log tells them. Each is a body, a fixture or a
  * pattern, as in a scene. */
 #ifndef P2_SRC_RENDER_BETWEEN_H
 #define P2_SRC_RENDER_BETWEEN_H

@@ -1,5 +1,4 @@
-/* --layers: the arrays of a log or a sweep. Each prints its messages, and returns the exit status.
- */
+/* --layers: the arrays of a log or a sweep. Each prints messages and returns the exit status. */
 #ifndef P2_SRC_RENDER_IMAGE_ARRAYS_H
 #define P2_SRC_RENDER_IMAGE_ARRAYS_H
 

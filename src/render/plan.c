@@ -65,9 +65,9 @@ static bool choose_frames(const p2_render_arguments *arguments, const p2_render_
 }
 
 static int64_t frame_or(p2_instant instant, const p2_log_reader *reader, int64_t usual) {
-    return instant.text
-               ? (int64_t)fmin(p2_instant_frames(instant, p2_log_get_header(reader)->dt), 0x1p62)
-               : usual;
+    return instant.text ? (int64_t)fmin(p2_instant_frames(instant, p2_log_get_header(reader)->dt),
+                                        P2_FRAME_BOUND)
+                        : usual;
 }
 
 void p2_plan_run(const p2_render_arguments *arguments, const p2_log_reader *reader,
@@ -102,7 +102,7 @@ static bool find_first_difference(const p2_render_arguments *arguments, const p2
     /* Logs may differ in no one frame, as when one is cut. */
     *frame = verdict.equal               ? -1
              : isnan(verdict.first_time) ? p2_log_get_summary(logs->readers[0])->last_frame
-                                         : (int64_t)ceil(verdict.first_time / dt - 1e-6);
+                                         : (int64_t)ceil(verdict.first_time / dt - P2_FRAME_SLACK);
     p2_comparison_destroy(comparison);
     return true;
 }

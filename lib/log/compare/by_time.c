@@ -26,7 +26,7 @@ static extent extent_of_log(const p2_log_reader *reader) {
                     (double)header->settings.every * header->dt};
 }
 
-/* A run that ends early has missed something; a measurement that does has only less to say. */
+/* A log that ends early is a difference. A table that does, such as a measurement, gets a note. */
 static void check_ends(p2_comparison *comparison, const extent extents[2], const bool is_log[2]) {
     int shorter = extents[1].end < extents[0].end;
     double end = extents[shorter].end;
@@ -103,7 +103,7 @@ static bool is_absent(const p2_series *series, double time) {
             isnan(p2_series_at(series, time - step)) && isnan(p2_series_at(series, time + step)));
 }
 
-/* Takes out what is no difference: whole turns, and the digits beyond a float's. */
+/* Removes what does not count as a difference: whole turns, and digits beyond a float's. */
 static double align(double value, double other, bool wraps) {
     if (wraps && fabs(value - other) > P2_PI) {
         value = other + remainder(value - other, 2 * P2_PI);
@@ -143,7 +143,9 @@ static bool compare_pair(sides *self, const p2_series *const pair[2], int table,
     if (column && isfinite(column->first_time) && !comparison->options.tolerance.rms) {
         p2_comparison_differs_at(
             comparison,
-            log ? (int64_t)fmin(column->first_time / p2_log_get_header(log)->dt + 0.5, 1e18) : -1,
+            log ? (int64_t)fmin(column->first_time / p2_log_get_header(log)->dt + 0.5,
+                                P2_FRAME_BOUND)
+                : -1,
             column->first_time);
     }
     return true;

@@ -1,9 +1,8 @@
 #include "log/compare/comparison.h"
 
-#include "log/labels.h"
-
 #include "base/input_file.h"
 #include "log/compare/causes.h"
+#include "log/labels.h"
 #include "log/precision.h"
 
 #include <inttypes.h>
@@ -81,7 +80,6 @@ static void pair_tables(p2_comparison *comparison, const p2_log_header *a, const
 
 static void choose_tables(p2_comparison *comparison, const p2_log_header *a,
                           const p2_log_header *b) {
-
     for (int side = 0; side < 2; side++) {
         const p2_log_header *own = side ? b : a;
         for (p2_table table = 0; table < p2_table_count(own); table++) {
@@ -95,7 +93,6 @@ static void choose_tables(p2_comparison *comparison, const p2_log_header *a,
                 p2_add_report_line(&comparison->notes, "only %c keeps the %s table", 'A' + side,
                                    spec->name);
             } else if (side == 0) {
-
                 pair_tables(comparison, a, b, table, other);
                 p2_table definitions =
                     spec->base == P2_TABLE_JOINTS ? P2_TABLE_LINKS : P2_TABLE_GROUPS;
@@ -268,7 +265,7 @@ bool p2_comparison_conclude(p2_comparison *comparison, p2_error *error) {
                      comparison->failing_columns == 0;
     verdict->close_until = findings->close_until;
     verdict->maybe_close_until = findings->maybe_close_until;
-    verdict->stays_close = !findings->has_parted;
+    verdict->stays_close = !findings->has_diverged;
     verdict->greatest_distance = findings->greatest_distance;
     return check_memory(comparison, error);
 }

@@ -38,7 +38,8 @@ bool p2_comparison_take(p2_comparison *comparison, const p2_log_state *a, const 
                         p2_error *error);
 /* Whether --until leaves that time out. */
 static inline bool p2_comparison_is_past_end(const p2_comparison *comparison, double time) {
-    return comparison->options.has_end && time > comparison->options.until * (1 + 1e-9);
+    const double rounding = 1e-9;
+    return comparison->options.has_end && time > comparison->options.until * (1 + rounding);
 }
 /* Sets the verdict. */
 bool p2_comparison_conclude(p2_comparison *comparison, p2_error *error);

@@ -5,7 +5,7 @@ bool p2_shortlist_admits(const p2_shortlist *list, double error) {
 }
 
 void p2_shortlist_add(p2_shortlist *list, const p2_finding *finding, bool one_each) {
-    size_t place = 0; /* that falls free */
+    size_t place = 0; /* of the item that the finding replaces */
     while (place < list->count && !(one_each && list->items[place].key == finding->key)) {
         place++;
     }

@@ -14,7 +14,7 @@ enum {
 typedef struct p2_finding {
     int64_t frame, key;
     double time;
-    char name[P2_FINDING_TEXT_SIZE]; /* of the thing; empty for the world */
+    char name[P2_FINDING_TEXT_SIZE]; /* of the object; empty for the world */
     const char *field;
     char a[P2_FINDING_TEXT_SIZE], b[P2_FINDING_TEXT_SIZE];
     bool numeric;
@@ -54,7 +54,7 @@ typedef struct p2_findings {
     size_t growth_count;
     p2_column_errors columns; /* only of tables, or when judged by their root mean square */
     double close_until, maybe_close_until, greatest_distance; /* see p2_verdict */
-    bool has_parted;
+    bool has_diverged;
     uint64_t unmatched_events; /* that a tolerance passed over */
 } p2_findings;
 

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Two rows that stand for one thing. Either may be NULL, if that run lacks it. */
+/* Two rows that stand for one object. Either may be NULL, if that run lacks it. */
 typedef struct pair {
     p2_table table;
     const void *a, *b;
@@ -24,7 +24,8 @@ static bool is_exact(const p2_state_comparer *comparer) {
     return p2_tolerance_is_exact(&comparer->tolerance);
 }
 
-/* Kinds are of what is sampled. Positions and speeds are those of objects, and not of contacts. */
+/* Only sampled tables have kinds, and only those with keys have positions, angles and speeds: a
+ * contact point's x is no P2_QUANTITY_POSITION. */
 static p2_quantity_kind kind_of(const p2_table_spec *spec, const p2_column *column,
                                 const char *unit) {
     p2_quantity_kind kind =
@@ -60,7 +61,7 @@ static bool identifies(const p2_column *column) {
 
 /* ---- Describing a difference ---- */
 
-/* Moves the scratch text, from `start` on, into a finding's field. A cut spares UTF-8. */
+/* Moves the scratch text, from `start` on, into a finding's field. It is cut between characters. */
 static void take_text(p2_text *scratch, size_t start, char field[P2_FINDING_TEXT_SIZE]) {
     const char *text = p2_text_string(scratch) + (start < scratch->length ? start : 0);
     const size_t room = P2_FINDING_TEXT_SIZE - sizeof "......";
@@ -74,7 +75,7 @@ static void take_text(p2_text *scratch, size_t start, char field[P2_FINDING_TEXT
     p2_text_truncate(scratch, 0);
 }
 
-static void add_thing_name(const p2_state_comparer *comparer, pair rows, p2_text *text) {
+static void add_object_name(const p2_state_comparer *comparer, pair rows, p2_text *text) {
     const p2_log_state *state = rows.a ? comparer->a : comparer->b;
     const void *row = rows.a ? rows.a : rows.b;
     const p2_table_spec *spec = spec_of(comparer, rows.table);
@@ -97,7 +98,7 @@ static void add_thing_name(const p2_state_comparer *comparer, pair rows, p2_text
     }
 }
 
-/* Long values are shown from just before where they part. */
+/* Long values are shown from just before where they first differ. */
 static void describe_values(p2_state_comparer *comparer, pair rows, const p2_column *column,
                             p2_finding *finding) {
     const size_t context = P2_FINDING_TEXT_SIZE / 4;
@@ -144,7 +145,7 @@ static void note(p2_state_comparer *comparer, pair rows, const p2_column *column
     }
     p2_finding finding = {
         .frame = frame, .time = comparer->a->time, .field = field, .error = error};
-    add_thing_name(comparer, rows, &comparer->scratch);
+    add_object_name(comparer, rows, &comparer->scratch);
     take_text(&comparer->scratch, 0, finding.name);
     if (column) {
         describe_values(comparer, rows, column, &finding);
@@ -243,7 +244,7 @@ static void add_to_column(p2_state_comparer *comparer, pair rows, const p2_colum
     }
     if (rows.table == P2_TABLE_PROBES ||
         (p2_table_has_key(spec) && spec->columns[0].type == P2_COLUMN_REFERENCE)) {
-        add_thing_name(comparer, rows, name);
+        add_object_name(comparer, rows, name);
     } else {
         p2_text_add(name, spec->name);
     }
@@ -295,7 +296,7 @@ static void compare_rows(p2_state_comparer *comparer, pair rows) {
     }
 }
 
-/* Compares the things that either list names, as they now stand. */
+/* Compares the objects that either list names, as they now stand. */
 static void compare_keyed(p2_state_comparer *comparer, p2_table table, p2_rows a, p2_rows b) {
     const p2_table_spec *spec = spec_of(comparer, table);
     size_t guess_a = 0;
@@ -432,18 +433,18 @@ static void track_distance(p2_state_comparer *comparer) {
     p2_findings *findings = &comparer->findings;
     double distance = 0;
     if (findings->count > 0 || !is_exact(comparer)) {
-        findings->has_parted |= !measure_distances(comparer, P2_TABLE_BODIES,
-                                                   offsetof(p2_log_body, position), &distance);
-        findings->has_parted |= !measure_distances(comparer, P2_TABLE_PARTICLES,
-                                                   offsetof(p2_log_particle, position), &distance);
+        findings->has_diverged |= !measure_distances(comparer, P2_TABLE_BODIES,
+                                                     offsetof(p2_log_body, position), &distance);
+        findings->has_diverged |= !measure_distances(
+            comparer, P2_TABLE_PARTICLES, offsetof(p2_log_particle, position), &distance);
     }
     findings->greatest_distance = fmax(findings->greatest_distance, distance);
-    findings->has_parted |= distance > P2_CLOSE_DISTANCE;
+    findings->has_diverged |= distance > P2_CLOSE_DISTANCE;
 }
 
 /* Between samples, only equal hashes show that the runs are still close. */
 static void track_closeness(p2_findings *findings, double time, bool is_seen) {
-    if (!findings->has_parted) {
+    if (!findings->has_diverged) {
         findings->maybe_close_until = time;
         findings->close_until = is_seen ? time : findings->close_until;
     }

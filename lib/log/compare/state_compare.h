@@ -20,7 +20,7 @@ typedef struct p2_state_comparer {
     p2_table tables_b[P2_MAX_LOG_TABLES]; /* and its number in B */
     p2_tolerance tolerance;
     bool by_time;    /* states may be blends, and are not consecutive */
-    double rounding; /* how far different settings of `log.precision` can part equal values */
+    double rounding; /* how far different settings of `log.precision` can move equal values apart */
 
     p2_findings findings;
     p2_renumbering renumbering;
@@ -37,8 +37,7 @@ void p2_state_comparer_free(p2_state_comparer *comparer);
 /* Whether the tolerance leaves anything in that table to compare. */
 bool p2_table_is_bounded(const p2_tolerance *tolerance, const p2_table_spec *spec);
 
-/* While all is equal it looks only at what changed. False means no
- * memory. */
+/* While all is equal it looks only at what changed. False means no memory. */
 bool p2_compare_states(p2_state_comparer *comparer, const p2_log_state *a, const p2_log_state *b);
 
 #endif

@@ -14,9 +14,9 @@ enum {
     MEMORY_LEVEL = 8,
     /* A shorter piece joins the block before it, since a block's own code table has a cost. */
     LEAST_BLOCK = 1024,
-    /* ISA-L takes as long to make such a table as to code several thousand bytes. */
+    /* The same for ISA-L, which takes as long to make a table as to code several thousand bytes. */
     LEAST_ISAL_BLOCK = 1 << 14,
-    /* Pieces shorter than that gain little from tables of their own, so more are gathered. */
+    /* Shorter pieces are gathered into a block of this size. */
     GATHERED_ISAL_BLOCK = 1 << 16
 };
 

@@ -17,14 +17,14 @@ enum {
     START_FIELD = 20
 };
 
-static bool read_ending(int descriptor, p2_file_part *directory, uint64_t *count) {
+static bool read_ending(int descriptor, p2_file_span *directory, uint64_t *count) {
     uint8_t ending[P2_ZIP_ENDING_SIZE];
     off_t start = lseek(descriptor, 0, SEEK_END) - P2_ZIP_ENDING_SIZE;
     if (start < 0 || pread(descriptor, ending, sizeof ending, start) != sizeof ending) {
         return false;
     }
     *count = p2_get_le(ending + COUNT_FIELD, 8);
-    *directory = (p2_file_part){p2_get_le(ending + DIRECTORY_START_FIELD, 8),
+    *directory = (p2_file_span){p2_get_le(ending + DIRECTORY_START_FIELD, 8),
                                 p2_get_le(ending + DIRECTORY_SIZE_FIELD, 8)};
     return p2_get_le(ending, 4) == P2_ZIP64_END &&
            p2_get_le(ending + LAST_RECORD, 4) == P2_ZIP_END &&
@@ -33,12 +33,12 @@ static bool read_ending(int descriptor, p2_file_part *directory, uint64_t *count
 }
 
 bool p2_zip_is_whole(int descriptor) {
-    return read_ending(descriptor, &(p2_file_part){0}, &(uint64_t){0});
+    return read_ending(descriptor, &(p2_file_span){0}, &(uint64_t){0});
 }
 
-bool p2_zip_find(int descriptor, const char *path, const char *name, p2_file_part *part,
+bool p2_zip_find(int descriptor, const char *path, const char *name, p2_file_span *span,
                  p2_error *error) {
-    p2_file_part directory;
+    p2_file_span directory;
     uint64_t count = 0;
     if (!read_ending(descriptor, &directory, &count)) {
         return p2_fail(error, "%s is cut short, or is not as a sweep packed it", path);
@@ -58,11 +58,11 @@ bool p2_zip_find(int descriptor, const char *path, const char *name, p2_file_par
         int order = memcmp(entry + P2_ZIP_CENTRAL_SIZE, name, length);
         if (order == 0) {
             const uint8_t *extra = entry + P2_ZIP_CENTRAL_SIZE + length;
-            *part = (p2_file_part){p2_get_le(extra + START_FIELD, 8) + P2_ZIP_LOCAL_SIZE + length +
+            *span = (p2_file_span){p2_get_le(extra + START_FIELD, 8) + P2_ZIP_LOCAL_SIZE + length +
                                        P2_ZIP_LOCAL_EXTRA,
                                    p2_get_le(extra + SIZE_FIELD, 8)};
-            return (part->start <= directory.start &&
-                    part->size <= directory.start - part->start) ||
+            return (span->start <= directory.start &&
+                    span->size <= directory.start - span->start) ||
                    p2_fail(error, "%s is damaged: %s lies outside it", path, name);
         }
         low = order < 0 ? middle + 1 : low;

@@ -22,16 +22,16 @@ enum {
     P2_ZIP_ENDING_SIZE = 98 /* of the three records that end the file */
 };
 
-typedef struct p2_file_part {
+typedef struct p2_file_span {
     uint64_t start, size;
-} p2_file_part;
+} p2_file_span;
 
 /* Whether the file ends as such an archive does, as one that is cut short does not. */
 bool p2_zip_is_whole(int descriptor);
 
 /* Finds a member by bisection, so the names must all be of one length, and in order. `path` is the
  * archive's, for messages. */
-bool p2_zip_find(int descriptor, const char *path, const char *name, p2_file_part *part,
+bool p2_zip_find(int descriptor, const char *path, const char *name, p2_file_span *span,
                  p2_error *error);
 
 #endif

@@ -7,28 +7,28 @@ enum {
 };
 
 void p2_grid_free(p2_grid *grid) {
-    p2_array_free(&grid->things);
+    p2_array_free(&grid->objects);
     p2_spool_free(&grid->spool);
 }
 
 static size_t find_place(p2_grid *grid, int64_t key) {
-    static const p2_table_spec spec = {.row_size = sizeof(p2_grid_thing)};
-    p2_rows things = {grid->things.items, grid->things.count};
-    grid->guess = p2_rows_search(&spec, things, key, grid->guess) + 1;
+    static const p2_table_spec spec = {.row_size = sizeof(p2_grid_object)};
+    p2_rows objects = {grid->objects.items, grid->objects.count};
+    grid->guess = p2_rows_search(&spec, objects, key, grid->guess) + 1;
     return grid->guess - 1;
 }
 
-p2_grid_thing *p2_grid_meet(p2_grid *grid, int64_t key) {
+p2_grid_object *p2_grid_enter(p2_grid *grid, int64_t key) {
     size_t place = find_place(grid, key);
-    if (place == grid->things.count || grid->things.items[place].key != key) {
-        if (!p2_array_reserve(&grid->things, grid->things.count + 1)) {
+    if (place == grid->objects.count || grid->objects.items[place].key != key) {
+        if (!p2_array_reserve(&grid->objects, grid->objects.count + 1)) {
             return NULL;
         }
-        p2_grid_thing *thing = &grid->things.items[place];
-        memmove(thing + 1, thing, (grid->things.count++ - place) * sizeof *thing);
-        *thing = (p2_grid_thing){key, NULL};
+        p2_grid_object *object = &grid->objects.items[place];
+        memmove(object + 1, object, (grid->objects.count++ - place) * sizeof *object);
+        *object = (p2_grid_object){key, NULL};
     }
-    return &grid->things.items[place];
+    return &grid->objects.items[place];
 }
 
 static void fill(uint8_t *places, size_t size, const p2_grid_layer *layer) {
@@ -43,7 +43,7 @@ __attribute__((always_inline)) static inline bool write_sample(p2_grid *grid,
                                                                const p2_grid_layer *layer,
                                                                size_t size, bool present,
                                                                p2_zip_file *npz, p2_error *error) {
-    const size_t place_count = layer->single ? 1 : grid->things.count;
+    const size_t place_count = layer->single ? 1 : grid->objects.count;
     const size_t stride = WORD + grid->cell_size;
     const size_t offset = WORD + layer->offset;
     uint8_t *places = p2_zip_extend(npz, place_count * size, error);
@@ -53,11 +53,11 @@ __attribute__((always_inline)) static inline bool write_sample(p2_grid *grid,
     if (!cells) {
         return false;
     }
-    /* Mostly each thing is there, and in its own place. */
-    const p2_grid_thing *things = layer->single ? NULL : grid->things.items;
+    /* Mostly each object is there, and in its own place. */
+    const p2_grid_object *objects = layer->single ? NULL : grid->objects.items;
     size_t i = 0;
     for (; i < count && i < place_count &&
-           (!things || things[i].key == (int64_t)p2_get_le(cells, WORD));
+           (!objects || objects[i].key == (int64_t)p2_get_le(cells, WORD));
          i++, cells += stride) {
         memcpy(places + i * size, cells + offset, size);
     }
@@ -99,7 +99,7 @@ static uint64_t longest_run(const p2_grid_axes *axes) {
 
 double p2_grid_size(const p2_grid *grid, const p2_grid_axes *axes, bool single) {
     return (double)axes->runs.count * (double)longest_run(axes) *
-           (double)(grid->cell_size * (single ? 1 : grid->things.count));
+           (double)(grid->cell_size * (single ? 1 : grid->objects.count));
 }
 
 bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer *layer,
@@ -108,25 +108,24 @@ bool p2_grid_write(p2_grid *grid, const p2_grid_axes *axes, const p2_grid_layer 
     p2_npy_shape shape = {{axes->runs.count}, axes->has_run_axis};
     shape.lengths[shape.axis_count++] = longest;
     if (!layer->single) {
-        shape.lengths[shape.axis_count++] = grid->things.count;
+        shape.lengths[shape.axis_count++] = grid->objects.count;
     }
     if (layer->item_count > 1) {
         shape.lengths[shape.axis_count++] = layer->item_count;
     }
     bool good = p2_spool_rewind(&grid->spool, error) &&
                 p2_npz_begin_array(npz, layer->name, layer->type, shape, error);
-    bool has_places = layer->single || grid->things.count > 0;
+    bool has_places = layer->single || grid->objects.count > 0;
     for (size_t run = 0; good && has_places && run < axes->runs.count; run++) {
         good = write_run(grid, layer, axes->runs.items[run].sample_count, longest, npz, error);
     }
     return good && p2_zip_end_member(npz, error);
 }
 
-static const char *label_at(const void *things, size_t index) {
-    return ((const p2_grid_thing *)things)[index].label;
+static const char *name_at(const void *objects, size_t index) {
+    return ((const p2_grid_object *)objects)[index].name;
 }
 
-bool p2_grid_write_labels(const p2_grid *grid, const char *name, p2_zip_file *npz,
-                          p2_error *error) {
-    return p2_npz_add_texts(npz, name, grid->things.items, grid->things.count, label_at, error);
+bool p2_grid_write_names(const p2_grid *grid, const char *name, p2_zip_file *npz, p2_error *error) {
+    return p2_npz_add_texts(npz, name, grid->objects.items, grid->objects.count, name_at, error);
 }

@@ -82,12 +82,12 @@ static bool add_clock(npz_sink *out, const p2_log_state *state, p2_error *error)
 static bool enter_body(npz_sink *out, const p2_log_state *state, int64_t serial,
                        known_body *known) {
     *known = (known_body){serial, intern(out, p2_log_name(state, P2_TABLE_PROPERTIES, serial))};
-    p2_grid_thing *thing =
-        known->name == P2_NO_NAME ? NULL : p2_grid_meet(&out->bodies, known->name);
-    if (thing) {
-        thing->label = out->names.items[known->name];
+    p2_grid_object *object =
+        known->name == P2_NO_NAME ? NULL : p2_grid_enter(&out->bodies, known->name);
+    if (object) {
+        object->name = out->names.items[known->name];
     }
-    return thing != NULL;
+    return object != NULL;
 }
 
 static uint8_t *put_body(const npz_sink *out, uint8_t *bytes, const void *row) {
@@ -130,12 +130,12 @@ static bool add_particles(npz_sink *out, const p2_log_state *state, p2_error *er
     uint8_t *bytes = p2_grid_add_sample(&out->particles, state->all.particles.count, error);
     for (size_t i = 0; bytes && i < state->all.particles.count; i++) {
         const p2_log_particle *particle = &state->all.particles.items[i];
-        p2_grid_thing *thing = p2_grid_meet(&out->particles, particle->particle);
-        if (thing && !thing->label) {
+        p2_grid_object *object = p2_grid_enter(&out->particles, particle->particle);
+        if (object && !object->name) {
             int32_t name = intern(out, p2_log_name(state, P2_TABLE_GROUPS, particle->group));
-            thing->label = name == P2_NO_NAME ? NULL : out->names.items[name];
+            object->name = name == P2_NO_NAME ? NULL : out->names.items[name];
         }
-        if (!thing || !thing->label) {
+        if (!object || !object->name) {
             return p2_fail_memory(error);
         }
         bytes = p2_put_le(bytes, (uint64_t)particle->particle, WORD);
@@ -228,9 +228,9 @@ static bool write_layers(npz_sink *out, p2_grid *grid, const p2_grid_layer layer
 static bool write_numbers(npz_sink *out, size_t place, p2_error *error) {
     p2_table base = out->selection.tables.items[place].base;
     if (base == P2_TABLE_PARTICLES) {
-        p2_rows things = {out->particles.things.items, out->particles.things.count};
+        p2_rows objects = {out->particles.objects.items, out->particles.objects.count};
         return write_layers(out, &out->particles, particle_layers, error) &&
-               write_keys(out, "particle_ids", things, sizeof(p2_grid_thing), error);
+               write_keys(out, "particle_ids", objects, sizeof(p2_grid_object), error);
     }
     return base == P2_TABLE_BODIES
                ? write_layers(out, &out->bodies, out->body_layers, error)
@@ -241,10 +241,10 @@ static bool write_numbers(npz_sink *out, size_t place, p2_error *error) {
 static bool write_names_or_records(npz_sink *out, size_t place, p2_error *error) {
     const p2_table_spec *spec = &out->selection.tables.items[place];
     if (spec->base == P2_TABLE_BODIES) {
-        return p2_grid_write_labels(&out->bodies, "body_names", &out->npz, error);
+        return p2_grid_write_names(&out->bodies, "body_names", &out->npz, error);
     }
     if (spec->base == P2_TABLE_PARTICLES) {
-        return p2_grid_write_labels(&out->particles, "particle_groups", &out->npz, error);
+        return p2_grid_write_names(&out->particles, "particle_groups", &out->npz, error);
     }
     return p2_npz_table_write(&out->records.items[place], &out->selection, spec, &out->npz, error);
 }

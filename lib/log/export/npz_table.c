@@ -177,7 +177,7 @@ static void describe(const p2_npz_table *array, const p2_selection *selection,
     }
     for (size_t i = 0;
          spec->base == P2_TABLE_PROBES && !groups_probes && i < selection->probe_count; i++) {
-        add_field(type, selection->probe_labels[i], "<f", WORD);
+        add_field(type, selection->probe_headings[i], "<f", WORD);
     }
     p2_text_add_char(type, ']');
 }
@@ -204,24 +204,24 @@ static bool copy_all(p2_spool *spool, p2_zip_file *npz, p2_error *error) {
     return true;
 }
 
-/* `to` is zeroed. Numbers are copied in runs, between the texts. */
+/* `to` is zeroed. The numbers between two texts are copied at once. */
 static void merge_row(uint8_t *to, const p2_npz_table *array, const p2_table_spec *spec,
                       size_t lead, const char *text, const uint8_t *numbers) {
     const uint8_t *end = numbers + array->number_size;
-    size_t run = lead;
+    size_t pending = lead;
     for (size_t i = 0; i < array->column_count; i++) {
         const p2_column *column = &spec->columns[i];
         if (!holds_text(column)) {
-            run += number_size(column);
+            pending += number_size(column);
             continue;
         }
-        if (run > 0) {
-            memcpy(to, numbers, run);
+        if (pending > 0) {
+            memcpy(to, numbers, pending);
         }
-        text = p2_npy_put_text(to + run, text) + 1;
-        to += run + array->widths[i] * P2_CHARACTER_SIZE;
-        numbers += run;
-        run = 0;
+        text = p2_npy_put_text(to + pending, text) + 1;
+        to += pending + array->widths[i] * P2_CHARACTER_SIZE;
+        numbers += pending;
+        pending = 0;
     }
     memcpy(to, numbers, (size_t)(end - numbers));
 }

@@ -25,7 +25,7 @@ typedef struct text_sink {
     p2_text text, scratch;
     char lead[LEAD_ROOM]; /* what starts every row of this frame */
     size_t lead_length;
-    size_t float_runs[P2_MAX_COLUMNS]; /* see count_adjacent_floats */
+    size_t adjacent_floats[P2_MAX_COLUMNS]; /* see count_adjacent_floats */
 
     /* These are the background job's while it runs. */
     p2_background background;
@@ -188,7 +188,7 @@ static void add_row(text_sink *out, const p2_log_state *state, const void *row) 
     for (const p2_column *column = spec->columns;
          at && column < end && !(column->flags & P2_COLUMN_HIDDEN); column++) {
         if (!json && column->type == P2_COLUMN_FLOAT) { /* most cells, by the shortest way */
-            size_t count = out->float_runs[column - spec->columns];
+            size_t count = out->adjacent_floats[column - spec->columns];
             at += p2_format_floats(at, p2_cell(column, row), count, ',');
             column += count - 1;
             continue;
@@ -219,7 +219,7 @@ static void add_probes(text_sink *out, const void *row) {
         const double *value = p2_selected_probe(&out->selection, row, i);
         p2_text_add_char(&out->text, ',');
         if (out->json) {
-            add_string(out, out->selection.probe_labels[i]);
+            add_string(out, out->selection.probe_headings[i]);
             p2_text_add_char(&out->text, ':');
             p2_text_add_json_number(&out->text, value ? *value : (double)NAN);
         } else if (value) {
@@ -239,7 +239,7 @@ static void add_heading(text_sink *out) {
     }
     for (size_t i = 0; out->table == P2_TABLE_PROBES && i < selection->probe_count; i++) {
         p2_text_add_char(&out->text, ',');
-        add_string(out, selection->probe_labels[i]);
+        add_string(out, selection->probe_headings[i]);
     }
     p2_text_add(&out->text, spec->base == P2_TABLE_WORLD ? ",hash\n" : "\n");
 }
@@ -263,7 +263,7 @@ static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
     }
     out->spec = p2_spec_of(header, out->table);
     for (size_t i = 0; i < p2_shown_column_count(out->spec); i++) {
-        out->float_runs[i] = count_adjacent_floats(out->spec, i);
+        out->adjacent_floats[i] = count_adjacent_floats(out->spec, i);
     }
     if (!p2_selection_add_table(&out->selection, out->spec, &(size_t){0}, error)) {
         return false;

@@ -67,8 +67,9 @@ static bool write_frames(overlay *self, p2_log_reader *run, p2_recorder *recorde
     double until = -INFINITY;
     for (const p2_series *series = self->table->list.items;
          series < self->table->list.items + self->table->list.count; series++) {
-        from = fmin(from, series->samples.items[0].time / dt - 1e-6);
-        until = fmax(until, series->samples.items[series->samples.count - 1].time / dt + 1e-6);
+        from = fmin(from, series->samples.items[0].time / dt - P2_FRAME_SLACK);
+        until = fmax(until,
+                     series->samples.items[series->samples.count - 1].time / dt + P2_FRAME_SLACK);
     }
     int64_t last = (int64_t)fmax(-1, fmin(floor(until), (double)summary->last_frame));
     last -= last == summary->last_frame ? 0 : last % every;

@@ -1,7 +1,7 @@
 #include "log/p2log/chunk_rows.h"
 
 enum {
-    /* Of a sampled table, taken at once: it would be copied a dozen times on its way there. */
+    /* A sampled table's first allocation. Growing to this size would copy it a dozen times. */
     FIRST_BYTES = 120 << 10
 };
 

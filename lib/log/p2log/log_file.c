@@ -39,7 +39,7 @@ bool p2_log_file_fail_malformed(const p2_log_file *file, uint64_t offset, p2_err
     return false;
 }
 
-/* `suspect` is the one byte that would explain it, if that is below the size. */
+/* `suspect`, if it is below the size, is the one byte whose change would explain the checksum. */
 static outcome fail_checksum(const p2_log_file *file, uint64_t offset, size_t size, size_t suspect,
                              const char *part, p2_error *error) {
     char where[64] = "";
@@ -253,7 +253,7 @@ static outcome follow_trailer(p2_log_file *file, uint64_t start, p2_error *error
     return result ? result : read_ending(file, start, p2_get_le(trailer, 8), error);
 }
 
-/* Without a sound ending, the heads of the chunks tell what there is. */
+/* Without a valid ending, the heads of the chunks tell what there is. */
 static outcome walk_chunks(p2_log_file *file, uint64_t start, p2_error *error) {
     p2_log_summary *summary = &file->summary;
     for (uint64_t offset = start;;) {
@@ -293,7 +293,7 @@ static bool find_frames(p2_log_file *file, uint64_t start, p2_error *error) {
     return summary->warning || p2_fail_memory(error);
 }
 
-bool p2_log_file_open(p2_log_file *file, int descriptor, const p2_file_part *part, const char *name,
+bool p2_log_file_open(p2_log_file *file, int descriptor, const p2_file_span *span, const char *name,
                       p2_error *error) {
     *file = (p2_log_file){.descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0),
                           .summary = {.last_frame = -1}};
@@ -301,8 +301,8 @@ bool p2_log_file_open(p2_log_file *file, int descriptor, const p2_file_part *par
     if (size < 0) {
         return p2_fail_system(error, "read", name);
     }
-    file->start = part ? part->start : 0;
-    file->summary.file_size = part ? part->size : (uint64_t)size;
+    file->start = span ? span->start : 0;
+    file->summary.file_size = span ? span->size : (uint64_t)size;
     file->name = p2_arena_string(&file->arena, name, strlen(name));
     if (!file->name) {
         return p2_fail_memory(error);

@@ -21,9 +21,9 @@ typedef struct p2_log_file {
     p2_byte_array stored;
 } p2_log_file;
 
-/* It duplicates the descriptor. `part` is NULL for the whole file. Close the file even after a
+/* It duplicates the descriptor. `span` is NULL for the whole file. Close the file even after a
  * failure. */
-bool p2_log_file_open(p2_log_file *file, int descriptor, const p2_file_part *part, const char *name,
+bool p2_log_file_open(p2_log_file *file, int descriptor, const p2_file_span *span, const char *name,
                       p2_error *error);
 void p2_log_file_close(p2_log_file *file);
 

@@ -86,9 +86,10 @@ static inline double number_in(const char *field, method how) {
     return how.rounded ? (double)steps : (double)value;
 }
 
-/* The weights are exact for steady acceleration over four substeps, and close for any other. */
-static inline uint64_t carry(const char *last, const char *last_rate, const char *rate,
-                             double eighth, method how) {
+/* x + (5 v' + 3 v) dt / 8, from the last value x, its rate v and the present rate v'. That is exact
+ * for semi-implicit Euler at steady acceleration over four substeps, and close for other counts. */
+static inline uint64_t extrapolate(const char *last, const char *last_rate, const char *rate,
+                                   double eighth, method how) {
     double guess =
         number_in(last, how) + (5 * number_in(rate, how) + 3 * number_in(last_rate, how)) * eighth;
     if (!(fabs(guess) < 0x1p31)) {
@@ -100,7 +101,7 @@ static inline uint64_t carry(const char *last, const char *last_rate, const char
                                             : p2_float_bits((float)guess);
 }
 
-/* Differences wrap at the code's width, and a residual counts 0, -1, 1, -2 and so on. */
+/* Zigzag coding: the differences 0, -1, 1, -2 become 0, 1, 2, 3. They wrap at the code's width. */
 static inline uint64_t residual_of(uint64_t difference, bool wide) {
     uint32_t narrow = (uint32_t)difference;
     return wide ? (difference << 1) ^ (0 - (difference >> 63))
@@ -128,7 +129,8 @@ __attribute__((always_inline)) static inline uint64_t transcode(const p2_column_
     for (size_t i = 0, count = slice->count; i < count; i++, row += row_size) {
         uint64_t prediction = 0;
         if (how.predictor == P2_PREDICT_CARRIED) {
-            prediction = carry(near[i].last + offset, near[i].last + rate, row + rate, eighth, how);
+            prediction =
+                extrapolate(near[i].last + offset, near[i].last + rate, row + rate, eighth, how);
         } else if (how.predictor == P2_PREDICT_LAST) {
             prediction = p2_load_bits(near[i].last + offset, how.field_size);
         } else if (how.predictor != P2_PREDICT_ZERO) {

@@ -14,8 +14,7 @@ void p2_rows_from_codes(const p2_precision *precision, const p2_table_spec *spec
 /* Of a row in a batch, which is one frame's rows of a table. A row of zeros stands for none. */
 typedef struct p2_neighbours {
     const char *above;
-    const char
-        *last; /* with the same key, or without keys in the same place, in the batch before */
+    const char *last; /* in the batch before: with the same key, or else in the same place */
 } p2_neighbours;
 
 typedef P2_ARRAY(p2_neighbours) p2_neighbour_array;
