@@ -273,6 +273,16 @@ def test_junit_in_a_file_beside_the_text(phys2d, mixed):
     assert suite[0].get("name") == mixed and "]]>: 1" in suite[1][0].text
 
 
+def test_junit_names_the_file_of_a_variant(phys2d, write):
+    write("scenes/a.yaml", "variants: {long: {world: {frames: 2}}}\nworld: {frames: 1}")
+    phys2d.check("--update", "--format", "junit", "-o", "report.xml")
+    cases = ElementTree.parse("report.xml").iter("testcase")
+    assert [(case.get("name"), case.get("file")) for case in cases] == [
+        ("scenes/a.yaml", "scenes/a.yaml"),
+        ("scenes/a.yaml@long", "scenes/a.yaml"),
+    ]
+
+
 def test_the_report_does_not_depend_on_threads(phys2d, mixed):
     printed = phys2d.check("-j", 1, "-o", "report.txt", status=2).stdout
     assert printed == phys2d.check("-j", 8, status=2).stdout
