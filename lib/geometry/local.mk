@@ -8,6 +8,8 @@ libphys2d_a_SOURCES += \
 	lib/geometry/offset.h \
 	lib/geometry/outline.c \
 	lib/geometry/outline.h \
+	lib/geometry/overlap_count.c \
+	lib/geometry/overlap_count.h \
 	lib/geometry/predicates.c \
 	lib/geometry/predicates.h \
 	lib/geometry/ray_kernels.h \

@@ -99,6 +99,7 @@ typedef struct p2_crowding {
     double limit;
     atomic_size_t pair_count; /* in this search */
     _Atomic int32_t part;     /* P2_NONE until the limit is passed */
+    bool is_sparse;           /* the classic solver's last search met few leaves */
 } p2_crowding;
 
 /* See mass.h. */

@@ -82,7 +82,7 @@ expect:
 
 @pytest.mark.parametrize("apart", ["group: -1", "category: 2, mask: 1"])
 @pytest.mark.parametrize("awake", ["true", "false"])
-@pytest.mark.parametrize("solver", ["soft", "precise"])
+@pytest.mark.parametrize("solver", ["soft", "classic", "precise"])
 def test_a_crowd_that_is_filtered_apart_still_meets_others(phys2d, write, apart, awake, solver):
     write(
         "crowd.yaml",

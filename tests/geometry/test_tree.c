@@ -1,5 +1,6 @@
 #include "tests/geometry/helpers.h"
 
+#include "geometry/overlap_count.h"
 #include "geometry/tree.h"
 
 enum {
@@ -98,11 +99,43 @@ static void rows_of_any_length_join_a_tree_of_any_height(void **state) {
     }
 }
 
+/* On a coarse grid, so that many boxes only touch, and some have no area. */
+static void draw_grid_boxes(p2_test_random *random, p2_box_array *boxes, size_t count) {
+    assert_true(p2_array_resize(boxes, count));
+    for (size_t i = 0; i < count; i++) {
+        p2_bounds box = draw_box(random);
+        boxes->items[i] = (p2_bounds){{floorf(box.low.x / 2), floorf(box.low.y / 2)},
+                                      {floorf(box.high.x / 2), floorf(box.high.y / 2)}};
+    }
+}
+
+static void overlaps_are_counted_as_by_trying_every_pair(void **state) {
+    (void)state;
+    p2_test_random random = {9};
+    p2_box_array first = {0};
+    p2_box_array second = {0};
+    for (size_t count = 0; count < 100; count++) {
+        draw_grid_boxes(&random, &first, count);
+        draw_grid_boxes(&random, &second, 100 - count);
+        int64_t wanted = 0;
+        for (size_t i = 0; i < first.count * second.count; i++) {
+            p2_bounds a = first.items[i / second.count];
+            p2_bounds b = second.items[i % second.count];
+            wanted += fmaxf(a.low.x, b.low.x) < fminf(a.high.x, b.high.x) &&
+                      fmaxf(a.low.y, b.low.y) < fminf(a.high.y, b.high.y);
+        }
+        assert_int_equal(p2_count_overlaps(&first, &second), wanted);
+    }
+    p2_array_free(&first);
+    p2_array_free(&second);
+}
+
 int run_tree_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_match_a_plain_search_while_items_come_and_go),
         cmocka_unit_test(rows_of_any_length_join_a_tree_of_any_height),
         cmocka_unit_test(rows_and_heaps_of_equal_boxes_stay_shallow),
+        cmocka_unit_test(overlaps_are_counted_as_by_trying_every_pair),
     };
     return cmocka_run_group_tests_name("tree", tests, NULL, NULL);
 }

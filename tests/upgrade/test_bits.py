@@ -38,6 +38,21 @@ events:
   - {at: 99, do: {apply_impulse: {body: "b*", impulse: [1, 2], angular: 1}}}
 """
 
+CROWD = """
+world: {frames: 200, solver: classic}
+bodies:
+  - {fixtures: [{shape: chain, loop: true, vertices: [[-6, 0], [-6, 40], [6, 40], [6, 0]]}]}
+  - repeat: {i: 2500}
+    type: dynamic
+    position: ["uniform(-2, 2)", "uniform(21, 23)"]
+    velocity: ["uniform(-4, 4)", "uniform(-4, 4)"]
+    fixtures: [{shape: circle, radius: 0.3, category: 2, mask: 1, restitution: 0.5}]
+  - repeat: {i: 10, j: 8}
+    type: dynamic
+    position: [i - 4.5 + 0.1*j, 0.5 + 0.9*j]
+    fixtures: [{shape: box, size: [0.8, 0.8]}]
+"""
+
 
 def assert_same_bits(phys2d, old, *arguments, differs=False):
     before = old.run(*arguments, "-j", 1, "-o", "old.p2log", status=None)
@@ -59,6 +74,11 @@ def test_the_classic_solver(phys2d, old, scene):
 def test_large_worlds_on_the_classic_solver(phys2d, old, scene):
     """These have many bundles, hubs and sortings."""
     assert_same_bits(phys2d, old, scene, "--solver", "classic", "--every", 1000)
+
+
+def test_a_filtered_crowd_on_the_classic_solver(phys2d, old, write):
+    """The search passes over the balls. They must still decide when the boxes are sorted."""
+    assert_same_bits(phys2d, old, write("crowd.yaml", CROWD), "--every", 50)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,5 +1,6 @@
 #include "rigid/contacts/broad_phase.h"
 
+#include "rigid/contacts/crowds.h"
 #include "rigid/contacts/pairing.h"
 #include "rigid/contacts/proxy_kernels.h"
 #include "rigid/contacts/proxy_table.h"
@@ -106,10 +107,8 @@ bool p2_broad_phase_find_pairs(p2_world *world) {
 static void check_sorting(p2_world *world) {
     const int64_t tolerated = 64;
     p2_sorting *sorting = &world->layout.sorting;
-    int64_t overlaps = 0;
-    P2_EACH_BUNDLE (&world->layout, bundle) {
-        overlaps += (int64_t)bundle->leaf_overlaps;
-    }
+    int64_t overlaps = p2_leaf_overlaps(world);
+    p2_world_check(world, overlaps >= 0);
     if (sorting->best_overlaps == 0 || overlaps < sorting->best_overlaps) {
         sorting->best_overlaps = overlaps;
     }

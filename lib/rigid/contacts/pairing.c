@@ -152,7 +152,7 @@ static bool find_candidates(const p2_world *world, p2_bundle *bundle, size_t lea
                             p2_search *search) {
     const p2_proxies *proxies = &world->layout.proxies;
     const p2_proxy_kernels *kernels = world->layout.kernels.proxy;
-    const p2_filter_span *span = proxies->spans.count > 0 ? &proxies->spans.items[leaf] : NULL;
+    const p2_filter_span *span = p2_uses_spans(world) ? &proxies->spans.items[leaf] : NULL;
     p2_bounds box = p2_leaf_bounds(proxies, leaf);
     float margin = p2_contact_margin(world->step.slop);
     if (!kernels->find_nodes(proxies, 1, box, span, &search->parents) ||
