@@ -51,6 +51,12 @@ typedef struct p2_hidden_overlap {
     float gap[2];
 } p2_hidden_overlap;
 
+/* See solver/blows.h. */
+typedef struct p2_blows {
+    float energy;     /* that the strikers bring */
+    float mass_ratio; /* the greatest */
+} p2_blows;
+
 typedef struct p2_bundle {
     _Alignas(64) size_t first_slot;
     size_t end_slot; /* a whole number of blocks on */
@@ -84,6 +90,7 @@ typedef struct p2_bundle {
     p2_int_array found_nodes;
     p2_found_parts found;
     p2_commit_summary summary;
+    p2_blows blows;
     bool near_sleeper, has_needs;
     bool lacks_proxies; /* some pair's b rests, and has none yet */
     bool outgrown;      /* a proxy has left its box */

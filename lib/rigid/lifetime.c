@@ -18,6 +18,7 @@ p2_world *p2_world_create(const p2_settings *settings, p2_simd simd, p2_pool *po
         *world = (p2_world){
             .engine = &stepper,
             .settings = *settings,
+            .least_mass = INFINITY,
             .crowding = {.limit = INFINITY, .part = P2_NONE},
             .watch.signs = p2_no_signs(),
             .touches = {.bodies = &world->bodies, .fixtures = &world->fixtures},

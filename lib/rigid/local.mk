@@ -94,6 +94,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/sleep.h \
 	lib/rigid/slots.c \
 	lib/rigid/slots.h \
+	lib/rigid/solver/blows.c \
+	lib/rigid/solver/blows.h \
 	lib/rigid/solver/body_kernels.h \
 	lib/rigid/solver/border.c \
 	lib/rigid/solver/border.h \

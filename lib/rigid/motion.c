@@ -54,6 +54,10 @@ static void write_slot(p2_world *world, const p2_body *body, const p2_motion *mo
                                            .flies = def->drag.duration != P2_NEVER ||
                                                     def->align_to_velocity != P2_NEVER,
                                            .is_bullet = def->bullet && p2_is_dynamic(body)};
+    if (p2_is_dynamic(body)) {
+        world->least_mass = p2_min(body->mass, world->least_mass);
+        world->greatest_mass = p2_max(body->mass, world->greatest_mass);
+    }
     float linear_decay = h > 0 ? 1 / (1 + h * def->linear_damping) : 1;
     float angular_decay = h > 0 ? 1 / (1 + h * def->angular_damping) : 1;
     slots->damping[slot] = (p2_damping){linear_decay, linear_decay, angular_decay, 1};

@@ -17,6 +17,7 @@
 #include "rigid/part_trees.h"
 #include "rigid/signs.h"
 #include "rigid/sleep.h"
+#include "rigid/solver/blows.h"
 #include "rigid/solver/border.h"
 #include "rigid/solver/cluster_solver.h"
 #include "rigid/solver/parting.h"
@@ -150,9 +151,11 @@ static void solve(p2_world *world) {
         bundle->impacts.count = bundle->new_touches.count = bundle->waypoints.count = 0;
     }
     p2_choose_friction(world);
-    world->stepping.solved = p2_world_check(
-        world, p2_open_outcomes(&world->layout) && p2_part_embedded(&world->layout) &&
-                   p2_direct_plan(world) && p2_solve_by_clusters(&world->layout));
+    if (p2_world_check(world, p2_open_outcomes(&world->layout) &&
+                                  p2_part_embedded(&world->layout) && p2_direct_plan(world))) {
+        p2_choose_iterations(world);
+        world->stepping.solved = p2_world_check(world, p2_solve_by_clusters(&world->layout));
+    }
 }
 
 static void move_bodies(p2_world *world, p2_step_report *report) {

@@ -162,11 +162,11 @@ static bool open_checkpoint(const p2_checkpoint_source *source, p2_archive *arch
 
 static bool can_branch(const file_header *head, const p2_scene *scene, const char *name,
                        p2_error *error) {
-    if (head->version != P2_CHECKPOINT_VERSION) {
+    if (head->version < 2) {
         return p2_fail(error,
-                       "%s is a checkpoint of format %" PRIu32 ", and a branch needs format %d; "
+                       "%s is a checkpoint of format %" PRIu32 ", which cannot be branched; "
                        "--resume it with --checkpoint to save it again",
-                       name, head->version, P2_CHECKPOINT_VERSION);
+                       name, head->version);
     }
     return head->own_hash == p2_scene_own_hash(scene) ||
            p2_fail(error,

@@ -5,7 +5,7 @@
  * last the p2_hash_bytes of all that comes before (8 bytes).
  *
  * Version 2 has what a branch inherits, and names the members of each definition (base/record.h).
- * Other state that version 1 lacks is archived under p2_archive_since. */
+ * Other state that an earlier version lacks is archived under p2_archive_since. */
 #ifndef P2_SIM_CHECKPOINT_H
 #define P2_SIM_CHECKPOINT_H
 
@@ -13,7 +13,7 @@
 #include "sim/simulation.h"
 
 enum {
-    P2_CHECKPOINT_VERSION = 2
+    P2_CHECKPOINT_VERSION = 3
 };
 
 /* Replaces the bytes. The header gives the run's options, for the message that refuses others. */

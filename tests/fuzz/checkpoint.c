@@ -46,7 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* With the right checksum, the bytes reach the readers behind it. */
     memcpy(bytes, data, size);
     p2_checkpoint_seal(bytes, size);
-    static const char *const names[] = {"checkpoint-v1.yaml", "checkpoint-v2.yaml"};
+    static const char *const names[] = {"checkpoint-v1.yaml", "checkpoint-v2.yaml",
+                                        "checkpoint-v3.yaml"};
     static p2_scene *scenes[P2_COUNT_OF(names)];
     for (size_t i = 0; i < P2_COUNT_OF(names); i++) {
         scenes[i] = scenes[i] ? scenes[i] : load_sample(names[i]);

@@ -11,4 +11,5 @@ tests_sim_test_sim_LDFLAGS = $(FAILING_ALLOCATOR_FLAGS) -Wl,--wrap=p2_pattern_ma
 
 EXTRA_DIST += tests/cases tests/sim/scenes tests/fuzz/checkpoint.c \
 	tests/formats/checkpoint-v1.ckpt tests/formats/checkpoint-v1.yaml \
-	tests/formats/checkpoint-v2.ckpt tests/formats/checkpoint-v2.yaml
+	tests/formats/checkpoint-v2.ckpt tests/formats/checkpoint-v2.yaml \
+	tests/formats/checkpoint-v3.ckpt tests/formats/checkpoint-v3.yaml

@@ -148,7 +148,7 @@ static void another_revision_resumes_with_a_warning(void **state) {
 static void a_later_format_is_refused(void **state) {
     specimen *made = *state;
     assert_null(resume_altered(made, VERSION_OFFSET, 8));
-    assert_says(&made->diagnostics, "a checkpoint of format 10");
+    assert_says(&made->diagnostics, "a checkpoint of format 11");
 }
 
 static void unsound_owners_are_refused(void **state) {
@@ -216,6 +216,7 @@ static void every_format_is_still_read(void **state) {
     (void)state;
     resume_sample("tests/formats/checkpoint-v1.yaml", "tests/formats/checkpoint-v1.ckpt");
     resume_sample("tests/formats/checkpoint-v2.yaml", "tests/formats/checkpoint-v2.ckpt");
+    resume_sample("tests/formats/checkpoint-v3.yaml", "tests/formats/checkpoint-v3.ckpt");
 }
 
 #define specimen_test(test) cmocka_unit_test_setup_teardown(test, make_specimen, free_specimen)

@@ -32,8 +32,7 @@ static int32_t strain_of(const p2_time_step *step, int32_t timer, float speed) {
     return SAG_SHARE * step->h * speed > allowed ? STRAINED : 0;
 }
 
-/* The speed of the fastest point that will arrive in this step, or 0. */
-static float arrival_speed(const p2_layout *layout, p2_link link, const p2_manifold *manifold) {
+float p2_arrival_speed(const p2_layout *layout, p2_link link, const p2_manifold *manifold) {
     p2_velocity a = layout->slots->solver.velocity[link.slot_a];
     p2_velocity b = layout->slots->solver.velocity[link.slot_b];
     float linear = p2_dot(manifold->normal, (p2_vec2){a.x - b.x, a.y - b.y});
@@ -73,7 +72,7 @@ static int32_t signs_of(const p2_layout *layout, const p2_bundle *bundle, p2_lin
     int32_t signs = strain_of(step, layout->slots->strain_timer[link.slot_a], impulse * (a + b));
     bool unequal = p2_max(a, b) > HEAVY_RATIO * p2_min(a, b) && p2_min(a, b) > 0;
     if (unequal || (pair->flags & P2_PAIR_BOUNCY)) {
-        float speed = arrival_speed(layout, link, manifold);
+        float speed = p2_arrival_speed(layout, link, manifold);
         signs |= unequal && strain_of(step, 0, speed * p2_max(a, b) / p2_min(a, b)) ? STRUCK : 0;
         signs |= (pair->flags & P2_PAIR_BOUNCY) && speed > layout->tuning.min_bounce_speed
                      ? IMPRECISE

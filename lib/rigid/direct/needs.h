@@ -15,6 +15,9 @@ bool p2_find_needs(p2_world *world);
 /* The body's island is too large to solve directly, so it need not ask again for a while. */
 void p2_refuse_need(p2_slots *slots, int32_t slot);
 
+/* The speed of a contact's fastest point that will arrive in this step, or 0. */
+float p2_arrival_speed(const p2_layout *layout, p2_link link, const p2_manifold *manifold);
+
 static inline bool p2_is_refused(const p2_slots *slots, int32_t slot) {
     return slots->strain_timer[slot] < 0;
 }
