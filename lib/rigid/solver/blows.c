@@ -75,9 +75,9 @@ static int32_t iterations_for_blows(p2_world *world) {
     return (int32_t)p2_min(1 + ITERATIONS_PER_RATIO * all.mass_ratio, P2_MOST_BLOW_ITERATIONS);
 }
 
-/* A blow shows only as it arrives, and lasts some steps, so the count falls by a quarter a step. */
+/* A blow shows only as it arrives, and lasts some steps, so the count falls by an eighth a step. */
 void p2_choose_iterations(p2_world *world) {
-    int32_t count = world->blow_iterations * 3 / 4;
+    int32_t count = world->blow_iterations * 7 / 8;
     if (!world->step.classic && world->layout.tuning.age == P2_CONTACTS_NEW &&
         world->greatest_mass > LEAST_MASS_RATIO * world->least_mass &&
         p2_length(world->step.gravity) > 0) {

@@ -78,20 +78,26 @@ static void uphold(const p2_layout *layout, p2_constraints *set) {
     }
 }
 
-static inline void solve_contacts(const p2_layout *layout, p2_constraints *set) {
+/* The soft solver mostly takes one iteration, and saves time by leaving friction to relax. */
+static void first_solve(const p2_layout *layout, p2_constraints *set) {
     const p2_contact_kernels *kernels = layout->kernels.contact;
+    run_joints(layout, set, layout->kernels.joint->solve_velocities, true);
     run_contacts(layout, set,
                  layout->step->classic ? kernels->solve_with_friction : kernels->solve_velocities);
 }
 
-static void first_solve(const p2_layout *layout, p2_constraints *set) {
-    run_joints(layout, set, layout->kernels.joint->solve_velocities, true);
-    solve_contacts(layout, set);
+static void update_bias(const p2_layout *layout, p2_constraints *set) {
+    run_contacts(layout, set, layout->kernels.contact->update_bias);
 }
 
+/* A soft contact's bias holds its compliance times its impulse, and must follow that. Otherwise
+ * each iteration adds to the self-stress of a pile, and past some 20 the pile never rests. */
 static void solve_velocities(const p2_layout *layout, p2_constraints *set) {
+    if (!layout->step->classic && !set->contacts.bounced) {
+        update_bias(layout, set);
+    }
     run_joints(layout, set, layout->kernels.joint->solve_velocities, false);
-    solve_contacts(layout, set);
+    run_contacts(layout, set, layout->kernels.contact->solve_with_friction);
 }
 
 static inline void relax_contacts(const p2_layout *layout, p2_constraints *set) {
@@ -119,10 +125,6 @@ static void correct_joints(const p2_layout *layout, p2_constraints *set) {
         set->uncorrected |= layout->kernels.joint->correct(&set->joints.runs.items[i],
                                                            &layout->slots->solver, layout->step);
     }
-}
-
-static void update_bias(const p2_layout *layout, p2_constraints *set) {
-    run_contacts(layout, set, layout->kernels.contact->update_bias);
 }
 
 static void end_substep(const p2_layout *layout, p2_constraints *set) {
