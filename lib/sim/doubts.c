@@ -68,7 +68,7 @@ static void add_solver_remedy(p2_text *text, const p2_space *space) {
     if (space->instance->settings.solver == P2_SOLVER_CLASSIC) {
         p2_text_add(text, "; use 'solver: soft' under 'world', or raise 'substeps'");
     } else if (space->instance->settings.solver == P2_SOLVER_PRECISE) {
-        p2_text_add(text, "; lower 'tolerance' under 'world', or look for a restitution above 1");
+        p2_text_add(text, "; lower 'tolerance' under 'world'");
     } else {
         add_substep_remedy(text, space);
     }
@@ -246,6 +246,7 @@ static void judge_gain(p2_doubts *doubts, p2_space *space) {
                        "motion and springs, and body '%s' has the most",
                        watch->gain / (meter * meter), 100 * watch->gain / watch->scale, body->name);
         add_solver_remedy(&text, space);
+        p2_text_add(&text, ", unless a restitution is above 1");
         raise_doubt(doubts, space, P2_DOUBT_ENERGY, body->place, body, &text);
     }
 }

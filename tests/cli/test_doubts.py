@@ -132,3 +132,16 @@ def test_a_sweep_lists_doubts_and_errors_however_it_is_divided(phys2d, write):
     phys2d.sweep(*sweep, "-o", "halves", "--shard", "1/2", "--strict", status=1)
     phys2d.sweep("--merge", "-o", "halves", status=1)
     assert messages("halves") == rows
+
+
+def test_energy_from_a_restitution_above_one_is_blamed_on_that(phys2d, write):
+    write(
+        "a.yaml",
+        """
+        world: {duration: 8}
+        bodies:
+          - {fixtures: {shape: box, size: [9, 1], center: [0, -0.5]}}
+          - {type: dynamic, position: [0, 2], fixtures: {shape: circle, radius: 1, restitution: 2}}
+        """,
+    )
+    assert "unless a restitution is above 1" in phys2d.run("a.yaml", "--no-log").stderr
