@@ -13,8 +13,8 @@ enum {
     MAPPED_BYTES = 1 << 20
 };
 
-/* A small world has hundreds of short arrays, which malloc serves ten times as fast. Those of wide
- * records may need a vector's alignment, and so may those of bytes, which hold anything. */
+/* A small world has hundreds of short arrays, and malloc is ten times as fast as posix_memalign.
+ * But items of a vector's size may need its alignment, and so may bytes, which hold anything. */
 static void *allocate(size_t count, size_t item_size) {
     void *items = NULL;
     if (count * item_size < LEAST_ALIGNED_BYTES && item_size > 1 &&

@@ -6,7 +6,6 @@
 #include "base/array.h"
 #include "base/encoding.h"
 #include "base/input_file.h"
-#include "base/path.h"
 
 enum {
     MOST_ROW_BYTES = 16 << 20,

@@ -10,8 +10,9 @@ uint64_t p2_free_space(const char *path) {
     if (strcmp(path, "-") == 0 || p2_is_special_file(path)) {
         return UINT64_MAX;
     }
+    /* The nearest folder that exists decides. The prefix lets the search reach the root, or ".". */
     char place[PATH_MAX];
-    (void)snprintf(place, sizeof place, "%s%s", *path == '/' ? "" : "./", path);
+    (void)snprintf(place, sizeof place, "%s%s", *path == '/' ? "/." : "./", path);
     struct statvfs disk = {0};
     for (char *slash = NULL; statvfs(place, &disk) != 0 && (slash = strrchr(place, '/'));) {
         *slash = '\0';

@@ -29,4 +29,12 @@ static inline bool p2_fail_memory(p2_error *error) {
     return p2_fail(error, "out of memory");
 }
 
+/* The message is "cannot VERB PATH: " and what errno says. */
+void p2_set_system_error(p2_error *error, const char *verb, const char *path);
+
+static inline bool p2_fail_system(p2_error *error, const char *verb, const char *path) {
+    p2_set_system_error(error, verb, path);
+    return false;
+}
+
 #endif

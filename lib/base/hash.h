@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* A bijection in which every input bit reaches every output bit. */
+/* SplitMix64's finaliser: a bijection in which every input bit reaches every output bit. */
 static inline uint64_t p2_hash_scramble(uint64_t value) {
     value = (value ^ (value >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     value = (value ^ (value >> 27)) * UINT64_C(0x94d049bb133111eb);

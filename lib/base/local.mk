@@ -4,10 +4,9 @@ libphys2d_a_SOURCES += \
 	lib/base/array.c lib/base/array.h \
 	lib/base/byte_order.h \
 	lib/base/cell.c lib/base/cell.h \
-	lib/base/npy_reader.c lib/base/npy_reader.h \
-	lib/base/number_table.c lib/base/number_table.h \
 	lib/base/csv_reader.c lib/base/csv_reader.h \
 	lib/base/disk_space.c lib/base/disk_space.h \
+	lib/base/double_double.h \
 	lib/base/encoding.c lib/base/encoding.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hash.h \
@@ -15,16 +14,19 @@ libphys2d_a_SOURCES += \
 	lib/base/lanes.h \
 	lib/base/maths.h \
 	lib/base/name_table.c lib/base/name_table.h \
-	lib/base/number_format.c lib/base/number_format.h lib/base/number_format_floats.c \
+	lib/base/npy_reader.c lib/base/npy_reader.h \
+	lib/base/number_format.c lib/base/number_format.h \
+	lib/base/number_format_floats.c \
 	lib/base/number_parse.c \
+	lib/base/number_table.c lib/base/number_table.h \
 	lib/base/number_text.h \
 	lib/base/output_file.c lib/base/output_file.h \
 	lib/base/path.c lib/base/path.h \
 	lib/base/pattern.c lib/base/pattern.h \
 	lib/base/pattern_set.c lib/base/pattern_set.h \
-	lib/base/prefix_index.c lib/base/prefix_index.h \
 	lib/base/pool.c lib/base/pool.h \
 	lib/base/powers.c \
+	lib/base/prefix_index.c lib/base/prefix_index.h \
 	lib/base/processors.c lib/base/processors.h \
 	lib/base/profile.c lib/base/profile.h \
 	lib/base/record.c lib/base/record.h \
@@ -36,5 +38,5 @@ libphys2d_a_SOURCES += \
 	lib/base/text.c lib/base/text.h \
 	lib/base/text_escapes.c \
 	lib/base/trigonometry.c \
-	lib/base/vec2.h lib/base/vec2_lanes.h \
-	lib/base/wide.h
+	lib/base/vec2.h \
+	lib/base/vec2_lanes.h

@@ -9,7 +9,8 @@ static const char MAGIC[] = "\x93NUMPY";
 enum {
     MAGIC_SIZE = sizeof MAGIC - 1,
     LENGTH_START = MAGIC_SIZE + 2, /* after the version */
-    LONGEST_PREAMBLE = LENGTH_START + 4
+    LONGEST_PREAMBLE = LENGTH_START + 4,
+    MOST_COUNT_DIGITS = 9 /* so that a count fits in 32 bits */
 };
 
 bool p2_is_npy(const void *bytes, size_t size) {
@@ -48,7 +49,7 @@ static char *take_string(char **at) {
 static bool take_count(char **at, size_t *count) {
     *at += strspn(*at, " ,");
     size_t digit_count = strspn(*at, "0123456789");
-    *count = digit_count > 0 && digit_count < 10 ? strtoul(*at, at, 10) : SIZE_MAX;
+    *count = digit_count > 0 && digit_count <= MOST_COUNT_DIGITS ? strtoul(*at, at, 10) : SIZE_MAX;
     return *count != SIZE_MAX;
 }
 

@@ -40,7 +40,7 @@ static const uint32_t TRIPLES[] = {HUNDRED(0),   HUNDRED(100), HUNDRED(200), HUN
                                    HUNDRED(400), HUNDRED(500), HUNDRED(600), HUNDRED(700),
                                    HUNDRED(800), HUNDRED(900)};
 
-/* An end of the interval is never a multiple of ten here, so it does not matter whose it is. */
+/* An end of the interval is never a multiple of ten here, so ties need no care. */
 static inline uint32_t shortest_digits(uint64_t significand, uint64_t width) {
     uint64_t middle = significand * width;
     uint32_t below = (uint32_t)((middle - width / 2) >> FRACTION_BITS);

@@ -1,5 +1,6 @@
 /* The part of number_text.h that reads numbers. The C library does the work, once the forms that it
  * takes and we do not (spaces, hex, inf and nan) are ruled out. */
+#include <ctype.h>
 #include <errno.h>
 #include <locale.h>
 #include <math.h>
@@ -16,7 +17,7 @@ static const char *skip_sign(const char *text) {
 }
 
 static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
+    return isdigit((unsigned char)character);
 }
 
 size_t p2_scan_double(const char *text, double *value) {

@@ -9,7 +9,6 @@
 #include "base/maths.h"
 #include "base/name_table.h"
 #include "base/npy_reader.h"
-#include "base/path.h"
 
 static bool add_column(p2_number_table *table, const char *name) {
     p2_number_column column = {.name = name ? p2_arena_string(&table->arena, name, strlen(name))

@@ -72,7 +72,7 @@ static bool open_partial(p2_output_file *file, const struct stat *earlier, p2_er
     return true;
 }
 
-/* These name a file that is already open, which a rename would part from its holder. */
+/* These name a file that is already open, whose holder would not see one renamed over it. */
 static bool names_descriptor(const char *path) {
     return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
            strncmp(path, "/proc/", 6) == 0;

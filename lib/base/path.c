@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,20 +21,9 @@ const char *p2_path_extension(const char *path) {
     return dot && dot > name ? dot : name + strlen(name);
 }
 
-static int lower_case(char character) {
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
 bool p2_path_ends_with(const char *path, const char *ending) {
-    if (strlen(path) < strlen(ending)) {
-        return false;
-    }
-    for (path += strlen(path) - strlen(ending); *path; path++, ending++) {
-        if (lower_case(*path) != lower_case(*ending)) {
-            return false;
-        }
-    }
-    return true;
+    size_t length = strlen(path);
+    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
 }
 
 void p2_path_append(p2_text *path, const char *name) {
@@ -144,8 +134,4 @@ FILE *p2_temporary_file(p2_error *error) {
     }
     p2_text_free(&path);
     return stream;
-}
-
-void p2_set_system_error(p2_error *error, const char *verb, const char *path) {
-    p2_set_error(error, "cannot %s %s: %s", verb, path, strerror(errno ? errno : EIO));
 }

@@ -34,12 +34,4 @@ FILE *p2_temporary_file(p2_error *error);
 /* A new folder there. `path` must be empty, and stays so after a failure. */
 bool p2_make_temporary_folder(p2_text *path, p2_error *error);
 
-/* The message is "cannot VERB PATH: " and what errno says. */
-void p2_set_system_error(p2_error *error, const char *verb, const char *path);
-
-static inline bool p2_fail_system(p2_error *error, const char *verb, const char *path) {
-    p2_set_system_error(error, verb, path);
-    return false;
-}
-
 #endif

@@ -55,7 +55,7 @@ struct p2_pool {
     member members[];
 };
 
-static void relax(void) {
+static void pause_briefly(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -96,7 +96,7 @@ static unsigned wait_for_change(const p2_pool *pool, counter *count, unsigned se
             return value;
         }
         if (turn < spins) {
-            relax();
+            pause_briefly();
         } else {
             sched_yield();
         }
@@ -104,7 +104,8 @@ static unsigned wait_for_change(const p2_pool *pool, counter *count, unsigned se
     return sleep_until_change(count, seen);
 }
 
-/* An owner takes from the front and a helper from the back, so the same tasks tend to move. */
+/* Work stealing: an owner takes from the front and a thief from the back, so that the same tasks
+ * tend to be stolen in every run. */
 static bool claim(member *owner, bool from_front, uint32_t *index) {
     uint64_t share = atomic_load_explicit(&owner->share, memory_order_relaxed);
     while ((uint32_t)share < (uint32_t)(share >> 32)) {

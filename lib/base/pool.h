@@ -23,9 +23,10 @@ int p2_pool_size(const p2_pool *pool);
  * well under a microsecond, and never waits for a thread that has not begun a task. */
 void p2_pool_run(p2_pool *pool, size_t count, p2_task *task, void *context);
 
-/* Has one thread do task 0 while runs go on without it, since a further thread would stall them
- * each time it took a processor. Returns false, and does nothing, if a processor is free or a
- * thread is lent already. Every loan ends with p2_pool_recall, which waits for the task. */
+/* Lends one of the pool's threads to do task 0 in the background, while runs go on without it. If
+ * the pool fills the processors, an extra thread would preempt its threads and stall the runs.
+ * Returns false, and does nothing, if a processor is free or a thread is lent already. Every loan
+ * ends with p2_pool_recall, which waits for the task. */
 bool p2_pool_lend(p2_pool *pool, p2_task *task, void *context);
 void p2_pool_recall(p2_pool *pool);
 

@@ -21,7 +21,7 @@ static inline p2_point p2_widen_point(p2_vec2 point) {
     return (p2_point){point.x, point.y};
 }
 
-/* What a float cannot hold at its full precision has none. */
+/* 0 for a value that rounds to no normal float. */
 static inline int32_t p2_remainder_of(double value) {
     const double both[] = {value, (float)value};
     int64_t bits[2];

@@ -1,5 +1,6 @@
 #include "base/spelling.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -8,8 +9,7 @@ enum {
 };
 
 static bool same_letter(char a, char b) {
-    int lower = a | ('a' - 'A');
-    return a == b || (lower >= 'a' && lower <= 'z' && lower == (b | ('a' - 'A')));
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
 static size_t least(size_t a, size_t b) {

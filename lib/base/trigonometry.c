@@ -1,10 +1,10 @@
-/* Each function brings its argument into a short range, in wide arithmetic, and sums a Taylor
- * series there. */
+/* Each function brings its argument into a short range, in double-double arithmetic, and sums a
+ * Taylor series there. */
 #include "base/array.h"
+#include "base/double_double.h"
 #include "base/maths.h"
-#include "base/wide.h"
 
-static const p2_wide QUARTER_TURN = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
+static const p2_double_double QUARTER_TURN = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 
 /* Below this size sin x, tan x and their inverses all round to x. */
 #define NEGLIGIBLE_ANGLE 0x1p-27
@@ -12,7 +12,7 @@ static const p2_wide QUARTER_TURN = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54
 /* An angle as whole quarter turns and a rest of at most an eighth of a turn either way. */
 typedef struct reduced_angle {
     unsigned quarters;
-    p2_wide rest;
+    p2_double_double rest;
 } reduced_angle;
 
 static reduced_angle reduce_moderate(double x) {
@@ -20,10 +20,10 @@ static reduced_angle reduce_moderate(double x) {
     static const double PARTS[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69,
                                    0x1.b839a252049c1p-104};
     double quarters = p2_nearest_integer(x * (2 / P2_PI));
-    p2_wide first = p2_exact_sum(x - quarters * PARTS[0], -quarters * PARTS[1]);
-    p2_wide second = p2_exact_sum(first.high, -quarters * PARTS[2]);
+    p2_double_double first = p2_two_sum(x - quarters * PARTS[0], -quarters * PARTS[1]);
+    p2_double_double second = p2_two_sum(first.high, -quarters * PARTS[2]);
     double low = first.low + second.low - quarters * PARTS[3];
-    return (reduced_angle){(unsigned)(int)quarters, p2_ordered_sum(second.high, low)};
+    return (reduced_angle){(unsigned)(int)quarters, p2_fast_two_sum(second.high, low)};
 }
 
 /* The 32 bits of 2 / pi that start `place` bits after the point. */
@@ -63,13 +63,13 @@ static reduced_angle reduce_huge(double x) {
     }
 
     bool past_half = product[1] >> 31;
-    p2_wide fraction = {0, 0};
+    p2_double_double fraction = {0, 0};
     for (int i = WORD_COUNT - 1; i >= 1; i--) {
         uint32_t word = past_half ? ~product[i] : product[i];
-        fraction = p2_wide_add(fraction, p2_wide_of(ldexp(word, -32 * i)));
+        fraction = p2_dd_add(fraction, p2_dd_of(ldexp(word, -32 * i)));
     }
-    p2_wide rest = p2_wide_multiply(fraction, QUARTER_TURN);
-    return (reduced_angle){product[0] + past_half, past_half ? p2_wide_negate(rest) : rest};
+    p2_double_double rest = p2_dd_multiply(fraction, QUARTER_TURN);
+    return (reduced_angle){product[0] + past_half, past_half ? p2_dd_negate(rest) : rest};
 }
 
 static inline reduced_angle reduce(double x) {
@@ -80,31 +80,31 @@ static inline reduced_angle reduce(double x) {
         return reduce_moderate(x);
     }
     reduced_angle angle = reduce_huge(fabs(x));
-    return x > 0 ? angle : (reduced_angle){0U - angle.quarters, p2_wide_negate(angle.rest)};
+    return x > 0 ? angle : (reduced_angle){0U - angle.quarters, p2_dd_negate(angle.rest)};
 }
 
-static inline p2_wide small_sine(p2_wide x) {
+static inline p2_double_double small_sine(p2_double_double x) {
     static const double SERIES[] = {
         -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
         -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
     double square = x.high * x.high;
     double tail = x.high * square * p2_polynomial(SERIES, P2_COUNT_OF(SERIES), square);
-    return p2_ordered_sum(x.high, tail + x.low * (1 - square / 2));
+    return p2_fast_two_sum(x.high, tail + x.low * (1 - square / 2));
 }
 
-static inline p2_wide small_cosine(p2_wide x) {
+static inline p2_double_double small_cosine(p2_double_double x) {
     static const double SERIES[] = {
         1.0 / 24,        -1.0 / 720,         1.0 / 40320,         -1.0 / 3628800,
         1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
     double square = x.high * x.high;
     double tail = square * square * p2_polynomial(SERIES, P2_COUNT_OF(SERIES), square);
-    p2_wide head = p2_ordered_sum(1, -square / 2);
-    return p2_ordered_sum(head.high, head.low + (tail - x.high * x.low));
+    p2_double_double head = p2_fast_two_sum(1, -square / 2);
+    return p2_fast_two_sum(head.high, head.low + (tail - x.high * x.low));
 }
 
-static inline p2_wide sine_of(unsigned quarters, p2_wide rest) {
-    p2_wide value = quarters & 1 ? small_cosine(rest) : small_sine(rest);
-    return quarters & 2 ? p2_wide_negate(value) : value;
+static inline p2_double_double sine_of(unsigned quarters, p2_double_double rest) {
+    p2_double_double value = quarters & 1 ? small_cosine(rest) : small_sine(rest);
+    return quarters & 2 ? p2_dd_negate(value) : value;
 }
 
 double p2_sin(double x) {
@@ -128,9 +128,9 @@ double p2_tan(double x) {
         return NAN;
     }
     reduced_angle angle = reduce(x);
-    p2_wide sine = sine_of(angle.quarters, angle.rest);
-    p2_wide cosine = sine_of(angle.quarters + 1, angle.rest);
-    return fabs(x) < NEGLIGIBLE_ANGLE ? x : p2_wide_divide(sine, cosine).high;
+    p2_double_double sine = sine_of(angle.quarters, angle.rest);
+    p2_double_double cosine = sine_of(angle.quarters + 1, angle.rest);
+    return fabs(x) < NEGLIGIBLE_ANGLE ? x : p2_dd_divide(sine, cosine).high;
 }
 
 p2_rotation p2_rotation_of(double angle) {
@@ -146,8 +146,8 @@ p2_rotation p2_rotation_of(double angle) {
 }
 
 /* For 0 <= y <= x: atan(y / x) = atan(c) + atan((y - c x) / (x + c y)), c the nearest eighth. */
-static p2_wide octant_angle(p2_wide y, p2_wide x) {
-    static const p2_wide ATAN_OF_EIGHTHS[] = {
+static p2_double_double octant_angle(p2_double_double y, p2_double_double x) {
+    static const p2_double_double ATAN_OF_EIGHTHS[] = {
         {0, 0},
         {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
         {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
@@ -161,20 +161,20 @@ static p2_wide octant_angle(p2_wide y, p2_wide x) {
     static const double SERIES[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7, 1.0 / 9,
                                     -1.0 / 11, 1.0 / 13, -1.0 / 15};
     double eighths = p2_nearest_integer(8 * y.high / x.high);
-    p2_wide c = p2_wide_of(eighths / 8);
-    p2_wide rest = p2_wide_divide(p2_wide_subtract(y, p2_wide_multiply(c, x)),
-                                  p2_wide_add(x, p2_wide_multiply(c, y)));
+    p2_double_double c = p2_dd_of(eighths / 8);
+    p2_double_double rest =
+        p2_dd_divide(p2_dd_subtract(y, p2_dd_multiply(c, x)), p2_dd_add(x, p2_dd_multiply(c, y)));
     double square = rest.high * rest.high;
     rest.low += rest.high * square * p2_polynomial(SERIES, P2_COUNT_OF(SERIES), square);
-    return p2_wide_add(ATAN_OF_EIGHTHS[(int)eighths], rest);
+    return p2_dd_add(ATAN_OF_EIGHTHS[(int)eighths], rest);
 }
 
 /* The direction of (x, y), or of (-x, y) if `leftward`, for x and y that are not negative. */
-static double upper_angle(p2_wide y, p2_wide x, bool leftward) {
-    p2_wide angle =
-        y.high <= x.high ? octant_angle(y, x) : p2_wide_subtract(QUARTER_TURN, octant_angle(x, y));
-    p2_wide half_turn = {2 * QUARTER_TURN.high, 2 * QUARTER_TURN.low};
-    return leftward ? p2_wide_subtract(half_turn, angle).high : angle.high;
+static double upper_angle(p2_double_double y, p2_double_double x, bool leftward) {
+    p2_double_double angle =
+        y.high <= x.high ? octant_angle(y, x) : p2_dd_subtract(QUARTER_TURN, octant_angle(x, y));
+    p2_double_double half_turn = {2 * QUARTER_TURN.high, 2 * QUARTER_TURN.low};
+    return leftward ? p2_dd_subtract(half_turn, angle).high : angle.high;
 }
 
 double p2_atan2(double y, double x) {
@@ -197,7 +197,7 @@ double p2_atan2(double y, double x) {
     if (larger < 0x1p-500) {
         scale = 0x1p600;
     }
-    return copysign(upper_angle(p2_wide_of(rise * scale), p2_wide_of(run * scale), signbit(x)), y);
+    return copysign(upper_angle(p2_dd_of(rise * scale), p2_dd_of(run * scale), signbit(x)), y);
 }
 
 double p2_atan(double x) {
@@ -205,8 +205,8 @@ double p2_atan(double x) {
 }
 
 /* sqrt(1 - x^2) */
-static p2_wide other_leg(double x) {
-    return p2_wide_sqrt(p2_wide_multiply(p2_exact_sum(1, -x), p2_exact_sum(1, x)));
+static p2_double_double other_leg(double x) {
+    return p2_dd_sqrt(p2_dd_multiply(p2_two_sum(1, -x), p2_two_sum(1, x)));
 }
 
 double p2_asin(double x) {
@@ -216,9 +216,9 @@ double p2_asin(double x) {
     if (fabs(x) < NEGLIGIBLE_ANGLE) {
         return x;
     }
-    return copysign(upper_angle(p2_wide_of(fabs(x)), other_leg(x), false), x);
+    return copysign(upper_angle(p2_dd_of(fabs(x)), other_leg(x), false), x);
 }
 
 double p2_acos(double x) {
-    return fabs(x) <= 1 ? upper_angle(other_leg(x), p2_wide_of(fabs(x)), x < 0) : NAN;
+    return fabs(x) <= 1 ? upper_angle(other_leg(x), p2_dd_of(fabs(x)), x < 0) : NAN;
 }

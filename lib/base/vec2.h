@@ -27,6 +27,8 @@ typedef struct p2_bounds {
     p2_vec2 low, high;
 } p2_bounds;
 
+#define P2_IDENTITY ((p2_transform){{0, 0}, {1, 0}})
+
 /* The box that holds nothing, from which a union starts. */
 #define P2_NOWHERE ((p2_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
@@ -118,6 +120,14 @@ static inline bool p2_bounds_overlap(p2_bounds a, p2_bounds b) {
 static inline p2_bounds p2_bounds_union(p2_bounds a, p2_bounds b) {
     return (p2_bounds){{p2_min(a.low.x, b.low.x), p2_min(a.low.y, b.low.y)},
                        {p2_max(a.high.x, b.high.x), p2_max(a.high.y, b.high.y)}};
+}
+
+static inline p2_bounds p2_bounds_at(p2_vec2 point) {
+    return (p2_bounds){point, point};
+}
+
+static inline p2_bounds p2_bounds_between(p2_vec2 a, p2_vec2 b) {
+    return p2_bounds_union(p2_bounds_at(a), p2_bounds_at(b));
 }
 
 static inline p2_bounds p2_bounds_widen(p2_bounds box, float margin) {

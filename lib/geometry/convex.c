@@ -11,17 +11,13 @@ typedef struct face_gap {
     int32_t face;
 } face_gap;
 
-static int32_t next_vertex(const p2_convex *convex, int32_t vertex) {
-    return vertex + 1 < convex->count ? vertex + 1 : 0;
-}
-
 p2_convex p2_convex_make(const p2_vec2 *vertices, int32_t count, float radius) {
     assert(count >= 1 && count <= P2_MAX_CONVEX_VERTICES);
     p2_convex convex = {
         .vertices = {vertices[0]}, .normals = {{1, 0}}, .count = count, .radius = radius};
     for (int32_t i = 0; i < count && count > 1; i++) {
         p2_offset normal =
-            p2_offset_normal(p2_offset_between(vertices[i], vertices[next_vertex(&convex, i)]));
+            p2_offset_normal(p2_offset_between(vertices[i], vertices[i + 1 < count ? i + 1 : 0]));
         convex.vertices[i] = vertices[i];
         convex.normals[i] = (p2_vec2){(float)normal.x, (float)normal.y};
     }
@@ -43,7 +39,7 @@ p2_bounds p2_points_bounds(const p2_vec2 *points, size_t count, p2_transform fra
     p2_bounds box = {first, first};
     for (size_t i = 1; i < count; i++) {
         p2_vec2 point = p2_to_world(frame, points[i]);
-        box = p2_bounds_union(box, (p2_bounds){point, point});
+        box = p2_bounds_union(box, p2_bounds_at(point));
     }
     return box;
 }
@@ -81,7 +77,7 @@ static bool gap_at_face(const p2_convex *owner, const p2_convex *other, face_gap
                         p2_gap *gap) {
     p2_vec2 normal = owner->normals[best.face];
     p2_vec2 start = owner->vertices[best.face];
-    p2_vec2 end = owner->vertices[next_vertex(owner, best.face)];
+    p2_vec2 end = p2_convex_edge_end(owner, best.face);
     p2_vec2 lowest = other->vertices[0];
     for (int32_t i = 1; i < other->count; i++) {
         if (p2_dot(normal, p2_sub(other->vertices[i], start)) == best.height) {
@@ -158,7 +154,7 @@ static void cast_at_face(const p2_convex *convex, int32_t face, p2_vec2 from, p2
     p2_vec2 normal = convex->normals[face];
     p2_offset out = {(double)normal.x, (double)normal.y};
     p2_offset start = p2_offset_between(from, convex->vertices[face]);
-    p2_offset end = p2_offset_between(from, convex->vertices[next_vertex(convex, face)]);
+    p2_offset end = p2_offset_between(from, p2_convex_edge_end(convex, face));
     start = p2_offset_add(start, (double)convex->radius, out);
     end = p2_offset_add(end, (double)convex->radius, out);
     double start_side = p2_offset_cross(ray, start);

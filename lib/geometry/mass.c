@@ -98,7 +98,7 @@ p2_mass p2_shape_mass(const p2_shape *shape, double density) {
     assert(shape->vertex_count > 0);
     p2_point origin = p2_shape_vertex(shape, 0);
     p2_mass mass = {.center_x = origin.x, .center_y = origin.y};
-    if (shape->kind == P2_SHAPE_SEGMENT || shape->kind == P2_SHAPE_CHAIN) {
+    if (p2_shape_is_line(shape)) {
         return mass;
     }
     bool disc = p2_same_point(shape->vertices[0], shape->vertices[shape->vertex_count - 1]);

@@ -1,6 +1,6 @@
 #include "geometry/predicates.h"
 
-#include "base/wide.h"
+#include "base/double_double.h"
 #include "geometry/offset.h"
 
 enum {
@@ -11,7 +11,7 @@ enum {
 static int sign_of_exact_sum(double terms[TERM_COUNT]) {
     for (int next = 1; next < TERM_COUNT; next++) {
         for (int i = 0; i < next; i++) {
-            p2_wide sum = p2_exact_sum(terms[next], terms[i]);
+            p2_double_double sum = p2_two_sum(terms[next], terms[i]);
             terms[i] = sum.low;
             terms[next] = sum.high;
         }

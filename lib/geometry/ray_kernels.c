@@ -28,35 +28,15 @@ P2_INLINE void store_widened(double *start, double *span, p2_floats from, p2_flo
     *(whole *)span = __builtin_convertvector(to, whole) - wide;
 }
 
-P2_INLINE p2_vectors load_points(const float *x, const float *y) {
-    return (p2_vectors){p2_load(x), p2_load(y)};
-}
-
-P2_INLINE void store_points(float *x, float *y, p2_vectors points) {
-    p2_store(x, points.x);
-    p2_store(y, points.y);
-}
-
-P2_INLINE p2_vectors to_world(p2_transform frame, p2_vectors v) {
-    p2_rotation r = frame.rotation;
-    return (p2_vectors){frame.position.x + (r.cosine * v.x - r.sine * v.y),
-                        frame.position.y + (r.sine * v.x + r.cosine * v.y)};
-}
-
-P2_INLINE p2_vectors to_local(p2_transform frame, p2_vectors point) {
-    p2_rotation r = frame.rotation;
-    p2_vectors v = {point.x - frame.position.x, point.y - frame.position.y};
-    return (p2_vectors){r.cosine * v.x + r.sine * v.y, r.cosine * v.y - r.sine * v.x};
-}
-
 static p2_bounds start(p2_ray_cast *cast, const p2_rays *rays, size_t count, p2_transform frame,
                        float margin) {
     cast->count = count;
-    for (size_t i = 0; i < count; i += P2_LANES) {
-        p2_vectors from = to_world(frame, load_points(rays->from_x + i, rays->from_y + i));
-        p2_vectors to = to_world(frame, load_points(rays->to_x + i, rays->to_y + i));
-        store_points(cast->world.from_x + i, cast->world.from_y + i, from);
-        store_points(cast->world.to_x + i, cast->world.to_y + i, to);
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i += P2_LANES) {
+        p2_vectors from =
+            p2_vectors_to_world(frame, p2_load_vectors(rays->from_x, rays->from_y, i));
+        p2_vectors to = p2_vectors_to_world(frame, p2_load_vectors(rays->to_x, rays->to_y, i));
+        p2_store_vectors(cast->world.from_x, cast->world.from_y, i, from);
+        p2_store_vectors(cast->world.to_x, cast->world.to_y, i, to);
         /* Not `to`: a ray that is cast alone bounds this sum, and must find the same parts. */
         p2_vectors end = p2_vectors_add(from, p2_vectors_sub(to, from));
         p2_store(cast->low_x + i, p2_lanes_min(from.x, end.x) - margin);
@@ -77,11 +57,12 @@ static p2_bounds start(p2_ray_cast *cast, const p2_rays *rays, size_t count, p2_
 
 static void enter(p2_ray_cast *cast, p2_transform frame) {
     const p2_rays *world = &cast->world;
-    for (size_t i = 0; i < cast->count; i += P2_LANES) {
-        p2_vectors from = to_local(frame, load_points(world->from_x + i, world->from_y + i));
-        p2_vectors to = to_local(frame, load_points(world->to_x + i, world->to_y + i));
-        store_points(cast->local.from_x + i, cast->local.from_y + i, from);
-        store_points(cast->local.to_x + i, cast->local.to_y + i, to);
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)cast->count; i += P2_LANES) {
+        p2_vectors from =
+            p2_vectors_to_local(frame, p2_load_vectors(world->from_x, world->from_y, i));
+        p2_vectors to = p2_vectors_to_local(frame, p2_load_vectors(world->to_x, world->to_y, i));
+        p2_store_vectors(cast->local.from_x, cast->local.from_y, i, from);
+        p2_store_vectors(cast->local.to_x, cast->local.to_y, i, to);
         store_widened(cast->x + i, cast->along_x + i, from.x, to.x);
         store_widened(cast->y + i, cast->along_y + i, from.y, to.y);
     }
@@ -137,9 +118,9 @@ static void cast_at_rounded(p2_ray_cast *cast, unsigned bits, const p2_convex *c
     }
 }
 
-P2_INLINE p2_ints come_from_behind(const p2_rays *rays, size_t i, p2_vec2 normal) {
-    p2_vectors along = p2_vectors_sub(load_points(rays->to_x + i, rays->to_y + i),
-                                      load_points(rays->from_x + i, rays->from_y + i));
+P2_INLINE p2_ints come_from_behind(const p2_rays *rays, ptrdiff_t i, p2_vec2 normal) {
+    p2_vectors along = p2_vectors_sub(p2_load_vectors(rays->to_x, rays->to_y, i),
+                                      p2_load_vectors(rays->from_x, rays->from_y, i));
     return along.x * normal.x + along.y * normal.y >= 0;
 }
 
@@ -147,7 +128,7 @@ P2_INLINE p2_ints come_from_behind(const p2_rays *rays, size_t i, p2_vec2 normal
 P2_INLINE unsigned choose_rays(const p2_ray_cast *cast, const p2_convex *convex, p2_bounds bounds,
                                bool one_sided) {
     unsigned bits = 0;
-    for (size_t i = 0; i < cast->count; i += P2_LANES) {
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)cast->count; i += P2_LANES) {
         p2_ints meets = (p2_load(cast->low_x + i) <= bounds.high.x) &
                         (p2_load(cast->high_x + i) >= bounds.low.x) &
                         (p2_load(cast->low_y + i) <= bounds.high.y) &

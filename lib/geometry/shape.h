@@ -36,6 +36,11 @@ static inline p2_point p2_shape_vertex(const p2_shape *shape, size_t index) {
                                  : p2_widen_point(shape->vertices[index]);
 }
 
+/* A segment or a chain, which has no area. */
+static inline bool p2_shape_is_line(const p2_shape *shape) {
+    return shape->kind == P2_SHAPE_SEGMENT || shape->kind == P2_SHAPE_CHAIN;
+}
+
 /* The index of one of its vertices, which is found soonest near `guess`; `guess` if it has none
  * such. */
 size_t p2_shape_find_vertex(const p2_shape *shape, p2_vec2 vertex, size_t guess);
@@ -55,6 +60,11 @@ typedef struct p2_convex {
 } p2_convex;
 
 typedef P2_ARRAY(p2_convex) p2_convex_array;
+
+/* The end of the edge that starts at that vertex. */
+static inline p2_vec2 p2_convex_edge_end(const p2_convex *convex, int32_t vertex) {
+    return convex->vertices[vertex + 1 < convex->count ? vertex + 1 : 0];
+}
 
 /* Inertia is about `center`. Doubles, so that sums over far-flung fixtures stay accurate. */
 typedef struct p2_mass {

@@ -69,9 +69,8 @@ static void sweep(const motion *path, const p2_obstacle *obstacle, float distanc
 static void sweep_all(const motion *path, stop *earliest) {
     const p2_surroundings *around = &path->step->system->surroundings;
     p2_filter filter = p2_group_at(path->step, path->particle)->filter;
-    p2_bounds box = p2_bounds_widen(
-        p2_bounds_union((p2_bounds){path->start, path->start}, (p2_bounds){path->end, path->end}),
-        path->step->system->range);
+    p2_bounds box =
+        p2_bounds_widen(p2_bounds_between(path->start, path->end), path->step->system->range);
     for (size_t i = 0; i < around->obstacles.count; i++) {
         const p2_obstacle *obstacle = &around->obstacles.items[i];
         if (!p2_bounds_overlap(box, obstacle->swept) ||

@@ -39,15 +39,6 @@ P2_INLINE p2_floats p2_distances(const p2_block *block, ptrdiff_t diagonal) {
     return p2_load(block->distances + diagonal * P2_LANES);
 }
 
-P2_INLINE p2_vectors p2_load_vectors(const float *x, const float *y, ptrdiff_t index) {
-    return (p2_vectors){p2_load(x + index), p2_load(y + index)};
-}
-
-P2_INLINE void p2_store_vectors(float *x, float *y, ptrdiff_t index, p2_vectors points) {
-    p2_store(x + index, points.x);
-    p2_store(y + index, points.y);
-}
-
 /* From each partner to the block's own particle, in a pair of columns. */
 P2_INLINE p2_vectors p2_from_partner(p2_vectors own, const float *x, const float *y,
                                      ptrdiff_t partner) {

@@ -34,7 +34,7 @@ static p2_patch make_patch(const p2_convex *part) {
     p2_vec2 across = part->normals[0];
     float longest = 0;
     for (int32_t i = 0; i < part->count; i++) {
-        float length = p2_length(p2_sub(part->vertices[(i + 1) % part->count], part->vertices[i]));
+        float length = p2_length(p2_sub(p2_convex_edge_end(part, i), part->vertices[i]));
         if (length > longest) {
             longest = length;
             across = part->normals[i];

@@ -75,7 +75,7 @@ static p2_interval cut_part(const p2_convex *part, double radius, double y) {
     p2_interval cut = P2_EMPTY_INTERVAL;
     for (int32_t i = 0; i < part->count; i++) {
         p2_vec2 from = part->vertices[i];
-        p2_vec2 to = part->vertices[(i + 1) % part->count];
+        p2_vec2 to = p2_convex_edge_end(part, i);
         double rise = y - from.y;
         if (fabs(rise) <= radius) {
             double half_chord = sqrt(radius * radius - rise * rise);
@@ -211,12 +211,12 @@ bool p2_fill_group(const p2_group_def *def, double stride, size_t limit, p2_poin
     if (def->shape.vertex_count == 0) {
         return true;
     }
-    if (def->shape.kind == P2_SHAPE_SEGMENT || def->shape.kind == P2_SHAPE_CHAIN) {
+    if (p2_shape_is_line(&def->shape)) {
         return stroke(&def->shape, stride, limit, points, error);
     }
     lattice grid = {0, 0, stride};
     if (def->material.type != P2_NO_SUBSTANCE) { /* each particle is the centre of a cell */
-        p2_vec2 corner = p2_shape_bounds(&def->shape, (p2_transform){.rotation.cosine = 1}).low;
+        p2_vec2 corner = p2_shape_bounds(&def->shape, P2_IDENTITY).low;
         grid = (lattice){corner.x + stride / 2, corner.y + stride / 2, stride};
     }
     return fill(&def->shape, grid, limit, points, error);

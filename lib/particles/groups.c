@@ -93,7 +93,7 @@ static uint64_t buried_in(const p2_world *world, const p2_part_view *part, const
     p2_bounds bounds = p2_bounds_widen(p2_convex_bounds(part->convex, frame), margin);
     uint64_t buried = 0;
     for (size_t i = 0; i < count; i++) {
-        if (p2_bounds_overlap(bounds, (p2_bounds){points[i], points[i]}) &&
+        if (p2_bounds_overlap(bounds, p2_bounds_at(points[i])) &&
             p2_convex_point_gap(part->convex, p2_to_local(frame, points[i])).distance <= margin) {
             buried |= UINT64_C(1) << i;
         }
@@ -105,7 +105,7 @@ static bool find_buried(p2_particles *particles, const p2_group *group, const p2
                         size_t count, uint64_t *buried) {
     p2_system *system = p2_system_of(particles, group);
     p2_part_view_array *found = &system->surroundings.found;
-    p2_bounds box = p2_points_bounds(points, count, (p2_transform){.rotation.cosine = 1});
+    p2_bounds box = p2_points_bounds(points, count, P2_IDENTITY);
     float range = system->range;
     float extent = p2_max(p2_max(box.high.x, -box.low.x), p2_max(box.high.y, -box.low.y));
     float margin =

@@ -20,7 +20,7 @@ static int32_t add_run(p2_particles *particles, const p2_system *system, int32_t
         sum.y += point.y;
         sum.vx += now->vx[end];
         sum.vy += now->vy[end];
-        sum.bounds = p2_bounds_union(sum.bounds, (p2_bounds){point, point});
+        sum.bounds = p2_bounds_union(sum.bounds, p2_bounds_at(point));
     }
     sum.count += end - begin;
     group->state = sum;
@@ -66,8 +66,7 @@ float p2_group_cast_ray(const p2_particles *particles, int32_t group, p2_vec2 fr
     if (!system) {
         return 1;
     }
-    p2_bounds box = p2_bounds_widen(p2_bounds_union((p2_bounds){from, from}, (p2_bounds){to, to}),
-                                    system->range);
+    p2_bounds box = p2_bounds_widen(p2_bounds_between(from, to), system->range);
     p2_offset ray = p2_offset_between(from, to);
     double squared_length = p2_offset_dot(ray, ray);
     double squared_radius = (double)system->def.radius * system->def.radius;

@@ -50,7 +50,7 @@ P2_INLINE lane_gaps measure_gaps(const p2_convex *convex, p2_vectors point) {
     for (int32_t i = 0; i < edges; i++) {
         p2_vec2 start = convex->vertices[i];
         p2_vec2 normal = convex->normals[i];
-        p2_vec2 end = convex->vertices[i + 1 < convex->count ? i + 1 : 0];
+        p2_vec2 end = p2_convex_edge_end(convex, i);
         p2_vectors relative = {point.x - start.x, point.y - start.y};
         p2_floats along = relative.y * normal.x - relative.x * normal.y;
         p2_floats beyond = along - p2_lanes_clamp(along, p2_splat(0),
@@ -89,13 +89,9 @@ P2_INLINE void list_contacts(const visit *here, int32_t first) {
     const p2_columns *now = &here->step->system->now;
     const p2_group *groups = here->step->particles->groups.items;
     const p2_transform frame = here->stand_in->from;
-    const p2_rotation turn = frame.rotation;
     p2_chunk *chunk = here->chunk;
-    p2_vectors relative = {p2_load(now->x + first) - frame.position.x,
-                           p2_load(now->y + first) - frame.position.y};
-    lane_gaps gaps = measure_gaps(here->obstacle->convex,
-                                  (p2_vectors){turn.cosine * relative.x + turn.sine * relative.y,
-                                               turn.cosine * relative.y - turn.sine * relative.x});
+    lane_gaps gaps = measure_gaps(
+        here->obstacle->convex, p2_vectors_to_local(frame, p2_load_vectors(now->x, now->y, first)));
     p2_ints near = (gaps.distance < here->reach) & (p2_lane_numbers() < chunk->end - first);
     p2_cell_box box = here->step->system->surroundings.boxes.items[here->number];
     p2_ints row = p2_load_ints(here->step->system->derived.row + first);
@@ -111,7 +107,8 @@ P2_INLINE void list_contacts(const visit *here, int32_t first) {
                 .obstacle = here->number,
                 .reaction = here->reaction,
                 .distance = gaps.distance[lane],
-                .normal = p2_rotate(turn, (p2_vec2){gaps.normal.x[lane], gaps.normal.y[lane]})};
+                .normal =
+                    p2_rotate(frame.rotation, (p2_vec2){gaps.normal.x[lane], gaps.normal.y[lane]})};
         }
     }
 }

@@ -21,7 +21,7 @@ bool p2_drain_create(p2_particles *particles, int32_t system, const p2_drain_def
 }
 
 static bool drain_holds(const p2_drain *drain, p2_vec2 point) {
-    if (!p2_bounds_overlap(drain->bounds, (p2_bounds){point, point})) {
+    if (!p2_bounds_overlap(drain->bounds, p2_bounds_at(point))) {
         return false;
     }
     for (size_t i = 0; i < drain->parts.count; i++) {

@@ -116,13 +116,12 @@ static bool add_near_corners(p2_contact_marks *marks, const p2_convex *part, con
 
 /* Two convex parts always meet at a corner, sharp or round, of one of them. */
 static bool add_points(p2_contact_marks *marks) {
-    const p2_transform world = {.rotation.cosine = 1};
     for (size_t i = 0; i < marks->parts_a.count; i++) {
         const p2_convex *a = &marks->parts_a.items[i];
-        p2_bounds box_a = p2_convex_bounds(a, world);
+        p2_bounds box_a = p2_convex_bounds(a, P2_IDENTITY);
         for (size_t j = 0; j < marks->parts_b.count; j++) {
             const p2_convex *b = &marks->parts_b.items[j];
-            p2_bounds box_b = p2_convex_bounds(b, world);
+            p2_bounds box_b = p2_convex_bounds(b, P2_IDENTITY);
             float tolerance = NEARNESS * p2_min(diagonal_of(box_a), diagonal_of(box_b));
             if (p2_bounds_overlap(p2_bounds_widen(box_a, tolerance), box_b) &&
                 !(add_near_corners(marks, a, b, tolerance) &&

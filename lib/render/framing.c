@@ -38,7 +38,7 @@ static float larger_side(p2_bounds box) {
 }
 
 static p2_bounds around(p2_vec2 point, float radius) {
-    return p2_bounds_widen((p2_bounds){point, point}, radius);
+    return p2_bounds_widen(p2_bounds_at(point), radius);
 }
 
 static void add_initial(framing *self, p2_bounds box) {

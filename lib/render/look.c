@@ -85,7 +85,7 @@ bool p2_look_at_fixture(const p2_log_state *state, const p2_log_fixture *fixture
     }
     look->color = fixture->color ? fixture->color : p2_body_color(look->body, look->motion->awake);
     look->fill = fixture->sensor || !look->body->active ? FAINT_FILL : SOLID_FILL;
-    if (fixture->shape.kind == P2_SHAPE_SEGMENT || fixture->shape.kind == P2_SHAPE_CHAIN) {
+    if (p2_shape_is_line(&fixture->shape)) {
         look->fill = 0;
     }
     return true;

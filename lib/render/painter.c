@@ -58,7 +58,7 @@ static void line_to(const p2_painter *painter, p2_pen *pen, p2_vec2 point) {
 /* The radius is in pixels. */
 static void fill_dot(const p2_painter *painter, p2_vec2 center, double radius) {
     float reach = (float)(radius / painter->camera->scale);
-    if (is_in_sight(painter, p2_bounds_widen((p2_bounds){center, center}, reach))) {
+    if (is_in_sight(painter, p2_bounds_widen(p2_bounds_at(center), reach))) {
         p2_pen_arc(&(p2_pen){.canvas = painter->canvas},
                    p2_camera_place(painter->camera, center, (p2_offset){0, 0}), radius, 0,
                    2 * P2_PI);
@@ -198,7 +198,7 @@ static void paint_stroke(const p2_painter *painter, const p2_joint_stroke *strok
                          uint32_t color) {
     p2_vec2 a = p2_attachment_point(stroke->a);
     p2_vec2 b = p2_attachment_point(stroke->b);
-    if (!is_in_sight(painter, p2_bounds_union((p2_bounds){a, a}, (p2_bounds){b, b}))) {
+    if (!is_in_sight(painter, p2_bounds_between(a, b))) {
         return;
     }
     p2_canvas_set_color(painter->canvas, color,
@@ -370,7 +370,7 @@ bool p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
             continue;
         }
         p2_vec2 point = label_point(body, motion, boxes[i]);
-        if (is_in_sight(painter, (p2_bounds){point, point})) {
+        if (is_in_sight(painter, p2_bounds_at(point))) {
             p2_canvas_text(painter->canvas, p2_camera_pixel(painter->camera, point), body->name,
                            style);
         }

@@ -25,10 +25,6 @@ static bool is_transparent(uint32_t color) {
     return (color & 255) == 0;
 }
 
-static bool is_line(const p2_shape *shape) {
-    return shape->kind == P2_SHAPE_SEGMENT || shape->kind == P2_SHAPE_CHAIN;
-}
-
 /* The radius is in pixels. */
 static void add_shape(p2_raster *raster, const p2_shape *shape, const p2_log_body *motion,
                       double radius) {
@@ -43,7 +39,7 @@ static void add_shape(p2_raster *raster, const p2_shape *shape, const p2_log_bod
         corners[i] = p2_camera_place(&raster->camera, motion->position,
                                      p2_turned_arm(axis, shape->vertices[i]));
     }
-    if (count > 2 && !is_line(shape)) {
+    if (count > 2 && !p2_shape_is_line(shape)) {
         p2_spans_add_polygon(&raster->spans, corners, count);
     }
     for (size_t i = 1; radius > 0 && i < count; i++) {
@@ -60,7 +56,7 @@ static void add_fixtures(p2_raster *raster, const p2_log_state *state, const p2_
     for (size_t i = 0; i < state->all.fixtures.count; i++) {
         const p2_log_fixture *fixture = &state->all.fixtures.items[i];
         p2_fixture_look look;
-        if (is_line(&fixture->shape) != lines || fixture->sensor ||
+        if (p2_shape_is_line(&fixture->shape) != lines || fixture->sensor ||
             !p2_look_at_fixture(state, fixture, &look) || !look.body->active ||
             is_transparent(look.color)) {
             continue;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/disk_space.h"
 #include "base/input_file.h"
 #include "base/output_file.h"
 #include "base/path.h"
@@ -166,6 +167,14 @@ static void paths_come_apart(void **state) {
     p2_text_free(&path);
 }
 
+static void a_new_file_is_on_the_disk_of_its_nearest_folder(void **state) {
+    (void)state;
+    /* The amounts may change from call to call, but not whether they are known. */
+    assert_int_equal(p2_free_space("new/out") == UINT64_MAX, p2_free_space(".") == UINT64_MAX);
+    assert_int_equal(p2_free_space("/phys2d-new/out") == UINT64_MAX,
+                     p2_free_space("/") == UINT64_MAX);
+}
+
 int p2_test_files(void) {
     const struct CMUnitTest tests[] = {
         p2_scratch_test(the_earlier_file_stands_until_the_commit),
@@ -178,6 +187,7 @@ int p2_test_files(void) {
         p2_scratch_test(a_pipe_is_read_only_up_to_the_limit),
         p2_scratch_test(read_errors_name_the_file),
         p2_scratch_test(paths_come_apart),
+        p2_scratch_test(a_new_file_is_on_the_disk_of_its_nearest_folder),
     };
     return cmocka_run_group_tests_name("files", tests, NULL, NULL);
 }

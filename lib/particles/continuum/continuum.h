@@ -140,8 +140,7 @@ void p2_load_bodies(const p2_substep *step);
 
 typedef struct p2_shadow_kernels {
     void (*tabulate)(p2_flat_shadow *table, float range);
-    /* From the contacts: lists the shadows, and puts out of range the pairs that a wall separates.
-     */
+    /* From the contacts: lists the shadows, and puts the pairs across a wall out of range. */
     p2_chunk_pass *cast;
 } p2_shadow_kernels;
 

@@ -150,7 +150,7 @@ static bool fasten(p2_particles *particles, p2_group *group, const p2_group_def 
                    p2_error *error) {
     p2_system *system = p2_system_of(particles, group);
     const p2_point_array *points = &particles->new_points;
-    p2_transform frame = {.rotation.cosine = 1};
+    p2_transform frame = P2_IDENTITY;
     group->fixed_body = def->fixed_body;
     if (group->fixed_body != P2_NONE) {
         p2_body_state body = p2_body_get_state(particles->world, group->fixed_body);

@@ -36,7 +36,7 @@ typedef struct face {
 P2_INLINE face face_of(const p2_convex *convex, int32_t number, p2_transform frame) {
     p2_vec2 start = convex->vertices[number];
     p2_vec2 normal = convex->normals[number];
-    p2_vec2 end = convex->vertices[number + 1 < convex->count ? number + 1 : 0];
+    p2_vec2 end = p2_convex_edge_end(convex, number);
     return (face){p2_to_world(frame, p2_add_scaled(start, convex->radius, normal)),
                   p2_rotate(frame.rotation, normal), p2_cross(normal, p2_sub(end, start))};
 }
@@ -45,8 +45,7 @@ P2_INLINE p2_floats dot_with(p2_vectors vectors, p2_vec2 direction) {
     return vectors.x * direction.x + vectors.y * direction.y;
 }
 
-/* ---- Separating the pairs that lie across a wall. Each test gives the same answer from both ends
- * ---- */
+/* ---- Separating pairs across a wall. Each test gives the same answer from both ends ---- */
 
 typedef struct separator {
     const p2_substep *step;
@@ -359,7 +358,7 @@ P2_INLINE bool is_flat(const p2_system *system, const p2_body_contact *contact) 
     for (int32_t i = 0; i < convex->count && contact->distance > 0; i++) {
         p2_vec2 normal = convex->normals[i];
         p2_vec2 from_start = p2_sub(local, convex->vertices[i]);
-        p2_vec2 to_end = p2_sub(convex->vertices[i + 1 < convex->count ? i + 1 : 0], local);
+        p2_vec2 to_end = p2_sub(p2_convex_edge_end(convex, i), local);
         if (p2_dot(normal, from_start) > 0 && p2_cross(normal, from_start) > system->range &&
             p2_cross(normal, to_end) > system->range) {
             return true;

@@ -69,7 +69,7 @@ static void enforce_line(const p2_substep *step, int32_t a, int32_t b) {
     p2_vec2 ends[2] = {p2_position_at(system, a), p2_position_at(system, b)};
     float travel = step->h * p2_max(p2_length(p2_velocity_in(&system->now, a)),
                                     p2_length(p2_velocity_in(&system->now, b)));
-    p2_bounds box = p2_bounds_union((p2_bounds){ends[0], ends[0]}, (p2_bounds){ends[1], ends[1]});
+    p2_bounds box = p2_bounds_between(ends[0], ends[1]);
     p2_cell_walk walk =
         p2_walk_cells(system, p2_bounds_widen(box, P2_SAFE_RANGE * system->range + travel));
     const p2_group *group = p2_group_at(step, a);

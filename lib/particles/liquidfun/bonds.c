@@ -130,7 +130,7 @@ static bool can_hold(const p2_substep *step, int32_t own, int32_t other) {
 
 static p2_cell_walk walk_around(const p2_system *system, int32_t index, float reach) {
     p2_vec2 point = p2_position_at(system, index);
-    return p2_walk_cells(system, p2_bounds_widen((p2_bounds){point, point}, reach));
+    return p2_walk_cells(system, p2_bounds_widen(p2_bounds_at(point), reach));
 }
 
 /* The neighbour of a or b that makes the roundest triangle with them, or P2_NONE. */

@@ -11,8 +11,7 @@ static bool lies_on(const p2_substep *step, int32_t obstacle_number, p2_vec2 poi
     const p2_obstacle *obstacle = &around->obstacles.items[obstacle_number];
     float tolerance = p2_obstacle_skin(step, obstacle);
     p2_vec2 local = p2_to_local(around->stand_ins.items[obstacle->stand_in].from, point);
-    return p2_bounds_overlap(p2_bounds_widen(obstacle->swept, tolerance),
-                             (p2_bounds){point, point}) &&
+    return p2_bounds_overlap(p2_bounds_widen(obstacle->swept, tolerance), p2_bounds_at(point)) &&
            p2_convex_point_gap(obstacle->convex, local).distance < tolerance;
 }
 
