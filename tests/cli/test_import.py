@@ -257,6 +257,8 @@ def test_each_kind_of_loss_gets_one_warning(convert):
         ('{"body": [{"angle": "0.5"}]}', "8 hex digits"),
         ('{"body": [{"position": [1, 2]}]}', "'position' must be"),
         ('{"body": {}}', "'body' must be an array"),
+        ('{"body": [{"fixture": [{"circle": {"radius": -1}}]}]}', "'radius' may not be negative"),
+        ('{"body": [{"angle": "x", "fixture": [{"circle": {"radius": 1}}]}]}', "8 hex digits"),
     ],
 )
 def test_a_bad_file_is_refused_and_harms_no_earlier_scene(phys2d, write, text, message):

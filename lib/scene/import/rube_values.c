@@ -28,8 +28,10 @@ void p2_rube_fail(p2_rube_reader *reader, const p2_node *node, const char *forma
 }
 
 void p2_rube_fail_memory(p2_rube_reader *reader) {
+    if (!reader->failed) {
+        p2_fail_memory(reader->error);
+    }
     reader->failed = true;
-    p2_fail_memory(reader->error);
 }
 
 static char *skip_string(char *quote) {

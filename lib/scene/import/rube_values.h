@@ -21,6 +21,7 @@ typedef struct p2_rube_list {
 /* Takes comments too. NULL after an error. */
 const p2_node *p2_rube_parse(p2_rube_reader *reader, const char *json, size_t length);
 
+/* Neither replaces an earlier error. */
 void p2_rube_fail(p2_rube_reader *reader, const p2_node *node, const char *format, ...)
     P2_PRINTF(3);
 void p2_rube_fail_memory(p2_rube_reader *reader);

@@ -15,7 +15,7 @@ typedef struct p2_rube_proxies {
 
 void p2_rube_add_proxies(p2_importer *importer, p2_rube_proxies *proxies, size_t body,
                          const p2_node *fixture, const p2_shape *shape);
-/* Frees the proxies, and returns whether each body is woken; or NULL without memory. */
+/* Frees the proxies, and returns whether each body is woken; or NULL after an error. */
 const bool *p2_rube_find_woken(p2_importer *importer, p2_rube_proxies *proxies);
 
 #endif
