@@ -18,10 +18,10 @@ typedef enum p2_shape_kind {
 /* Whoever holds a shape says who owns its vertices. */
 #define P2_SHAPE_FIELDS(FIELD, MEMBER, RECORD)                                                     \
     MEMBER(p2_shape_kind, kind, 0)                                                                 \
-    FIELD(float, radius, 0, .key = P2_KEY_RADIUS, .variants = SOLID, .traits = P2_NOT_NEGATIVE,    \
+    FIELD(float, radius, 0, .key = P2_KEY_RADIUS, .subtypes = SOLID, .traits = P2_NOT_NEGATIVE,    \
           .help = "Of a circle or a capsule; it rounds a box or a polygon outward.")               \
-    FIELD(bool, loop, false, .variants = CHAIN, .help = "Joins the last vertex to the first.")     \
-    FIELD(bool, one_sided, false, .variants = CHAIN,                                               \
+    FIELD(bool, loop, false, .subtypes = CHAIN, .help = "Joins the last vertex to the first.")     \
+    FIELD(bool, one_sided, false, .subtypes = CHAIN,                                               \
           .help = "Stops only what comes from the right of its direction.")
 typedef struct p2_shape {
     p2_vec2 *vertices;

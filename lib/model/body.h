@@ -99,11 +99,11 @@ typedef struct p2_filter {
 } p2_filter;
 P2_RECORD_FUNCTIONS(p2_filter, p2_default_filter, P2_FILTER_FIELDS)
 
-#define P2_USUAL_FRICTION 0.2
+#define P2_DEFAULT_FRICTION 0.2
 
 #define P2_MATERIAL_FIELDS(FIELD, MEMBER, RECORD)                                                  \
     FIELD(float, density, 1, .traits = P2_NOT_NEGATIVE, .help = "Kilograms a square metre.")       \
-    FIELD(float, friction, P2_USUAL_FRICTION, .traits = P2_NOT_NEGATIVE,                           \
+    FIELD(float, friction, P2_DEFAULT_FRICTION, .traits = P2_NOT_NEGATIVE,                         \
           .help = "A pair uses the geometric mean.")                                               \
     FIELD(float, static_friction, 0, .key = P2_KEY_STATIC_FRICTION, .traits = P2_NOT_NEGATIVE,     \
           .fallback = "its friction",                                                              \

@@ -132,7 +132,7 @@ static inline p2_spring_law p2_spring_constants(p2_spring spring, double effecti
                                                            sqrt(stiffness * effective_mass)};
 }
 
-#define P2_USUAL_CORRECTION 0.3
+#define P2_DEFAULT_CORRECTION 0.3
 
 #define P2_JOINT_FIELDS(FIELD, MEMBER, RECORD)                                                     \
     MEMBER(p2_joint_type, type, 0)                                                                 \
@@ -183,7 +183,7 @@ static inline p2_spring_law p2_spring_constants(p2_spring spring, double effecti
           .help = "Where b's origin is driven to, in a's frame; by default, as placed.")           \
     FIELD(float, angular_offset, 0, .key = P2_KEY_ANGULAR_OFFSET, .needs = P2_HAS_OFFSETS,         \
           .traits = P2_NO_DEFAULT, .help = "The relative angle driven to; by default, as placed.") \
-    FIELD(float, correction_factor, P2_USUAL_CORRECTION, .needs = P2_HAS_OFFSETS,                  \
+    FIELD(float, correction_factor, P2_DEFAULT_CORRECTION, .needs = P2_HAS_OFFSETS,                \
           .traits = P2_NOT_NEGATIVE, .most = 1,                                                    \
           .help = "The share of the error corrected in a step.")                                   \
     FIELD(float, step, 0, .key = P2_KEY_STEP, .needs = P2_HAS_TEETH, .traits = P2_NO_DEFAULT,      \

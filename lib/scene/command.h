@@ -11,7 +11,7 @@ typedef enum p2_command_type {
     P2_COMMAND_APPLY_IMPULSE, /* likewise */
     P2_COMMAND_EXPLODE,       /* `explosion` */
     P2_COMMAND_SET_WORLD,     /* `gravity` */
-    /* The object has its whole definition, but in its label only what changes. */
+    /* The object has its whole definition, but in its metadata only what changes. */
     P2_COMMAND_SET_BODY,
     P2_COMMAND_SET_FIXTURE,
     P2_COMMAND_SET_JOINT,

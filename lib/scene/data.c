@@ -212,8 +212,8 @@ static uint64_t key_of(const p2_value *data, uint64_t name_hash) {
 
 static bool add_name(p2_scene *scene, const char *name, p2_data_column column) {
     return name && p2_array_push(&scene->columns, column) &&
-           p2_memo_set(&scene->column_indices, key_of(column.table->owner, p2_name_hash(name)),
-                       scene->columns.count - 1);
+           p2_hash_map_set(&scene->column_indices, key_of(column.table->owner, p2_name_hash(name)),
+                           scene->columns.count - 1);
 }
 
 /* A table of one column is that column too. */
@@ -280,7 +280,7 @@ const p2_data_column *p2_find_data(const p2_scene *scene, const p2_value *data,
                                    uint64_t name_hash) {
     size_t index = 0;
     return p2_binding_count(data) > 0 &&
-                   p2_memo_find(&scene->column_indices, key_of(data, name_hash), &index)
+                   p2_hash_map_find(&scene->column_indices, key_of(data, name_hash), &index)
                ? &scene->columns.items[index]
                : NULL;
 }

@@ -13,7 +13,7 @@ bool p2_scene_index_bindings(p2_scene *scene, const p2_value *bindings) {
     size_t count = p2_binding_count(bindings);
     for (size_t i = 0; count > P2_MOST_SCANNED_BINDINGS && i < count; i++) {
         uint64_t key = p2_address_key(bindings->items) ^ p2_binding_name(bindings, i)->hash;
-        if (!p2_memo_set(&scene->binding_indices, key, i)) {
+        if (!p2_hash_map_set(&scene->binding_indices, key, i)) {
             return false;
         }
     }
@@ -24,7 +24,8 @@ size_t p2_binding_index(const p2_scene *scene, const p2_value *bindings, uint64_
     size_t count = p2_binding_count(bindings);
     size_t index = SIZE_MAX;
     if (count > P2_MOST_SCANNED_BINDINGS) {
-        p2_memo_find(&scene->binding_indices, p2_address_key(bindings->items) ^ name_hash, &index);
+        p2_hash_map_find(&scene->binding_indices, p2_address_key(bindings->items) ^ name_hash,
+                         &index);
         return index;
     }
     for (size_t i = 0; i < count; i++) {
@@ -218,14 +219,14 @@ void p2_scene_free(p2_scene *scene) {
     p2_name_table_free(&scene->label_indices);
     p2_array_free(&scene->tables);
     p2_array_free(&scene->columns);
-    p2_memo_free(&scene->column_indices);
+    p2_hash_map_free(&scene->column_indices);
     p2_array_free(&scene->documents);
     p2_name_table_free(&scene->document_names);
     p2_array_free(&scene->saved_nodes);
-    p2_memo_free(&scene->saved_node_indices);
-    p2_memo_free(&scene->binding_indices);
-    p2_memo_free(&scene->fixture_outlines);
-    p2_memo_free(&scene->read_outlines);
+    p2_hash_map_free(&scene->saved_node_indices);
+    p2_hash_map_free(&scene->binding_indices);
+    p2_hash_map_free(&scene->fixture_outlines);
+    p2_hash_map_free(&scene->read_outlines);
     p2_arena_free(&scene->arena);
     free(scene);
 }

@@ -4,7 +4,7 @@
 
 #include "base/name_table.h"
 #include "base/number_table.h"
-#include "scene/memo.h"
+#include "scene/hash_map.h"
 #include "scene/scene.h"
 #include "scene/value.h"
 #include "scene/word_matching.h"
@@ -67,17 +67,17 @@ struct p2_scene {
     p2_scene_traits traits;
     /* Every scene, prefab and event, so that a checkpoint can refer to one by its index. */
     P2_ARRAY(p2_saved_node) saved_nodes;
-    p2_memo saved_node_indices; /* by p2_address_key of the items */
-    p2_memo binding_indices;    /* of long lists of bindings, by their address and a name's hash */
+    p2_hash_map saved_node_indices; /* by p2_address_key of the items */
+    p2_hash_map binding_indices; /* of long lists of bindings, by their address and a name's hash */
     /* Sets of p2_outline_hash: the names of fixtures, and names with holes read for a value. */
-    p2_memo fixture_outlines, read_outlines;
+    p2_hash_map fixture_outlines, read_outlines;
 
     P2_ARRAY(const char *) label_names;
     p2_name_table label_indices;
 
     P2_ARRAY(p2_data_table) tables;
     P2_ARRAY(p2_data_column) columns;
-    p2_memo column_indices;      /* by the address of the `data` and the hash of the whole name */
+    p2_hash_map column_indices;  /* by the address of the `data` and the hash of the whole name */
     p2_data_table given_inputs;  /* by an option; its document is 0 if none were */
     const p2_data_table *inputs; /* those, or the table of that name under `data`, or NULL */
     p2_table_files table_files;
@@ -97,7 +97,7 @@ void p2_list_bindings(p2_text *text, const p2_value *bindings);
 /* The scene that an include gives under `file` or `scene`, or NULL. */
 const p2_value *p2_included_scene(const p2_scene *scene, const p2_value *include);
 
-/* A key for a p2_memo. */
+/* A key for a p2_hash_map. */
 uint64_t p2_address_key(const void *address);
 p2_source p2_scene_source(const p2_scene *scene, size_t file);
 

@@ -20,13 +20,13 @@ typedef enum list_kind {
     LIST_KIND_COUNT
 } list_kind;
 
-typedef struct outline {
+typedef struct expansion {
     p2_expander expander;
     const p2_instance *instance;
     bool *stays;                  /* for each inclusion */
     size_t next[LIST_KIND_COUNT]; /* each list is in the order of the inclusions */
     size_t next_inclusion;
-} outline;
+} expansion;
 
 /* NULL past the last. */
 static const p2_closure *closure_at(const p2_instance *instance, list_kind kind, size_t index) {
@@ -44,13 +44,13 @@ static const p2_closure *closure_at(const p2_instance *instance, list_kind kind,
     return index < list->count ? list->items[index].closure : NULL;
 }
 
-static void keep_inclusion(const outline *self, const p2_inclusion *inclusion) {
+static void keep_inclusion(const expansion *self, const p2_inclusion *inclusion) {
     for (; inclusion && !self->stays[inclusion->index]; inclusion = inclusion->parent) {
         self->stays[inclusion->index] = true;
     }
 }
 
-static void mark_inclusions_that_stay(const outline *self) {
+static void mark_inclusions_that_stay(const expansion *self) {
     const p2_instance *instance = self->instance;
     for (list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
         const p2_closure *closure = NULL;
@@ -110,7 +110,7 @@ static void write_declarations(p2_scene_writer *writer, const p2_evaluator *eval
     p2_write_close(writer, ']');
 }
 
-static void write_closures(outline *self, const p2_inclusion *inclusion, list_kind kind,
+static void write_closures(expansion *self, const p2_inclusion *inclusion, list_kind kind,
                            size_t indent) {
     static const char *const keys[LIST_KIND_COUNT] = {"fields", "probes", "events", "require",
                                                       "expect"};
@@ -150,7 +150,7 @@ static void write_placement(p2_scene_writer *writer, const p2_inclusion *inclusi
     p2_write_double_value(writer, inclusion->local.angle);
 }
 
-static void write_inclusion(outline *self, const p2_inclusion *inclusion, size_t indent) {
+static void write_inclusion(expansion *self, const p2_inclusion *inclusion, size_t indent) {
     const p2_evaluator *evaluator = self->expander.evaluator;
     p2_scene_writer *writer = &self->expander.writer;
     writer->indent = indent;
@@ -193,9 +193,9 @@ static void write_text(p2_scene_writer *writer, const char *key, const char *tex
 
 bool p2_instance_expand(const p2_instance *instance, p2_text *text) {
     p2_evaluator *evaluator = instance->evaluator;
-    outline self = {.expander = {.writer.text = *text, .evaluator = evaluator},
-                    .instance = instance,
-                    .next_inclusion = 1};
+    expansion self = {.expander = {.writer.text = *text, .evaluator = evaluator},
+                      .instance = instance,
+                      .next_inclusion = 1};
     p2_scene_writer *writer = &self.expander.writer;
     self.stays = calloc(evaluator->inclusions.count, sizeof *self.stays);
     if (!self.stays) {

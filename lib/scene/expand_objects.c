@@ -75,7 +75,7 @@ void p2_expand_stored(p2_scene_writer *writer, const p2_field *field, const void
 typedef struct record_data {
     p2_record_kind record;
     const void *values, *defaults;
-    int variant;
+    int subtype;
 } record_data;
 
 static bool has_remainder(const p2_field *field, const char *record) {
@@ -100,7 +100,7 @@ static void write_field(p2_scene_writer *writer, const p2_field *field, const ch
 static void write_fields(p2_scene_writer *writer, const p2_section *section, record_data data) {
     p2_field_cursor cursor = {0};
     for (const p2_field *field = NULL; (field = p2_next_field(section, &cursor)) != NULL;) {
-        if (field->record == data.record && p2_field_applies(field, data.variant) &&
+        if (field->record == data.record && p2_field_applies(field, data.subtype) &&
             (!data.defaults || (field->traits & (P2_NO_DEFAULT | P2_REQUIRED)) ||
              has_remainder(field, data.values) ||
              memcmp((const char *)data.values + field->offset,
@@ -125,14 +125,14 @@ static void write_color(p2_scene_writer *writer, const char *key, p2_scene_color
     }
 }
 
-static void write_label(p2_scene_writer *writer, const p2_label *label) {
-    if (label->named) {
-        p2_write_name(writer, "name", label->name);
+static void write_metadata(p2_scene_writer *writer, const p2_metadata *metadata) {
+    if (metadata->named) {
+        p2_write_name(writer, "name", metadata->name);
     }
-    write_color(writer, "color", label->color);
-    if (label->user_data) {
+    write_color(writer, "color", metadata->color);
+    if (metadata->user_data) {
         p2_write_key(writer, "user_data");
-        p2_write_json(writer, label->user_data);
+        p2_write_json(writer, metadata->user_data);
     }
 }
 
@@ -209,15 +209,15 @@ static void write_labels(p2_scene_writer *writer, const p2_scene *scene,
 }
 
 static void write_body(p2_scene_writer *writer, const p2_scene *scene, const p2_scene_body *body) {
-    const p2_body_def usual_body = p2_default_body();
-    const p2_material usual_material = p2_default_material();
+    const p2_body_def default_body = p2_default_body();
+    const p2_material default_material = p2_default_material();
     const p2_drag *drag = &body->def.drag;
-    write_label(writer, &body->label);
+    write_metadata(writer, &body->metadata);
     if (body->label_count > 0) {
         write_labels(writer, scene, body);
     }
     write_fields(writer, &p2_body_section,
-                 (record_data){P2_RECORD_BODY, &body->def, &usual_body, P2_NONE});
+                 (record_data){P2_RECORD_BODY, &body->def, &default_body, P2_NONE});
     write_mass_data(writer, &body->def.mass_data);
     if (drag->duration != P2_NEVER) {
         write_nested(writer, &p2_body_section, P2_KEY_DRAG,
@@ -232,11 +232,11 @@ static void write_body(p2_scene_writer *writer, const p2_scene *scene, const p2_
          fixture < body->fixtures + body->fixture_count; fixture++) {
         p2_write_next(writer);
         p2_write_open(writer, '{');
-        write_label(writer, &fixture->label);
+        write_metadata(writer, &fixture->metadata);
         write_shape(writer, &fixture->shape);
         write_fields(
             writer, &p2_fixture_section,
-            (record_data){P2_RECORD_MATERIAL, &fixture->material, &usual_material, P2_NONE});
+            (record_data){P2_RECORD_MATERIAL, &fixture->material, &default_material, P2_NONE});
         p2_write_close(writer, '}');
     }
     p2_write_close(writer, ']');
@@ -282,20 +282,20 @@ static void write_drives(p2_scene_writer *writer, const p2_joint_def *def) {
 static void write_joint(p2_scene_writer *writer, const p2_instance *instance,
                         const p2_scene_joint *joint) {
     const p2_joint_def *def = &joint->def;
-    write_label(writer, &joint->label);
+    write_metadata(writer, &joint->metadata);
     p2_write_word(writer, "type", p2_word_for(p2_joint_words, def->type));
     if (p2_joint_has(def->type, P2_HAS_JOINTS)) {
-        p2_write_name(writer, "joint_a", instance->joints.items[def->joint_a].label.name);
-        p2_write_name(writer, "joint_b", instance->joints.items[def->joint_b].label.name);
+        p2_write_name(writer, "joint_a", instance->joints.items[def->joint_a].metadata.name);
+        p2_write_name(writer, "joint_b", instance->joints.items[def->joint_b].metadata.name);
     } else {
         if (def->body_a != P2_NONE) {
-            p2_write_name(writer, "body_a", instance->bodies.items[def->body_a].label.name);
+            p2_write_name(writer, "body_a", instance->bodies.items[def->body_a].metadata.name);
         }
-        p2_write_name(writer, "body_b", instance->bodies.items[def->body_b].label.name);
+        p2_write_name(writer, "body_b", instance->bodies.items[def->body_b].metadata.name);
     }
-    const p2_joint_def usual = p2_default_joint(def->type);
+    const p2_joint_def defaults = p2_default_joint(def->type);
     write_fields(writer, &p2_joint_section,
-                 (record_data){P2_RECORD_JOINT, def, &usual, (int)def->type});
+                 (record_data){P2_RECORD_JOINT, def, &defaults, (int)def->type});
     write_drives(writer, def);
 }
 
@@ -313,7 +313,7 @@ static void write_continuum(p2_scene_writer *writer, const p2_instance *instance
         open_under(writer, "fixed", '{');
         write_shape(writer, &def->fixed);
         if (def->fixed_body != P2_NONE) {
-            p2_write_name(writer, "body", instance->bodies.items[def->fixed_body].label.name);
+            p2_write_name(writer, "body", instance->bodies.items[def->fixed_body].metadata.name);
         }
         p2_write_close(writer, '}');
     }
@@ -327,18 +327,18 @@ static const p2_scene_group *write_groups(p2_scene_writer *writer, const p2_inst
     open_under(writer, emitters ? "emitters" : "groups", '[');
     for (; group < end && group->system == system && group->is_emitter == emitters; group++) {
         const p2_group_def *def = &group->def.group;
-        p2_emitter_def usual = p2_default_emitter();
-        usual.group.color = def->color; /* it is the label's */
+        p2_emitter_def defaults = p2_default_emitter();
+        defaults.group.color = def->color; /* it is the metadata's */
         p2_write_next(writer);
         p2_write_open(writer, '{');
-        write_label(writer, &group->label);
+        write_metadata(writer, &group->metadata);
         if (def->point_count > 0) {
             write_points(writer, "points", def->points, def->point_count);
         } else {
             write_shape(writer, &def->shape);
         }
         write_fields(writer, emitters ? &p2_emitter_section : &p2_group_section,
-                     (record_data){P2_RECORD_EMITTER, &group->def, &usual, P2_NONE});
+                     (record_data){P2_RECORD_EMITTER, &group->def, &defaults, P2_NONE});
         write_continuum(writer, instance, def);
         p2_write_close(writer, '}');
     }
@@ -350,11 +350,11 @@ static void write_systems(p2_scene_writer *writer, const p2_instance *instance) 
     const p2_scene_group *group = instance->groups.items;
     for (int32_t i = 0; i < (int32_t)instance->systems.count; i++) {
         const p2_scene_system *system = &instance->systems.items[i];
-        p2_system_def usual = p2_default_system();
-        usual.radius = system->def.spacing > 0 ? system->def.radius : 0; /* it then follows */
+        p2_system_def defaults = p2_default_system();
+        defaults.radius = system->def.spacing > 0 ? system->def.radius : 0; /* it then follows */
         p2_write_item(writer, INDENT);
         write_fields(writer, &p2_system_section,
-                     (record_data){P2_RECORD_SYSTEM, &system->def, &usual, P2_NONE});
+                     (record_data){P2_RECORD_SYSTEM, &system->def, &defaults, P2_NONE});
         if (group) {
             group = write_groups(writer, instance, write_groups(writer, instance, group, i, false),
                                  i, true);
@@ -377,16 +377,16 @@ static void write_systems(p2_scene_writer *writer, const p2_instance *instance) 
 
 static void write_world(p2_scene_writer *writer, const p2_instance *instance) {
     const p2_settings *settings = &instance->settings;
-    p2_settings usual = p2_default_settings(settings->solver);
-    usual.restitution_threshold *= settings->units_per_meter;
-    usual.max_speed *= settings->units_per_meter;
+    p2_settings defaults = p2_default_settings(settings->solver);
+    defaults.restitution_threshold *= settings->units_per_meter;
+    defaults.max_speed *= settings->units_per_meter;
     write_nested(writer, &p2_scene_section, P2_KEY_WORLD,
-                 (record_data){P2_RECORD_SETTINGS, settings, &usual, P2_NONE});
+                 (record_data){P2_RECORD_SETTINGS, settings, &defaults, P2_NONE});
     p2_write_word(
         writer, "solver",
         p2_word_for(p2_field_with_key(&p2_world_section, P2_KEY_SOLVER)->words, settings->solver));
     write_fields(writer, &p2_world_section,
-                 (record_data){P2_RECORD_SOLVER, settings, &usual, P2_NONE});
+                 (record_data){P2_RECORD_SOLVER, settings, &defaults, P2_NONE});
     p2_write_key(writer, "frames");
     p2_text_add_integer(&writer->text, instance->frames);
     p2_write_key(writer, "seed");
@@ -395,9 +395,9 @@ static void write_world(p2_scene_writer *writer, const p2_instance *instance) {
 }
 
 static void write_log(p2_scene_writer *writer, const p2_scene_log *log) {
-    const p2_scene_log usual = {.every = 1, .tables = P2_USUAL_TABLES};
+    const p2_scene_log defaults = {.every = 1, .tables = P2_USUAL_TABLES};
     write_nested(writer, &p2_scene_section, P2_KEY_LOG,
-                 (record_data){P2_RECORD_LOG, log, &usual, P2_NONE});
+                 (record_data){P2_RECORD_LOG, log, &defaults, P2_NONE});
     if (log->bodies.count > 0) {
         open_under(writer, "bodies", '[');
         for (size_t i = 0; i < log->bodies.count && *log->bodies.items[i]; i++) {

@@ -2,14 +2,14 @@
 
 #include "scene/evaluation/closures.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/inclusions.h"
+#include "scene/evaluation/typed_values.h"
 #include "scene/expand_data.h"
 #include "scene/name_outline.h"
 
 #include <inttypes.h>
 
-static void write_value(p2_expander *self, const p2_value *value, int variant);
+static void write_value(p2_expander *self, const p2_value *value, int subtype);
 
 void p2_expand_word(p2_scene_writer *writer, const p2_field *field, uint64_t bits) {
     const char *word = p2_word_for(field->words, (int64_t)bits);
@@ -139,10 +139,10 @@ static void write_bindings(p2_expander *self, const p2_value *bindings, p2_local
     self->evaluator->scope.locals = outside;
 }
 
-static void write_pair(p2_expander *self, const p2_value *value, int variant) {
-    if (p2_field_applies(value->field, variant)) {
+static void write_pair(p2_expander *self, const p2_value *value, int subtype) {
+    if (p2_field_applies(value->field, subtype)) {
         p2_write_key(&self->writer, value->key == P2_KEY_FILE ? "scene" : value->field->name);
-        write_value(self, value, variant);
+        write_value(self, value, subtype);
     }
 }
 
@@ -240,32 +240,32 @@ static void write_entry(p2_expander *self, const p2_value *mapping) {
             p2_write_key(&self->writer, "repeat");
             write_bindings(self, entry.values[i], &iteration.loops);
         } else {
-            write_pair(self, entry.values[i], entry.variant);
+            write_pair(self, entry.values[i], entry.subtype);
         }
     }
     p2_write_close(&self->writer, '}');
     p2_iteration_close(self->evaluator, &iteration);
 }
 
-static void write_collection(p2_expander *self, const p2_value *value, int variant) {
+static void write_collection(p2_expander *self, const p2_value *value, int subtype) {
     bool is_list = value->kind == P2_VALUE_LIST;
     p2_write_open(&self->writer, is_list ? '[' : '{');
     for (const p2_value *item = value->items; item < value->items + value->count; item++) {
         if (!is_list) {
-            write_pair(self, item, variant);
+            write_pair(self, item, subtype);
             continue;
         }
         p2_write_next(&self->writer);
         if (item->kind == P2_VALUE_MAPPING) {
             write_entry(self, item);
         } else {
-            write_value(self, item, variant);
+            write_value(self, item, subtype);
         }
     }
     p2_write_close(&self->writer, is_list ? ']' : '}');
 }
 
-static void write_value(p2_expander *self, const p2_value *value, int variant) {
+static void write_value(p2_expander *self, const p2_value *value, int subtype) {
     if (value->key == P2_KEY_FILE || value->key == P2_KEY_SCENE) {
         write_definition(self,
                          value->key == P2_KEY_SCENE
@@ -293,7 +293,7 @@ static void write_value(p2_expander *self, const p2_value *value, int variant) {
         break;
     case P2_VALUE_LIST:
     case P2_VALUE_MAPPING:
-        write_collection(self, value, variant);
+        write_collection(self, value, subtype);
         break;
     default:
         write_expression(self, value);
@@ -306,7 +306,7 @@ static bool is_needed(const p2_evaluator *evaluator, const p2_locals *locals, si
     const p2_term *name = p2_binding_name(locals->bindings, index);
     return p2_find_local(evaluator, name->hash) == &locals->values[index] &&
            !isnan(locals->values[index]) &&
-           p2_memo_has(&evaluator->scene->read_outlines, p2_term_outline_hash(name));
+           p2_hash_map_has(&evaluator->scene->read_outlines, p2_term_outline_hash(name));
 }
 
 /* Of the locals from these outward to `end`. Returns how many there are. */

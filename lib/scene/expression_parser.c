@@ -85,7 +85,7 @@ static p2_term *fail_unexpected(parser *self, const char *wanted) {
             self, self->text, "the expression ends where %s should follow%s", wanted,
             was_cut ? "; inside [...] or {...}, put an expression that has a comma in quotes" : "");
     }
-    const char *advice = p2_advice_on_sign(self->text, self->next);
+    const char *advice = p2_advice_on_symbol(self->text, self->next);
     uint32_t point = 0;
     size_t size = p2_utf8_decode(start, &point);
     self->next += size > 0 ? size : 1;
@@ -103,7 +103,7 @@ static const char *skip_spaces(parser *self) {
     return self->next;
 }
 
-/* Takes a sign or a whole word if it comes next. */
+/* Takes an operator, a bracket or a whole word if it comes next. */
 static bool take(parser *self, const char *text) {
     const char *before = self->next;
     const char *start = skip_spaces(self);
@@ -556,7 +556,7 @@ static p2_term *parse_conditional(parser *self) {
 }
 
 /* In `frame + 2s` the suffix seems to belong to the last term, but it would cover them all. */
-static bool blurs_suffix(const parser *self, const p2_term *root) {
+static bool has_ambiguous_suffix(const parser *self, const p2_term *root) {
     const p2_term *second = root->kind == P2_TERM_ARITHMETIC ? root->operands->next : NULL;
     bool is_sum =
         second && (second->joiner == P2_OPERATOR_ADD || second->joiner == P2_OPERATOR_SUBTRACT);
@@ -591,7 +591,7 @@ static bool compile(const p2_expression_source *source, bool is_template, p2_are
     bool in_seconds = root && source->is_time && take(&self, "s");
     if (root && skip_spaces(&self) != self.end) {
         root = fail_unexpected(&self, "");
-    } else if (in_seconds && blurs_suffix(&self, root)) {
+    } else if (in_seconds && has_ambiguous_suffix(&self, root)) {
         root = fail(&self, self.next - 1,
                     "frames and seconds cannot be mixed; the suffix s covers the whole time, so "
                     "write it as in (t + 1.5)s");

@@ -8,12 +8,14 @@
 const char *const p2_reserved_names[] = {"t",      "frame", "count", "each", "first",
                                          "second", "world", "pi",    "inf",  NULL};
 
-/* Letters of any script, but not the signs that word processors put for ASCII's. */
+/* Letters of any script, but not the symbols that word processors put for ASCII's. In UTF-8,
+ * C2 and E2 begin spaces, punctuation and operators, and C3 97 is the multiplication sign. */
 bool p2_starts_word(const char *text) {
     unsigned char byte = (unsigned char)*text;
-    bool is_sign = byte == 0xC2 || byte == 0xE2 || (byte == 0xC3 && (unsigned char)text[1] == 0x97);
+    bool is_symbol =
+        byte == 0xC2 || byte == 0xE2 || (byte == 0xC3 && (unsigned char)text[1] == 0x97);
     return byte == '_' || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z') ||
-           (byte >= 0x80 && !is_sign);
+           (byte >= 0x80 && !is_symbol);
 }
 
 bool p2_continues_word(const char *text) {
@@ -38,7 +40,7 @@ bool p2_is_identifier(const char *name) {
     return p2_starts_word(name) && *end == '\0' && !p2_is_keyword(name, (size_t)(end - name));
 }
 
-const char *p2_advice_on_sign(const char *text, const char *at) {
+const char *p2_advice_on_symbol(const char *text, const char *at) {
     if (*at == ',' && at > text && p2_is_digit(at[-1]) && p2_is_digit(at[1])) {
         return "; write a decimal point, not a decimal comma";
     }

@@ -1,4 +1,4 @@
-/* What counts as a word in an expression, and what to say about a sign that does not belong. */
+/* What counts as a word in an expression, and what to say about a symbol that does not belong. */
 #ifndef P2_SCENE_EXPRESSION_WORDS_H
 #define P2_SCENE_EXPRESSION_WORDS_H
 
@@ -15,6 +15,6 @@ bool p2_is_keyword(const char *text, size_t length);
 bool p2_is_identifier(const char *name);
 
 /* For what stands `at` a place in the text: "; " and advice, or "". */
-const char *p2_advice_on_sign(const char *text, const char *at);
+const char *p2_advice_on_symbol(const char *text, const char *at);
 
 #endif

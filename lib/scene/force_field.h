@@ -24,12 +24,13 @@ typedef enum p2_body_value {
 } p2_body_value;
 
 typedef enum p2_field_input_kind {
-    P2_READS_TIME,
-    P2_READS_FRAME,
-    P2_READS_DISTANCE,
-    P2_READS_BODY,
-    P2_READS_JOINT, /* its position, or with P2_BODY_SPEED its speed */
-    P2_READS_HELD /* a term such as a probe, whose value at the start of a step holds through it */
+    P2_FIELD_READS_TIME,
+    P2_FIELD_READS_FRAME,
+    P2_FIELD_READS_DISTANCE,
+    P2_FIELD_READS_BODY,
+    P2_FIELD_READS_JOINT, /* its position, or with P2_BODY_SPEED its speed */
+    P2_FIELD_READS_HELD /* a term such as a probe, whose value at the start of a step holds through
+                           it */
 } p2_field_input_kind;
 
 typedef struct p2_field_input {
@@ -37,7 +38,7 @@ typedef struct p2_field_input {
     int32_t instruction;
     int role; /* a p2_role, or P2_NONE if it is the same for all items */
     p2_body_value value;
-    p2_reference body; /* or joint, that is read by name */
+    p2_reference object; /* the body or joint, if it is read by name */
     const p2_expression *expression;
     const p2_term *term;
 } p2_field_input;

@@ -66,7 +66,7 @@ typedef struct p2_host {
     /* The id is P2_NONE for a quantity of the world. */
     double (*read)(void *self, p2_quantity quantity, int32_t id);
     /* Fills in the definition of the body, fixture or joint that has the object's kind and id, but
-     * not its label or a body's fixtures. Vertices last until the next call to the host. */
+     * not its metadata or a body's fixtures. Vertices last until the next call to the host. */
     void (*get)(void *self, p2_object *object);
     /* False without memory. */
     bool (*query)(void *self, const p2_query *query, double *answer);

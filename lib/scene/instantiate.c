@@ -277,7 +277,7 @@ static void free_evaluator(p2_evaluator *self) {
     p2_name_cache_free(&self->names.cache);
     p2_declarations_free(self->names.declarations);
     p2_array_free(&self->names.forward);
-    p2_memo_free(&self->names.forward_hashes);
+    p2_hash_map_free(&self->names.forward_hashes);
     p2_arena_free(&self->scratch);
     p2_arena_free(&self->work);
     p2_arena_free(&self->arena);

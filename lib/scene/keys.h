@@ -259,6 +259,7 @@ typedef struct p2_word {
     int64_t value;
 } p2_word;
 
+/* A row of a key table: one key of a mapping. A scene's `fields` are p2_force_field. */
 typedef struct p2_field {
     const char *name; /* NULL ends a table */
     const char *help;
@@ -268,7 +269,7 @@ typedef struct p2_field {
     p2_key key;
     p2_type type;
     uint32_t traits;
-    uint32_t variants; /* a bit for each shape that takes it; 0: all */
+    uint32_t subtypes; /* a bit for each kind of shape or material that takes it; 0: all */
     uint32_t needs;    /* a joint takes it if it has any of these traits; 0: all do */
     p2_record_kind record;
     uint32_t offset;
@@ -281,14 +282,15 @@ typedef struct p2_field {
 enum {
     P2_MAX_TABLES = 7,
     P2_MAX_FIELDS = 48,   /* of a section */
-    P2_VARIANT_POINTS = 6 /* a particle group's, after the shapes */
+    P2_SUBTYPE_POINTS = 6 /* a particle group's, after the shapes */
 };
 
+/* A kind of mapping, such as a body or an event, with the tables of its keys. */
 typedef struct p2_section {
     const char *title; /* an identifier, for the schema */
     const char *noun;  /* as in "unknown key in a fixture" */
     const p2_field *tables[P2_MAX_TABLES + 1];
-    p2_key variant_key; /* `shape` or `type`, where that decides which keys apply */
+    p2_key subtype_key; /* `shape` or `type`, where that decides which keys apply */
     p2_key default_key; /* its key under `defaults` */
     int command;        /* of an action: its p2_command_type */
 } p2_section;
@@ -296,7 +298,7 @@ typedef struct p2_section {
 extern const p2_section p2_scene_section, p2_prefab_section, p2_world_section, p2_body_section,
     p2_fixture_section, p2_joint_section, p2_point_section, p2_system_section, p2_group_section,
     p2_emitter_section, p2_drain_section, p2_event_section, p2_action_section, p2_probe_section,
-    p2_field_section, p2_expect_section;
+    p2_force_field_section, p2_expect_section;
 
 extern const p2_section p2_substance_section;
 extern const p2_word p2_substance_words[];
@@ -323,11 +325,12 @@ size_t p2_field_size(const p2_field *field);
 /* Whether two keys are ways to say one thing, so that a mapping may have only one. */
 bool p2_keys_clash(p2_key a, p2_key b);
 
-static inline bool p2_field_applies(const p2_field *field, int variant) {
-    if (field->needs != 0 && variant >= 0) {
-        return p2_joint_has((p2_joint_type)variant, field->needs);
+/* A subtype is a kind of shape, joint or material. Every field applies to P2_NONE. */
+static inline bool p2_field_applies(const p2_field *field, int subtype) {
+    if (field->needs != 0 && subtype >= 0) {
+        return p2_joint_has((p2_joint_type)subtype, field->needs);
     }
-    return field->variants == 0 || variant < 0 || (field->variants >> variant & 1U) != 0;
+    return field->subtypes == 0 || subtype < 0 || (field->subtypes >> subtype & 1U) != 0;
 }
 
 #endif

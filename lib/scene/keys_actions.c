@@ -57,7 +57,7 @@ static const p2_section added_fixture_section = {.title = "spawned_fixture",
                                                  .tables = {body_target_fields, p2_name_fields,
                                                             p2_shape_fields, p2_box_angle_fields,
                                                             p2_material_fields, p2_entry_fields},
-                                                 .variant_key = P2_KEY_SHAPE,
+                                                 .subtype_key = P2_KEY_SHAPE,
                                                  .default_key = P2_KEY_FIXTURE};
 
 static const p2_field spawn_fields[] = {

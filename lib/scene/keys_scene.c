@@ -1,4 +1,4 @@
-/* The keys of a scene's outline, of its world, and of what happens while it runs. */
+/* The keys of a scene's top level, of its world, and of what happens while it runs. */
 #include "log/tables.h"
 #include "scene/instance.h"
 #include "scene/key_rows.h"
@@ -59,7 +59,7 @@ const p2_section p2_event_section = {
 static const p2_section overlap_section = {.title = "overlap",
                                            .noun = "an overlap probe's shape",
                                            .tables = {p2_shape_fields, p2_box_angle_fields},
-                                           .variant_key = P2_KEY_SHAPE};
+                                           .subtype_key = P2_KEY_SHAPE};
 
 static const p2_field probe_fields[] = {
     {KEY(NAME, "name", NAME), .traits = P2_REQUIRED,
@@ -121,7 +121,7 @@ static const p2_field force_field_fields[] = {
     {KEY(UNTIL, "until", TIME), .traits = P2_ZERO_TO_INFINITY,
      .help = "The frame at which its last step starts."},
     {0}};
-const p2_section p2_field_section = {
+const p2_section p2_force_field_section = {
     .title = "field",
     .noun = "a field",
     .tables = {p2_name_fields, force_field_fields, p2_entry_fields}};
@@ -238,7 +238,7 @@ static const p2_field variant_fields[] = {
 static const p2_section variant_section = {
     .title = "variant", .noun = "a variant", .tables = {variant_fields}};
 
-/* ---- The outline ---- */
+/* ---- The top level ---- */
 
 #define DEFAULTS(id, text, ...)                                                                    \
     {                                                                                              \
@@ -285,7 +285,7 @@ static const p2_field scene_fields[] = {
      .help = "Makes the scene an environment for control."},
     {KEY(PARTICLES, "particles", ENTRIES), .section = &p2_system_section,
      .help = "One particle system, or a list of them."},
-    {KEY(FIELDS, "fields", ENTRIES), .section = &p2_field_section,
+    {KEY(FIELDS, "fields", ENTRIES), .section = &p2_force_field_section,
      .help = "Forces that are evaluated in every substep."},
     {KEY(PROBES, "probes", ENTRIES), .section = &p2_probe_section,
      .help = "Numbers evaluated at every frame, and logged."},

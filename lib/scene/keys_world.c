@@ -119,21 +119,21 @@ enum {
 #define SHAPE(...) LISTED(SHAPE, p2_shape, , __VA_ARGS__)
 const p2_field p2_shape_fields[] = {
     {KEY(SHAPE, "shape", CHOICE), .words = p2_shape_words, .help = "The kind of shape."},
-    {KEY(CENTER, "center", VECTOR), .variants = CIRCLE | BOX, .fallback = "[0, 0]",
+    {KEY(CENTER, "center", VECTOR), .subtypes = CIRCLE | BOX, .fallback = "[0, 0]",
      .help = "In the body's frame."},
-    {KEY(SIZE, "size", VECTOR), .variants = BOX, .traits = P2_POSITIVE,
+    {KEY(SIZE, "size", VECTOR), .subtypes = BOX, .traits = P2_POSITIVE,
      .help = "The full width and height."},
-    {KEY(HALF_SIZE, "half_size", VECTOR), .variants = BOX, .traits = P2_POSITIVE,
+    {KEY(HALF_SIZE, "half_size", VECTOR), .subtypes = BOX, .traits = P2_POSITIVE,
      .help = "Half the width and height."},
-    {KEY(CORNERS, "corners", POINTS), .variants = BOX,
+    {KEY(CORNERS, "corners", POINTS), .subtypes = BOX,
      .help = "A box's four corners, counter-clockwise, as expand writes a turned one."},
-    {KEY(VERTICES, "vertices", POINTS), .variants = POLYGON | CAPSULE | SEGMENT | CHAIN,
+    {KEY(VERTICES, "vertices", POINTS), .subtypes = POLYGON | CAPSULE | SEGMENT | CHAIN,
      .help = "Points; an entry with repeat, x and y yields many."},
     {KEY(TRANSFORM, "transform", ENTRIES), .section = &transform_section,
-     .variants = SOLID | SEGMENT | CHAIN, .help = "Maps applied to the shape, in order."},
+     .subtypes = SOLID | SEGMENT | CHAIN, .help = "Maps applied to the shape, in order."},
     KEYS_OF(P2_SHAPE_FIELDS, SHAPE){0}};
 
-const p2_field p2_box_angle_fields[] = {{KEY(ANGLE, "angle", FLOAT), .variants = BOX,
+const p2_field p2_box_angle_fields[] = {{KEY(ANGLE, "angle", FLOAT), .subtypes = BOX,
                                          .fallback = "0", .help = "Turns a box about its centre."},
                                         {0}};
 
@@ -151,7 +151,7 @@ const p2_section p2_fixture_section = {.title = "fixture",
                                        .tables = {p2_name_fields, p2_shape_fields,
                                                   p2_box_angle_fields, p2_material_fields,
                                                   p2_entry_fields},
-                                       .variant_key = P2_KEY_SHAPE,
+                                       .subtype_key = P2_KEY_SHAPE,
                                        .default_key = P2_KEY_FIXTURE};
 
 /* ---- Joints ---- */
@@ -235,7 +235,7 @@ const p2_section p2_joint_section = {
     .title = "joint",
     .noun = "a joint",
     .tables = {p2_name_fields, p2_joint_identity_fields, p2_joint_fields, p2_entry_fields},
-    .variant_key = P2_KEY_TYPE,
+    .subtype_key = P2_KEY_TYPE,
     .default_key = P2_KEY_JOINT};
 
 /* ---- Particles ---- */
@@ -278,7 +278,7 @@ static const p2_section fixed_section = {
     .title = "fixed",
     .noun = "'fixed'",
     .tables = {p2_shape_fields, p2_box_angle_fields, anchor_fields},
-    .variant_key = P2_KEY_SHAPE};
+    .subtype_key = P2_KEY_SHAPE};
 static const p2_field fixed_fields[] = {
     {KEY(FIXED, "fixed", MAPPING), .section = &fixed_section,
      .help = "Fastens the particles in a shape, in the group's frame."},
@@ -294,7 +294,7 @@ const p2_section p2_group_section = {
     .title = "group",
     .noun = "a particle group",
     .tables = {p2_name_fields, p2_shape_fields, group_fields, fixed_fields, p2_entry_fields},
-    .variant_key = P2_KEY_SHAPE};
+    .subtype_key = P2_KEY_SHAPE};
 
 #define EMITTER(...) LISTED(EMITTER, p2_emitter_def, , __VA_ARGS__)
 static const p2_field emitter_fields[] = {KEYS_OF(P2_EMITTER_FIELDS, EMITTER){0}};
@@ -302,7 +302,7 @@ const p2_section p2_emitter_section = {
     .title = "emitter",
     .noun = "an emitter",
     .tables = {p2_name_fields, p2_shape_fields, group_fields, emitter_fields, p2_entry_fields},
-    .variant_key = P2_KEY_SHAPE};
+    .subtype_key = P2_KEY_SHAPE};
 
 #define DRAIN(...) LISTED(DRAIN, p2_drain_def, , __VA_ARGS__)
 static const p2_field drain_fields[] = {KEYS_OF(P2_DRAIN_FIELDS, DRAIN){0}};
@@ -310,7 +310,7 @@ const p2_section p2_drain_section = {
     .title = "drain",
     .noun = "a drain",
     .tables = {p2_name_fields, p2_shape_fields, p2_box_angle_fields, drain_fields, p2_entry_fields},
-    .variant_key = P2_KEY_SHAPE};
+    .subtype_key = P2_KEY_SHAPE};
 
 static const p2_word iteration_words[] = {{"auto", 0}, {0}};
 

@@ -1,4 +1,6 @@
 libphys2d_a_SOURCES += \
+	lib/scene/caller_events.c \
+	lib/scene/caller_events.h \
 	lib/scene/check/check.c \
 	lib/scene/check/check.h \
 	lib/scene/check/checker.c \
@@ -22,20 +24,14 @@ libphys2d_a_SOURCES += \
 	lib/scene/evaluation/actions.h \
 	lib/scene/evaluation/bodies.c \
 	lib/scene/evaluation/bodies.h \
-	lib/scene/evaluation/columns.c \
-	lib/scene/evaluation/columns.h \
-	lib/scene/evaluation/compiler.c \
-	lib/scene/evaluation/compiler.h \
-	lib/scene/evaluation/declarations.c \
-	lib/scene/evaluation/declarations.h \
+	lib/scene/evaluation/branch.c \
+	lib/scene/evaluation/branch.h \
 	lib/scene/evaluation/closures.c \
 	lib/scene/evaluation/closures.h \
-	lib/scene/evaluation/force_fields.c \
-	lib/scene/evaluation/force_fields.h \
-	lib/scene/evaluation/included_world.c \
-	lib/scene/evaluation/included_world.h \
-	lib/scene/evaluation/initial_objects.c \
-	lib/scene/evaluation/initial_objects.h \
+	lib/scene/evaluation/columns.c \
+	lib/scene/evaluation/columns.h \
+	lib/scene/evaluation/declarations.c \
+	lib/scene/evaluation/declarations.h \
 	lib/scene/evaluation/entry.c \
 	lib/scene/evaluation/entry.h \
 	lib/scene/evaluation/evaluate.c \
@@ -44,40 +40,50 @@ libphys2d_a_SOURCES += \
 	lib/scene/evaluation/evaluator.h \
 	lib/scene/evaluation/fans.c \
 	lib/scene/evaluation/fans.h \
-	lib/scene/evaluation/fields.c \
-	lib/scene/evaluation/fields.h \
 	lib/scene/evaluation/fixtures.c \
 	lib/scene/evaluation/fixtures.h \
+	lib/scene/evaluation/force_fields.c \
+	lib/scene/evaluation/force_fields.h \
+	lib/scene/evaluation/formula_compiler.c \
+	lib/scene/evaluation/formula_compiler.h \
+	lib/scene/evaluation/included_world.c \
+	lib/scene/evaluation/included_world.h \
+	lib/scene/evaluation/inclusions.c \
+	lib/scene/evaluation/inclusions.h \
+	lib/scene/evaluation/initial_objects.c \
+	lib/scene/evaluation/initial_objects.h \
 	lib/scene/evaluation/input_ranges.c \
 	lib/scene/evaluation/input_ranges.h \
-	lib/scene/evaluation/size_estimate.c \
-	lib/scene/evaluation/size_estimate.h \
 	lib/scene/evaluation/joints.c \
 	lib/scene/evaluation/joints.h \
+	lib/scene/evaluation/loops.c \
+	lib/scene/evaluation/loops.h \
 	lib/scene/evaluation/measures.c \
 	lib/scene/evaluation/measures.h \
 	lib/scene/evaluation/particles.c \
 	lib/scene/evaluation/particles.h \
-	lib/scene/evaluation/inclusions.c \
-	lib/scene/evaluation/inclusions.h \
 	lib/scene/evaluation/placement.c \
 	lib/scene/evaluation/placement.h \
 	lib/scene/evaluation/references.c \
 	lib/scene/evaluation/references.h \
 	lib/scene/evaluation/routine.c \
 	lib/scene/evaluation/routine.h \
-	lib/scene/evaluation/routine_writer.c \
-	lib/scene/evaluation/routine_writer.h \
+	lib/scene/evaluation/routine_compiler.c \
+	lib/scene/evaluation/routine_compiler.h \
 	lib/scene/evaluation/settings.c \
 	lib/scene/evaluation/settings.h \
 	lib/scene/evaluation/shapes.c \
 	lib/scene/evaluation/shapes.h \
+	lib/scene/evaluation/size_estimate.c \
+	lib/scene/evaluation/size_estimate.h \
 	lib/scene/evaluation/specialise.c \
 	lib/scene/evaluation/specialise.h \
 	lib/scene/evaluation/substances.c \
 	lib/scene/evaluation/substances.h \
-	lib/scene/evaluation/loops.c \
-	lib/scene/evaluation/loops.h \
+	lib/scene/evaluation/task.c \
+	lib/scene/evaluation/task.h \
+	lib/scene/evaluation/typed_values.c \
+	lib/scene/evaluation/typed_values.h \
 	lib/scene/evaluation/variants.c \
 	lib/scene/evaluation/variants.h \
 	lib/scene/expand.c \
@@ -97,13 +103,9 @@ libphys2d_a_SOURCES += \
 	lib/scene/formula.h \
 	lib/scene/functions.c \
 	lib/scene/functions.h \
+	lib/scene/hash_map.c \
+	lib/scene/hash_map.h \
 	lib/scene/host.h \
-	lib/scene/caller_events.c \
-	lib/scene/caller_events.h \
-	lib/scene/evaluation/branch.c \
-	lib/scene/evaluation/branch.h \
-	lib/scene/evaluation/task.c \
-	lib/scene/evaluation/task.h \
 	lib/scene/inputs.c \
 	lib/scene/inputs.h \
 	lib/scene/instance.h \
@@ -116,8 +118,6 @@ libphys2d_a_SOURCES += \
 	lib/scene/keys_world.c \
 	lib/scene/limits.h \
 	lib/scene/load.c \
-	lib/scene/memo.c \
-	lib/scene/memo.h \
 	lib/scene/name_outline.c \
 	lib/scene/name_outline.h \
 	lib/scene/objects.h \

@@ -13,18 +13,20 @@ typedef struct p2_scene_color {
     uint32_t rgba; /* 0xRRGGBBAA */
 } p2_scene_color;
 
-/* An instance's initial objects all have names. While it runs, one that the scene leaves unnamed
+/* What a scene says of an object besides its physics.
+ *
+ * An instance's initial objects all have names. While it runs, one that the scene leaves unnamed
  * has NULL, and the host calls it bodyN, fixtureN, jointN or groupN. */
-typedef struct p2_label {
+typedef struct p2_metadata {
     const char *name;
     const char *user_data;
     p2_scene_color color;
     p2_place place;
     bool named; /* by the scene, rather than by number */
-} p2_label;
+} p2_metadata;
 
 typedef struct p2_scene_fixture {
-    p2_label label; /* its name is local to its body */
+    p2_metadata metadata; /* its name is local to its body */
     p2_shape shape;
     p2_material material;
 } p2_scene_fixture;
@@ -36,7 +38,7 @@ typedef struct p2_label_value {
 } p2_label_value;
 
 typedef struct p2_scene_body {
-    p2_label label;
+    p2_metadata metadata;
     p2_body_def def;
     p2_scene_fixture *fixtures; /* always named */
     size_t fixture_count;
@@ -48,12 +50,12 @@ typedef struct p2_scene_body {
  * indices into its lists, and a gear comes after its two joints. A gear's bodies are the bodies b
  * of those. */
 typedef struct p2_scene_joint {
-    p2_label label;
+    p2_metadata metadata;
     p2_joint_def def;
 } p2_scene_joint;
 
 typedef struct p2_scene_group {
-    p2_label label;
+    p2_metadata metadata;
     int32_t system; /* an index */
     bool is_emitter;
     p2_emitter_def def; /* a plain group uses only `def.group` */

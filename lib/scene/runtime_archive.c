@@ -45,7 +45,7 @@ static const p2_saved_node *archive_node(archiver self, const p2_value *mapping)
     const p2_scene *scene = self.evaluator->scene;
     size_t index = 0;
     if (mapping) {
-        p2_memo_find(&scene->saved_node_indices, p2_address_key(mapping->items), &index);
+        p2_hash_map_find(&scene->saved_node_indices, p2_address_key(mapping->items), &index);
     }
     index = archive_index(self.archive, index, scene->saved_nodes.count);
     return self.archive->failed ? NULL : &scene->saved_nodes.items[index];

@@ -172,22 +172,21 @@ double p2_force_between(p2_space *space, const p2_reference pair[2], int axis) {
 /* ---- Gaps ---- */
 
 /* A convex part in the world, or a particle's disc. Those of one owner are not measured. */
-typedef struct outline {
+typedef struct piece {
     p2_convex convex;
     p2_bounds bounds;
     int64_t owner;
     p2_part_view part; /* zeroed for a particle */
-} outline;
+} piece;
 
-typedef P2_ARRAY(outline) outline_array;
+typedef P2_ARRAY(piece) piece_array;
 
-static bool add_outline(outline_array *outlines, p2_convex convex, int64_t owner,
-                        p2_part_view part) {
+static bool add_piece(piece_array *pieces, p2_convex convex, int64_t owner, p2_part_view part) {
     p2_bounds bounds = p2_convex_bounds(&convex, (p2_transform){.rotation.cosine = 1});
-    return p2_array_push(outlines, ((outline){convex, bounds, owner, part}));
+    return p2_array_push(pieces, ((piece){convex, bounds, owner, part}));
 }
 
-static bool add_solids(p2_space *space, const side *which, outline_array *outlines) {
+static bool add_solids(p2_space *space, const side *which, piece_array *pieces) {
     list_fixtures(space, which);
     space->parts.count = 0;
     bool ok = true;
@@ -198,12 +197,12 @@ static bool add_solids(p2_space *space, const side *which, outline_array *outlin
         const p2_part_view *part = &space->parts.items[i];
         p2_body_state body = p2_body_get_state(space->world, part->body);
         ok = !body.active ||
-             add_outline(outlines, p2_convex_placed(part->convex, body.frame), part->body, *part);
+             add_piece(pieces, p2_convex_placed(part->convex, body.frame), part->body, *part);
     }
     return ok;
 }
 
-static bool add_particles(p2_space *space, const side *which, outline_array *outlines) {
+static bool add_particles(p2_space *space, const side *which, piece_array *pieces) {
     p2_particle_frame all = {0};
     bool ok =
         p2_target_size(&which->groups) == 0 || p2_particles_take_frame(space->particles, &all);
@@ -211,14 +210,14 @@ static bool add_particles(p2_space *space, const side *which, outline_array *out
         if (p2_target_holds(&space->lookup, &which->groups, all.group[i])) {
             int32_t system = p2_space_entry(space, P2_OBJECT_GROUP, all.group[i])->system;
             float radius = space->instance->systems.items[system].def.radius;
-            ok = add_outline(outlines, p2_convex_make(&(p2_vec2){all.x[i], all.y[i]}, 1, radius),
-                             -1 - all.id[i], (p2_part_view){0});
+            ok = add_piece(pieces, p2_convex_make(&(p2_vec2){all.x[i], all.y[i]}, 1, radius),
+                           -1 - all.id[i], (p2_part_view){0});
         }
     }
     return ok;
 }
 
-static double nearer(const p2_space *space, const outline *a, const outline *b, double least) {
+static double nearer(const p2_space *space, const piece *a, const piece *b, double least) {
     if (a->owner == b->owner ||
         !p2_bounds_overlap(p2_bounds_widen(a->bounds, p2_max((float)least, 0)), b->bounds)) {
         return least;
@@ -230,7 +229,7 @@ static double nearer(const p2_space *space, const outline *a, const outline *b, 
 }
 
 /* Branch and bound: only what lies within the least distance so far is measured. */
-static double least_gap(p2_space *space, const outline_array *many, const outline_array *few) {
+static double least_gap(p2_space *space, const piece_array *many, const piece_array *few) {
     const size_t most_without_tree = 16;
     bool has_tree = few->count > most_without_tree;
     p2_tree tree = {0};
@@ -255,15 +254,15 @@ static double least_gap(p2_space *space, const outline_array *many, const outlin
 }
 
 double p2_gap_between(p2_space *space, const p2_reference pair[2]) {
-    outline_array outlines[2] = {{0}};
+    piece_array pieces[2] = {{0}};
     for (int i = 0; i < 2; i++) {
         side which = side_of(space, &pair[i]);
         space->out_of_memory |=
-            !add_solids(space, &which, &outlines[i]) || !add_particles(space, &which, &outlines[i]);
+            !add_solids(space, &which, &pieces[i]) || !add_particles(space, &which, &pieces[i]);
     }
-    bool swapped = outlines[0].count < outlines[1].count;
-    double gap = least_gap(space, &outlines[swapped], &outlines[!swapped]);
-    p2_array_free(&outlines[0]);
-    p2_array_free(&outlines[1]);
+    bool swapped = pieces[0].count < pieces[1].count;
+    double gap = least_gap(space, &pieces[swapped], &pieces[!swapped]);
+    p2_array_free(&pieces[0]);
+    p2_array_free(&pieces[1]);
     return gap;
 }

@@ -140,17 +140,17 @@ static bool explode(p2_space *space, p2_command *command, p2_error *error) {
 
 /* ---- Changes to objects and to the world ---- */
 
-static bool relabel(p2_space *space, const p2_object *object, const p2_label *label,
-                    p2_error *error) {
+static bool edit_metadata(p2_space *space, const p2_object *object, const p2_metadata *metadata,
+                          p2_error *error) {
     p2_space_note_edit(space);
-    return p2_registry_edit(&space->registry, object->kind, object->id, label) ||
+    return p2_registry_edit(&space->registry, object->kind, object->id, metadata) ||
            p2_space_fail_memory(space, error);
 }
 
 static bool set_body(p2_space *space, p2_command *command, p2_error *error) {
     const p2_object *object = &command->object;
     p2_body_set_def(space->world, object->id, &object->body.def);
-    return relabel(space, object, &object->body.label, error) &&
+    return edit_metadata(space, object, &object->body.metadata, error) &&
            (p2_body_labels_set(&space->labels, object->id, &object->body, false) ||
             p2_space_fail_memory(space, error)) &&
            p2_space_check_mass(space, object->id, error);
@@ -172,7 +172,7 @@ static bool set_fixture(p2_space *space, p2_command *command, p2_error *error) {
 static bool set_joint(p2_space *space, p2_command *command, p2_error *error) {
     const p2_object *object = &command->object;
     p2_joint_set_def(space->world, object->id, &object->joint.def);
-    return relabel(space, object, &object->joint.label, error);
+    return edit_metadata(space, object, &object->joint.metadata, error);
 }
 
 /* An action wakes what it affects, which the creation of a joint does not. */

@@ -60,13 +60,13 @@ static double uniform_input(const batch *work, size_t index, double share) {
     const p2_field_input *input = &work->field->inputs[index];
     const int32_t *source = &work->state->sources.items[index];
     switch (input->kind) {
-    case P2_READS_TIME:
+    case P2_FIELD_READS_TIME:
         return ((double)fields->frame + share) * fields->space->instance->settings.dt;
-    case P2_READS_FRAME:
+    case P2_FIELD_READS_FRAME:
         return (double)fields->frame;
-    case P2_READS_HELD:
+    case P2_FIELD_READS_HELD:
         return work->state->held.items[*source];
-    case P2_READS_JOINT:
+    case P2_FIELD_READS_JOINT:
         return *source == P2_NONE ? NAN
                                   : read_joint(fields, &work->state->joints.items[*source],
                                                input->value == P2_BODY_SPEED);
@@ -103,11 +103,11 @@ static void load_particles(const batch *work, p2_body_value value, double *targe
 static void load_input(const batch *work, size_t index, double *target) {
     const p2_field_input *input = &work->field->inputs[index];
     int side = input->role == P2_ROLE_SECOND;
-    if (input->kind == P2_READS_DISTANCE) {
+    if (input->kind == P2_FIELD_READS_DISTANCE) {
         memcpy(target, work->distance, work->count * sizeof *target);
     } else if (work->particles) {
         load_particles(work, input->value, target);
-    } else if (input->kind == P2_READS_HELD) {
+    } else if (input->kind == P2_FIELD_READS_HELD) {
         const double *held = work->state->held.items + work->state->sources.items[index];
         for (size_t i = 0; i < work->count; i++) {
             target[i] = held[work->members[side][i]];
@@ -149,14 +149,15 @@ static const char *name_at(const batch *work, int side, size_t item) {
 static bool explain_missing(const p2_force_field *field, int32_t instruction, p2_error *cause) {
     for (size_t i = 0; i < field->input_count; i++) {
         const p2_field_input *input = &field->inputs[i];
-        if (input->instruction == instruction && input->kind == P2_READS_HELD) {
+        if (input->instruction == instruction && input->kind == P2_FIELD_READS_HELD) {
             return !p2_fail(cause, "'%.*s' has no value now",
                             (int)(input->term->end - input->term->start),
                             input->expression->text + input->term->start);
         }
-        if (input->instruction == instruction && input->body.text) {
+        if (input->instruction == instruction && input->object.text) {
             return !p2_fail(cause, "there is no %s '%s' now; guard it with exists()",
-                            input->kind == P2_READS_JOINT ? "joint" : "body", input->body.text);
+                            input->kind == P2_FIELD_READS_JOINT ? "joint" : "body",
+                            input->object.text);
         }
     }
     return false;
@@ -346,7 +347,7 @@ static void read_ahead(const batch *work, int32_t place) {
 static void read_named_bodies(const batch *work) {
     for (size_t i = 0; i < work->field->input_count; i++) {
         const p2_field_input *input = &work->field->inputs[i];
-        if (input->kind == P2_READS_BODY && input->role == P2_NONE) {
+        if (input->kind == P2_FIELD_READS_BODY && input->role == P2_NONE) {
             read_ahead(work, work->state->sources.items[i]);
         }
     }

@@ -4,7 +4,7 @@
 
 p2_field_joint p2_field_joint_of(const p2_joint_def *def) {
     p2_field_joint joint = {
-        P2_IS_ANGLE,
+        P2_COORDINATE_IS_ANGLE,
         {def->body_a, def->body_b},
         {P2_EXACT_POINT(*def, local_anchor_a), P2_EXACT_POINT(*def, local_anchor_b)},
         P2_EXACT_POINT(*def, local_axis),
@@ -17,10 +17,10 @@ p2_field_joint p2_field_joint_of(const p2_joint_def *def) {
         joint.anchors[0] = P2_EXACT_POINT(*def, target);
     }
     const uint32_t lengths = P2_HAS_LENGTH | P2_HAS_MAX_LENGTH | P2_HAS_GROUNDS | P2_HAS_TARGET;
-    joint.shape = p2_joint_has(def->type, lengths)         ? P2_IS_LENGTH
-                  : p2_joint_has(def->type, P2_HAS_AXIS)   ? P2_IS_SLIDE
-                  : p2_joint_has(def->type, P2_HAS_JOINTS) ? P2_IS_SLIP
-                                                           : P2_IS_ANGLE;
+    joint.coordinate = p2_joint_has(def->type, lengths)         ? P2_COORDINATE_IS_LENGTH
+                       : p2_joint_has(def->type, P2_HAS_AXIS)   ? P2_COORDINATE_IS_SLIDE
+                       : p2_joint_has(def->type, P2_HAS_JOINTS) ? P2_COORDINATE_IS_SLIP
+                                                                : P2_COORDINATE_IS_ANGLE;
     return joint;
 }
 
@@ -44,10 +44,10 @@ double p2_field_joint_read(const p2_field_joint *joint, const double *const ends
     static const double world[P2_BODY_VALUE_COUNT];
     const double *a = ends[0] ? ends[0] : world;
     const double *b = ends[1] ? ends[1] : world;
-    if (joint->shape == P2_IS_SLIP) {
+    if (joint->coordinate == P2_COORDINATE_IS_SLIP) {
         return speed ? joint->speed : joint->position;
     }
-    if (joint->shape == P2_IS_ANGLE) {
+    if (joint->coordinate == P2_COORDINATE_IS_ANGLE) {
         return speed ? b[P2_BODY_OMEGA] - a[P2_BODY_OMEGA]
                      : b[P2_BODY_ANGLE] - a[P2_BODY_ANGLE] + joint->position;
     }
@@ -55,9 +55,10 @@ double p2_field_joint_read(const p2_field_joint *joint, const double *const ends
     p2_point to = place_of(b, joint->anchors[1]);
     p2_point span = {to.x - from.x, to.y - from.y};
     double length = sqrt(span.x * span.x + span.y * span.y);
-    p2_point direction = joint->shape == P2_IS_SLIDE ? turned(joint->axis, a[P2_BODY_ANGLE])
-                         : length > 0                ? (p2_point){span.x / length, span.y / length}
-                                                     : span;
+    p2_point direction = joint->coordinate == P2_COORDINATE_IS_SLIDE
+                             ? turned(joint->axis, a[P2_BODY_ANGLE])
+                         : length > 0 ? (p2_point){span.x / length, span.y / length}
+                                      : span;
     /* Taken at b's anchor, a's velocity allows for the turning of its axis. */
     p2_point of_a = velocity_at(a, to);
     p2_point of_b = velocity_at(b, to);

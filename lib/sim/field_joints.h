@@ -5,15 +5,15 @@
 #include "model/joint.h"
 #include "scene/force_field.h"
 
-typedef enum p2_coordinate_shape {
-    P2_IS_ANGLE,
-    P2_IS_SLIDE,
-    P2_IS_LENGTH,
-    P2_IS_SLIP /* a gear's, which stays as the step found it */
-} p2_coordinate_shape;
+typedef enum p2_field_coordinate {
+    P2_COORDINATE_IS_ANGLE,
+    P2_COORDINATE_IS_SLIDE,
+    P2_COORDINATE_IS_LENGTH,
+    P2_COORDINATE_IS_SLIP /* a gear's, which stays as the step found it */
+} p2_field_coordinate;
 
 typedef struct p2_field_joint {
-    p2_coordinate_shape shape;
+    p2_field_coordinate coordinate;
     int32_t bodies[2]; /* ids, and then places among a field's bodies; P2_NONE is the world */
     p2_point anchors[2], axis;
     double position, speed; /* at a relative angle of 0; or the slip */

@@ -116,7 +116,7 @@ static bool hold_value(p2_fields *fields, const p2_force_field *field, const p2_
 
 static bool add_joint(p2_fields *fields, int32_t id, p2_field_state *state) {
     p2_field_joint joint = p2_field_joint_of(p2_joint_get_def(fields->space->world, id));
-    if (joint.shape == P2_IS_SLIP) {
+    if (joint.coordinate == P2_COORDINATE_IS_SLIP) {
         p2_joint_state now = p2_joint_get_state(fields->space->world, id);
         joint.position = now.position;
         joint.speed = now.speed;
@@ -137,15 +137,15 @@ static bool find_inputs(p2_fields *fields, const p2_force_field *field, p2_field
     for (size_t i = 0; ok && i < field->input_count; i++) {
         const p2_field_input *input = &field->inputs[i];
         int32_t *source = &state->sources.items[i];
-        if (input->kind == P2_READS_HELD) {
+        if (input->kind == P2_FIELD_READS_HELD) {
             *source = (int32_t)state->held.count;
             ok = hold_value(fields, field, input, state);
-        } else if (input->kind == P2_READS_BODY && input->role == P2_NONE) {
-            int32_t id = p2_lookup_name(&fields->space->lookup, P2_OBJECT_BODY, &input->body);
+        } else if (input->kind == P2_FIELD_READS_BODY && input->role == P2_NONE) {
+            int32_t id = p2_lookup_name(&fields->space->lookup, P2_OBJECT_BODY, &input->object);
             *source = id == P2_NONE ? P2_NONE : place_of(fields, id);
             ok = id == P2_NONE || *source != P2_NONE;
-        } else if (input->kind == P2_READS_JOINT) {
-            int32_t id = p2_lookup_name(&fields->space->lookup, P2_OBJECT_JOINT, &input->body);
+        } else if (input->kind == P2_FIELD_READS_JOINT) {
+            int32_t id = p2_lookup_name(&fields->space->lookup, P2_OBJECT_JOINT, &input->object);
             *source = id == P2_NONE ? P2_NONE : (int32_t)state->joints.count;
             ok = id == P2_NONE || add_joint(fields, id, state);
         }

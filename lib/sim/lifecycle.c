@@ -6,17 +6,17 @@
 
 #include "base/hash.h"
 
-/* A label that is sure to have a name, with room for one that is made up. */
-typedef struct full_label {
-    p2_label label;
+/* Metadata that is sure to have a name, with room for one that is made up. */
+typedef struct named_metadata {
+    p2_metadata metadata;
     char numbered[32];
-} full_label;
+} named_metadata;
 
-static void number_label(full_label *full, p2_object_kind kind, int64_t number) {
+static void name_by_number(named_metadata *full, p2_object_kind kind, int64_t number) {
     (void)snprintf(full->numbered, sizeof full->numbered, "%s%" PRId64, p2_object_kind_name(kind),
                    number);
-    full->label.name = full->numbered;
-    full->label.named = false;
+    full->metadata.name = full->numbered;
+    full->metadata.named = false;
 }
 
 static bool check_room(const p2_space *space, p2_object_kind kind, size_t more, p2_error *error) {
@@ -40,13 +40,13 @@ bool p2_space_check_mass(const p2_space *space, int32_t body, p2_error *error) {
 }
 
 /* Names a new body, joint or group. Fails if the name is in use or there is no room. */
-static bool check_new_name(const p2_space *space, p2_object_kind kind, full_label *full,
+static bool check_new_name(const p2_space *space, p2_object_kind kind, named_metadata *full,
                            p2_error *error) {
     const p2_object_list *lists = space->registry.lists;
-    if (!full->label.name) {
-        number_label(full, kind, lists[kind].next_serial);
+    if (!full->metadata.name) {
+        name_by_number(full, kind, lists[kind].next_serial);
     }
-    const char *name = full->label.name;
+    const char *name = full->metadata.name;
     for (p2_object_kind other = 0; other < P2_OBJECT_KIND_COUNT; other++) {
         if (other != P2_OBJECT_FIXTURE &&
             p2_object_list_named(&lists[other], name, strlen(name)) != P2_NONE) {
@@ -61,16 +61,16 @@ static bool check_new_name(const p2_space *space, p2_object_kind kind, full_labe
 }
 
 /* A numbered name that is in use on the body is renumbered; one that the scene gave is an error. */
-static bool name_fixture(p2_space *space, int32_t body, full_label *full, p2_error *error) {
+static bool name_fixture(p2_space *space, int32_t body, named_metadata *full, p2_error *error) {
     p2_object_info *owner = p2_space_entry(space, P2_OBJECT_BODY, body);
     int64_t number = owner->fixtures_had++;
-    while (!full->label.name ||
-           p2_lookup_fixture(&space->lookup, body, full->label.name) != P2_NONE) {
-        if (full->label.name && full->label.named) {
+    while (!full->metadata.name ||
+           p2_lookup_fixture(&space->lookup, body, full->metadata.name) != P2_NONE) {
+        if (full->metadata.name && full->metadata.named) {
             return p2_fail(error, "body '%s' already has a fixture named '%s'", owner->name,
-                           full->label.name);
+                           full->metadata.name);
         }
-        number_label(full, P2_OBJECT_FIXTURE, number++);
+        name_by_number(full, P2_OBJECT_FIXTURE, number++);
     }
     return true;
 }
@@ -85,12 +85,12 @@ static void unlist_name(p2_space *space, int32_t fixture) {
                             p2_space_entry(space, P2_OBJECT_FIXTURE, fixture)->name);
 }
 
-static bool register_fixture(p2_space *space, int32_t id, const p2_label *label) {
+static bool register_fixture(p2_space *space, int32_t id, const p2_metadata *metadata) {
     p2_handle handle = {p2_fixture_serial(space->world, id), id};
-    return p2_registry_add(&space->registry, P2_OBJECT_FIXTURE, handle, label);
+    return p2_registry_add(&space->registry, P2_OBJECT_FIXTURE, handle, metadata);
 }
 
-static bool create_body(p2_space *space, const p2_scene_body *body, const p2_label *label,
+static bool create_body(p2_space *space, const p2_scene_body *body, const p2_metadata *metadata,
                         int32_t *id) {
     size_t count = body->fixture_count;
     if (!p2_array_resize(&space->fixture_defs, count) || !p2_array_resize(&space->ids, count)) {
@@ -106,13 +106,13 @@ static bool create_body(p2_space *space, const p2_scene_body *body, const p2_lab
         return false;
     }
     p2_handle handle = {p2_body_get_state(space->world, *id).serial, *id};
-    if (!p2_registry_add(&space->registry, P2_OBJECT_BODY, handle, label) ||
+    if (!p2_registry_add(&space->registry, P2_OBJECT_BODY, handle, metadata) ||
         !p2_body_labels_set(&space->labels, *id, body, true)) {
         return false;
     }
     p2_space_entry(space, P2_OBJECT_BODY, *id)->fixtures_had = (uint32_t)count;
     for (size_t i = 0; i < count; i++) {
-        if (!register_fixture(space, space->ids.items[i], &body->fixtures[i].label)) {
+        if (!register_fixture(space, space->ids.items[i], &body->fixtures[i].metadata)) {
             return false;
         }
     }
@@ -120,19 +120,19 @@ static bool create_body(p2_space *space, const p2_scene_body *body, const p2_lab
 }
 
 bool p2_space_add_body(p2_space *space, const p2_scene_body *body, int32_t *id, p2_error *error) {
-    full_label full = {.label = body->label};
+    named_metadata full = {.metadata = body->metadata};
     if (!check_new_name(space, P2_OBJECT_BODY, &full, error) ||
         !check_room(space, P2_OBJECT_FIXTURE, body->fixture_count, error)) {
         return false;
     }
     p2_space_note_edit(space);
-    return (create_body(space, body, &full.label, id) || p2_space_fail_memory(space, error)) &&
+    return (create_body(space, body, &full.metadata, id) || p2_space_fail_memory(space, error)) &&
            p2_space_check_mass(space, *id, error);
 }
 
 bool p2_space_add_fixture(p2_space *space, int32_t body, const p2_scene_fixture *fixture,
                           p2_error *error) {
-    full_label full = {.label = fixture->label};
+    named_metadata full = {.metadata = fixture->metadata};
     if (!check_room(space, P2_OBJECT_FIXTURE, 1, error) ||
         !name_fixture(space, body, &full, error)) {
         return false;
@@ -140,7 +140,7 @@ bool p2_space_add_fixture(p2_space *space, int32_t body, const p2_scene_fixture 
     p2_space_note_edit(space);
     int32_t id =
         p2_fixture_create(space->world, body, &(p2_fixture_def){fixture->shape, fixture->material});
-    bool added = id != P2_NONE && register_fixture(space, id, &full.label) &&
+    bool added = id != P2_NONE && register_fixture(space, id, &full.metadata) &&
                  p2_registry_note_change(&space->registry, P2_OBJECT_BODY, body);
     if (!added) {
         return p2_space_fail_memory(space, error);
@@ -153,25 +153,25 @@ bool p2_space_set_fixture(p2_space *space, int32_t id, int32_t body,
                           const p2_scene_fixture *fixture, p2_error *error) {
     const p2_object_info *entry = p2_space_entry(space, P2_OBJECT_FIXTURE, id);
     int32_t old_body = p2_fixture_body(space->world, id);
-    full_label full = {.label = fixture->label};
-    full.label.named = full.label.name || entry->named;
-    if (!full.label.name) {
-        full.label.name = entry->name;
+    named_metadata full = {.metadata = fixture->metadata};
+    full.metadata.named = full.metadata.name || entry->named;
+    if (!full.metadata.name) {
+        full.metadata.name = entry->name;
     }
-    if (body == old_body && strcmp(full.label.name, entry->name) == 0) {
-        full.label.name = NULL;
+    if (body == old_body && strcmp(full.metadata.name, entry->name) == 0) {
+        full.metadata.name = NULL;
     } else if (!name_fixture(space, body, &full, error)) {
         return false;
     }
     p2_space_note_edit(space);
     /* The registry frees the earlier name. */
-    bool is_renamed = full.label.name != NULL;
+    bool is_renamed = full.metadata.name != NULL;
     if (is_renamed) {
         unlist_name(space, id);
     }
     p2_fixture_set_def(space->world, id, body,
                        &(p2_fixture_def){fixture->shape, fixture->material});
-    bool noted = p2_registry_edit(&space->registry, P2_OBJECT_FIXTURE, id, &full.label) &&
+    bool noted = p2_registry_edit(&space->registry, P2_OBJECT_FIXTURE, id, &full.metadata) &&
                  p2_registry_note_change(&space->registry, P2_OBJECT_BODY, old_body) &&
                  p2_registry_note_change(&space->registry, P2_OBJECT_BODY, body);
     if (is_renamed) {
@@ -181,7 +181,7 @@ bool p2_space_set_fixture(p2_space *space, int32_t id, int32_t body,
 }
 
 bool p2_space_add_joint(p2_space *space, const p2_scene_joint *joint, p2_error *error) {
-    full_label full = {.label = joint->label};
+    named_metadata full = {.metadata = joint->metadata};
     if (!check_new_name(space, P2_OBJECT_JOINT, &full, error)) {
         return false;
     }
@@ -191,17 +191,17 @@ bool p2_space_add_joint(p2_space *space, const p2_scene_joint *joint, p2_error *
         return p2_space_fail_memory(space, error);
     }
     p2_handle handle = {p2_joint_get_state(space->world, id).serial, id};
-    return p2_registry_add(&space->registry, P2_OBJECT_JOINT, handle, &full.label) ||
+    return p2_registry_add(&space->registry, P2_OBJECT_JOINT, handle, &full.metadata) ||
            p2_space_fail_memory(space, error);
 }
 
 bool p2_space_add_group(p2_space *space, const p2_scene_group *group, p2_error *error) {
-    full_label full = {.label = group->label};
+    named_metadata full = {.metadata = group->metadata};
     if (!check_new_name(space, P2_OBJECT_GROUP, &full, error)) {
         return false;
     }
     p2_space_note_edit(space);
-    const char *name = full.label.name;
+    const char *name = full.metadata.name;
     int32_t id = group->is_emitter
                      ? p2_emitter_create(space->particles, group->system, &group->def,
                                          p2_hash_bytes(0, name, strlen(name)), error)
@@ -210,7 +210,7 @@ bool p2_space_add_group(p2_space *space, const p2_scene_group *group, p2_error *
         return false;
     }
     p2_handle handle = {space->registry.lists[P2_OBJECT_GROUP].next_serial, id};
-    if (!p2_registry_add(&space->registry, P2_OBJECT_GROUP, handle, &full.label)) {
+    if (!p2_registry_add(&space->registry, P2_OBJECT_GROUP, handle, &full.metadata)) {
         return p2_space_fail_memory(space, error);
     }
     p2_object_info *entry = p2_space_entry(space, P2_OBJECT_GROUP, id);
@@ -324,11 +324,11 @@ bool p2_space_populate(p2_space *space) {
     bool ok = make_room(space) || p2_space_fail_memory(space, &error);
     for (size_t i = 0; ok && i < instance->bodies.count; i++) {
         int32_t id = P2_NONE;
-        place = instance->bodies.items[i].label.place;
+        place = instance->bodies.items[i].metadata.place;
         ok = p2_space_add_body(space, &instance->bodies.items[i], &id, &error);
     }
     for (size_t i = 0; ok && i < instance->joints.count; i++) {
-        place = instance->joints.items[i].label.place;
+        place = instance->joints.items[i].metadata.place;
         ok = p2_space_add_joint(space, &instance->joints.items[i], &error);
     }
     for (size_t i = 0; ok && i < instance->systems.count; i++) {
@@ -336,7 +336,7 @@ bool p2_space_populate(p2_space *space) {
         ok = add_system(space, &instance->systems.items[i], &error);
     }
     for (size_t i = 0; ok && i < instance->groups.count; i++) {
-        place = instance->groups.items[i].label.place;
+        place = instance->groups.items[i].metadata.place;
         ok = p2_space_add_group(space, &instance->groups.items[i], &error);
     }
     if (!ok) {

@@ -7,7 +7,7 @@ enum {
 };
 
 /* The precise solver's doubles, as expressions read them. */
-static void refine(p2_space *space, int32_t id, double *row) {
+static void read_doubles(p2_space *space, int32_t id, double *row) {
     static const char *const names[BODY_WIDTH] = {"x", "y", "angle", "vx", "vy", "omega"};
     for (size_t i = 0; i < BODY_WIDTH; i++) {
         row[i] = p2_space_read(
@@ -27,7 +27,7 @@ bool p2_list_bodies(p2_space *space, p2_double_array *values, p2_name_array *nam
         double row[BODY_WIDTH] = {body.frame.position.x, body.frame.position.y, body.angle,
                                   body.velocity.x,       body.velocity.y,       body.omega};
         if (space->instance->settings.solver == P2_SOLVER_PRECISE) {
-            refine(space, handle.id, row);
+            read_doubles(space, handle.id, row);
         }
         ok = body.type == P2_BODY_STATIC ||
              p2_list_entry(values, names, list->entries.items[handle.id].name, row, BODY_WIDTH);

@@ -124,27 +124,28 @@ static char *pool_name(p2_registry *registry, p2_object_kind kind, const char *n
 }
 
 static bool take_name(p2_registry *registry, p2_object_kind kind, p2_object_info *entry,
-                      const p2_label *label) {
+                      const p2_metadata *metadata) {
     bool pooled = !entry->name && entry->serial < registry->lists[kind].initial_count;
-    char *copy = pooled ? pool_name(registry, kind, label->name) : strdup(label->name);
+    char *copy = pooled ? pool_name(registry, kind, metadata->name) : strdup(metadata->name);
     if (!copy) {
         return false;
     }
     free(entry->pooled ? NULL : entry->name);
     entry->name = copy;
     entry->pooled = pooled;
-    entry->named = label->named;
+    entry->named = metadata->named;
     return true;
 }
 
-static bool take_label(p2_registry *registry, p2_object_kind kind, int32_t id,
-                       const p2_label *label) {
+static bool take_metadata(p2_registry *registry, p2_object_kind kind, int32_t id,
+                          const p2_metadata *metadata) {
     p2_object_info *entry = p2_registry_entry(registry, kind, id);
-    if (label->color.given) {
-        entry->color = p2_given_color(label->color.rgba);
+    if (metadata->color.given) {
+        entry->color = p2_given_color(metadata->color.rgba);
     }
-    return (!label->name || take_name(registry, kind, entry, label)) &&
-           (!label->user_data || copy_user_data(&registry->lists[kind], id, label->user_data)) &&
+    return (!metadata->name || take_name(registry, kind, entry, metadata)) &&
+           (!metadata->user_data ||
+            copy_user_data(&registry->lists[kind], id, metadata->user_data)) &&
            p2_registry_note_change(registry, kind, id);
 }
 
@@ -157,27 +158,28 @@ bool p2_registry_expect(p2_registry *registry, p2_object_kind kind, size_t count
 }
 
 bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handle,
-                     const p2_label *label) {
+                     const p2_metadata *metadata) {
     p2_object_list *list = &registry->lists[kind];
-    assert(label->name && handle.serial >= list->next_serial);
+    assert(metadata->name && handle.serial >= list->next_serial);
     if (!make_room(list, (size_t)handle.id + 1)) {
         return false;
     }
     p2_object_info *entry = &list->entries.items[handle.id];
-    *entry =
-        (p2_object_info){.serial = handle.serial, .place = label->place, .changed = entry->changed};
+    *entry = (p2_object_info){
+        .serial = handle.serial, .place = metadata->place, .changed = entry->changed};
     list->next_serial = handle.serial + 1;
-    return take_label(registry, kind, handle.id, label) && index_entry(registry, kind, handle.id);
+    return take_metadata(registry, kind, handle.id, metadata) &&
+           index_entry(registry, kind, handle.id);
 }
 
 bool p2_registry_edit(p2_registry *registry, p2_object_kind kind, int32_t id,
-                      const p2_label *label) {
-    assert(!label->name || kind == P2_OBJECT_FIXTURE);
-    if (label->name) {
+                      const p2_metadata *metadata) {
+    assert(!metadata->name || kind == P2_OBJECT_FIXTURE);
+    if (metadata->name) {
         registry->version++;
         registry->fixture_renames++;
     }
-    return take_label(registry, kind, id, label);
+    return take_metadata(registry, kind, id, metadata);
 }
 
 bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t id) {

@@ -93,16 +93,16 @@ int32_t p2_object_list_find(const p2_object_list *list, int64_t serial);
 int32_t p2_object_list_named(const p2_object_list *list, const char *name, size_t length);
 void p2_object_list_clear_changes(p2_object_list *list);
 
-/* These return false when memory runs out. They copy the label's texts. */
+/* These return false when memory runs out. They copy the metadata's texts. */
 
 /* Before the first of a kind is added: so many will come at once. It only saves memory. */
 bool p2_registry_expect(p2_registry *registry, p2_object_kind kind, size_t count);
-/* The label has a name, and serial numbers only go up. */
+/* The metadata has a name, and serial numbers only go up. */
 bool p2_registry_add(p2_registry *registry, p2_object_kind kind, p2_handle handle,
-                     const p2_label *label);
-/* Takes what the label gives, and notes a change. Only a fixture may be given a name. */
+                     const p2_metadata *metadata);
+/* Takes what the metadata gives, and notes a change. Only a fixture may be given a name. */
 bool p2_registry_edit(p2_registry *registry, p2_object_kind kind, int32_t id,
-                      const p2_label *label);
+                      const p2_metadata *metadata);
 bool p2_registry_note_change(p2_registry *registry, p2_object_kind kind, int32_t id);
 bool p2_registry_remove(p2_registry *registry, p2_object_kind kind, int32_t id);
 

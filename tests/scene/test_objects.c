@@ -54,10 +54,10 @@ static void body_keys_are_stored(void **state) {
                    NULL)
             ->bodies.items;
     const p2_body_def *def = &body->def;
-    assert_string_equal(body->label.name, "no");
-    assert_string_equal(body->label.user_data,
+    assert_string_equal(body->metadata.name, "no");
+    assert_string_equal(body->metadata.user_data,
                         "{\"Id\":12345678901234567890,\"list\":[\"no\",true,\"1\",null]}");
-    assert_int_equal(body->label.color.rgba, 0xff8800ff);
+    assert_int_equal(body->metadata.color.rgba, 0xff8800ff);
     assert_vec2_near(def->linear_velocity, 1, 2, 0);
     assert_true(def->type == P2_BODY_KINEMATIC && def->angular_velocity == 3 &&
                 def->gravity_scale == 5);
@@ -94,8 +94,8 @@ static void fixture_keys_are_stored(void **state) {
                 material->sensor && material->filter.group == -7);
     assert_true(material->filter.category == (UINT64_C(1) << 63U) + 1 &&
                 material->filter.mask == UINT64_MAX - 2);
-    assert_int_equal(fixtures[0].label.color.rgba, 0x01020304);
-    assert_string_equal(fixtures[1].label.name, "fixture1");
+    assert_int_equal(fixtures[0].metadata.color.rgba, 0x01020304);
+    assert_string_equal(fixtures[1].metadata.name, "fixture1");
     assert_true(fixtures[1].shape.loop && fixtures[1].shape.one_sided);
     assert_vec2_near(fixtures[1].shape.vertices[2], -2, 4, 1e-6);
 }
@@ -116,7 +116,7 @@ static void joints_default_to_how_the_bodies_are_placed(void **state) {
     assert_vec2_near(joints[2].def.linear_offset, 4, -3, 1e-6);
     assert_near(joints[2].def.angular_offset, 0.4292037, 1e-6);
     assert_near(joints[3].def.length, 7, 1e-6);
-    assert_string_equal(joints[3].label.name, "joint3");
+    assert_string_equal(joints[3].metadata.name, "joint3");
 }
 
 static void joint_keys_are_stored(void **state) {

@@ -223,7 +223,7 @@ static void a_name_that_ends_in_its_serial_number_needs_no_table(void **state) {
     p2_registry registry = {0};
     for (int32_t i = 0; i < 4; i++) {
         assert_true(p2_registry_add(&registry, P2_OBJECT_BODY, (p2_handle){i, 3 - i},
-                                    &(p2_label){.name = names[i]}));
+                                    &(p2_metadata){.name = names[i]}));
     }
     assert_int_equal(registry.lists[P2_OBJECT_BODY].names.count, 1);
     assert_true(p2_registry_remove(&registry, P2_OBJECT_BODY, 3));

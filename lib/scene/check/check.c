@@ -59,7 +59,7 @@ static bool claim(p2_checker *checker, given_fields *given, const p2_field *fiel
     return true;
 }
 
-static p2_value label(p2_value value, const p2_field *field, const p2_node *key) {
+static p2_value under_key(p2_value value, const p2_field *field, const p2_node *key) {
     value.field = field;
     value.key = (uint8_t)field->key;
     value.key_place = key->place;
@@ -77,7 +77,7 @@ static void add_stand_in(p2_value *mapping, p2_value *items, const p2_field *mea
             return;
         }
     }
-    p2_check_append(mapping, items, label((p2_value){.place = key->place}, meant, key));
+    p2_check_append(mapping, items, under_key((p2_value){.place = key->place}, meant, key));
 }
 
 /* Returns whether any key is unknown. */
@@ -104,7 +104,7 @@ static bool check_pairs(p2_checker *checker, const p2_section *section, size_t f
         } else if (claim(checker, &given, field, &pair) && !is_absent(pair.value, field)) {
             p2_value value = check_field(checker, &pair, field, path);
             after_cut = value.kind == P2_VALUE_INVALID && p2_node_is_cut(pair.value);
-            p2_check_append(mapping, items, label(value, field, pair.key));
+            p2_check_append(mapping, items, under_key(value, field, pair.key));
         }
     }
     return has_unknown_key;
@@ -113,8 +113,8 @@ static bool check_pairs(p2_checker *checker, const p2_section *section, size_t f
 static void add_saved_node(p2_checker *checker, const p2_section *section, p2_value mapping) {
     p2_scene *scene = checker->scene;
     if (!p2_array_push(&scene->saved_nodes, (p2_saved_node){mapping, section}) ||
-        !p2_memo_set(&scene->saved_node_indices, p2_address_key(mapping.items),
-                     scene->saved_nodes.count - 1)) {
+        !p2_hash_map_set(&scene->saved_node_indices, p2_address_key(mapping.items),
+                         scene->saved_nodes.count - 1)) {
         p2_check_fail_memory(checker);
     }
 }
@@ -434,6 +434,6 @@ p2_value p2_check_scene(p2_scene *scene, const p2_node *root, p2_diagnostics *di
     scene->traits.has_aliases |= checker.results.count > 0;
     p2_array_free(&checker.pairs);
     p2_array_free(&checker.results);
-    p2_memo_free(&checker.seen);
+    p2_hash_map_free(&checker.seen);
     return value;
 }

@@ -23,7 +23,7 @@ static uint64_t key_of(const p2_node *node, uint64_t role) {
 bool p2_check_recall(const p2_checker *checker, const p2_node *node, uint64_t role,
                      p2_value *value) {
     size_t index = 0;
-    if (!p2_memo_find(&checker->seen, key_of(node, role), &index)) {
+    if (!p2_hash_map_find(&checker->seen, key_of(node, role), &index)) {
         return false;
     }
     *value = checker->results.items[index];
@@ -32,7 +32,7 @@ bool p2_check_recall(const p2_checker *checker, const p2_node *node, uint64_t ro
 
 void p2_check_remember(p2_checker *checker, const p2_node *node, uint64_t role, p2_value value) {
     if (!p2_array_push(&checker->results, value) ||
-        !p2_memo_set(&checker->seen, key_of(node, role), checker->results.count - 1)) {
+        !p2_hash_map_set(&checker->seen, key_of(node, role), checker->results.count - 1)) {
         p2_check_fail_memory(checker);
     }
 }

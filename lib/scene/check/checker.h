@@ -15,7 +15,7 @@ typedef struct p2_checker {
     p2_diagnostics *diagnostics;
     P2_ARRAY(p2_node_pair) pairs; /* a stack: those of every mapping that is being checked */
     /* What was made of nodes that may be reached again, by node and by role. */
-    p2_memo seen;
+    p2_hash_map seen;
     P2_ARRAY(p2_value) results;
     double user_data_room; /* in bytes */
 } p2_checker;

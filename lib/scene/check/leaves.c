@@ -31,7 +31,7 @@ static bool note_names_with_holes(p2_scene *scene, const p2_term *term) {
         }
     }
     return term->kind != P2_TERM_NAME || !term->operands ||
-           p2_memo_set(&scene->read_outlines, p2_term_outline_hash(term), 0);
+           p2_hash_map_set(&scene->read_outlines, p2_term_outline_hash(term), 0);
 }
 
 /* An anchored scalar is compiled once, however many aliases there are. */

@@ -148,7 +148,7 @@ static void note_traits(p2_scene_traits *traits, const p2_value *value) {
 void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unknown_key,
                     p2_value *mapping, p2_value *items) {
     bool runs = section == &p2_event_section || section == &p2_probe_section ||
-                section == &p2_field_section || p2_value_get(mapping, P2_KEY_THAT);
+                section == &p2_force_field_section || p2_value_get(mapping, P2_KEY_THAT);
     for (size_t i = 0; i < mapping->count; i++) {
         note_traits(&checker->scene->traits, &items[i]);
         if (runs && items[i].key == P2_KEY_LET && items[i].kind == P2_VALUE_BINDINGS) {
@@ -156,8 +156,8 @@ void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unk
         }
         if (items[i].key == P2_KEY_NAME && items[i].kind == P2_VALUE_TEMPLATE &&
             p2_field_with_key(section, P2_KEY_SHAPE) &&
-            !p2_memo_set(&checker->scene->fixture_outlines,
-                         p2_term_outline_hash(items[i].expression->root), 0)) {
+            !p2_hash_map_set(&checker->scene->fixture_outlines,
+                             p2_term_outline_hash(items[i].expression->root), 0)) {
             p2_check_fail_memory(checker);
         }
         if (items[i].key == P2_KEY_VERSION &&

@@ -4,12 +4,12 @@
 #include "scene/evaluation/bodies.h"
 #include "scene/evaluation/closures.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/fixtures.h"
 #include "scene/evaluation/inclusions.h"
 #include "scene/evaluation/joints.h"
 #include "scene/evaluation/particles.h"
 #include "scene/evaluation/size_estimate.h"
+#include "scene/evaluation/typed_values.h"
 
 /* ---- Spawning ---- */
 
@@ -243,8 +243,8 @@ static void perform_listed(p2_evaluator *self, p2_listed_action *listed) {
 static void perform_list(p2_evaluator *self, p2_listed_action *listed) {
     const p2_scope outside = self->scope;
     for (; listed && !p2_should_stop(self); listed = listed->next) {
-        if (listed->turns_begun == 0 ||
-            p2_count_iterations(self, listed->loop.bindings->key_place, listed->turns_begun)) {
+        if (listed->iteration_count == 0 ||
+            p2_count_iterations(self, listed->loop.bindings->key_place, listed->iteration_count)) {
             self->scope = listed->scope;
             perform_listed(self, listed);
             self->scope = outside;

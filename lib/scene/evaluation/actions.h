@@ -4,13 +4,13 @@
 
 #include "scene/evaluation/references.h"
 
-/* One turn of one entry of a specialised event's `do`. */
+/* One iteration of one entry of a specialised event's `do`. */
 typedef struct p2_listed_action {
     struct p2_listed_action *next;
     p2_scope scope;
     p2_locals loop;
     double index;
-    int turns_begun; /* of its loop, if it is the first of them */
+    int iteration_count; /* of its loop, if this is the first iteration; otherwise 0 */
     bool has_condition;
     p2_value condition, action;
     p2_tracked_name *target; /* NULL unless `command` is ready for it */

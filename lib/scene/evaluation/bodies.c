@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/fixtures.h"
+#include "scene/evaluation/typed_values.h"
 
 static p2_mass_data read_mass_data(p2_evaluator *self, const p2_value *mapping) {
     p2_mass_data data = {.has_mass = p2_value_get(mapping, P2_KEY_MASS) != NULL,
@@ -55,7 +55,7 @@ typedef struct search {
 
 static search start_search(p2_evaluator *self, const p2_entry *entry) {
     enum {
-        USUAL_TRIES = 100
+        DEFAULT_TRIES = 100
     };
     const p2_value *option = p2_entry_get(entry, P2_KEY_AVOID_OVERLAP);
     if (!option || (option->kind != P2_VALUE_MAPPING && !p2_read_flag(self, option, false))) {
@@ -63,7 +63,7 @@ static search start_search(p2_evaluator *self, const p2_entry *entry) {
     }
     float gap = (float)p2_read_number(self, p2_value_get(option, P2_KEY_GAP), 0);
     return (search){option, gap,
-                    p2_read_whole(self, p2_value_get(option, P2_KEY_TRIES), USUAL_TRIES), 0,
+                    p2_read_whole(self, p2_value_get(option, P2_KEY_TRIES), DEFAULT_TRIES), 0,
                     self->firing.salt};
 }
 
@@ -137,7 +137,7 @@ static void read_labels(p2_evaluator *self, const p2_entry *entry, p2_scene_body
 static void read_body(p2_evaluator *self, const p2_entry *entry, p2_scene_body *body) {
     const p2_scene_placement *placement = &self->scope.inclusion->world;
     p2_arena_reset(&self->scratch);
-    body->label = p2_read_label(self, entry, P2_OBJECT_BODY);
+    body->metadata = p2_read_metadata(self, entry, P2_OBJECT_BODY);
     body->def = p2_default_body();
     P2_SET_POINT(body->def, position, placement->position, p2_keeps_doubles(self));
     P2_SET_REAL(body->def, angle, placement->angle, p2_keeps_doubles(self));
@@ -180,7 +180,7 @@ bool p2_read_set_body(p2_evaluator *self, p2_iteration *iteration, const p2_valu
         object->body.def.awake = true;
         read_definition(self, &entry, &object->body.def);
     } while (try_again(self, &state, iteration, object));
-    object->body.label = p2_read_label(self, &entry, P2_OBJECT_BODY);
+    object->body.metadata = p2_read_metadata(self, &entry, P2_OBJECT_BODY);
     read_labels(self, &entry, &object->body);
     self->firing.salt = state.salt;
     return true;

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/inclusions.h"
 #include "scene/evaluation/initial_objects.h"
+#include "scene/evaluation/typed_values.h"
 
 #include <assert.h>
 #include <string.h>
@@ -247,7 +247,7 @@ void p2_make_probe(p2_evaluator *self, p2_iteration *iteration, void *context) {
                       .closure = p2_close_over(self, iteration, instance->probes.count)};
     p2_entry entry;
     p2_entry_open_as(&entry, iteration->entry, P2_NONE);
-    const char *name = p2_read_label(self, &entry, P2_NAMED_PROBE).name;
+    const char *name = p2_read_metadata(self, &entry, P2_NAMED_PROBE).name;
     probe.value = p2_read_number(self, p2_entry_get(&entry, P2_KEY_INITIAL), 0);
     if (!name || !probe.closure) {
         return;

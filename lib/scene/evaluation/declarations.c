@@ -39,9 +39,9 @@ typedef struct range {
 typedef struct p2_declarations {
     P2_ARRAY(declaration) list;
     P2_ARRAY(range) ranges;
-    p2_memo by_key;      /* declarations, by key_of */
-    p2_memo definitions; /* their ranges of declarations */
-    p2_memo prefixes;    /* the range of initial things of a kind whose names have a prefix */
+    p2_hash_map by_key;      /* declarations, by key_of */
+    p2_hash_map definitions; /* their ranges of declarations */
+    p2_hash_map prefixes;    /* the range of initial things of a kind whose names have a prefix */
     size_t indexed[P2_OBJECT_KIND_COUNT], visits, comparisons;
     p2_text text;
 } p2_declarations;
@@ -87,13 +87,13 @@ static void add_declaration(p2_evaluator *self, const site *where, const p2_term
                               each == EXACT ? exact : outline);
         made.next[each] = SIZE_MAX;
         if (each != (name && name->operands ? EXACT : HOLED)) {
-            p2_memo_find(&known->by_key, key, &made.next[each]);
+            p2_hash_map_find(&known->by_key, key, &made.next[each]);
             good = good && p2_array_reserve(&known->list, known->list.count + 1) &&
-                   p2_memo_set(&known->by_key, key, known->list.count);
+                   p2_hash_map_set(&known->by_key, key, known->list.count);
         }
     }
     if (!p2_allocated(self, good && p2_array_push(&known->list, made))) {
-        p2_memo_free(&known->by_key);
+        p2_hash_map_free(&known->by_key);
     }
 }
 
@@ -173,7 +173,7 @@ static range declared_in(p2_evaluator *self, const site *where) {
     if (where->definition->kind != P2_VALUE_MAPPING) {
         return (range){0, 0};
     }
-    if (p2_memo_find(&known->definitions, p2_address_key(where->definition->items), &index)) {
+    if (p2_hash_map_find(&known->definitions, p2_address_key(where->definition->items), &index)) {
         return known->ranges.items[index];
     }
     range found = {.start = known->list.count};
@@ -181,8 +181,8 @@ static range declared_in(p2_evaluator *self, const site *where) {
     found.end = known->list.count;
     p2_allocated(self,
                  p2_array_push(&known->ranges, found) &&
-                     p2_memo_set(&known->definitions, p2_address_key(where->definition->items),
-                                 known->ranges.count - 1));
+                     p2_hash_map_set(&known->definitions, p2_address_key(where->definition->items),
+                                     known->ranges.count - 1));
     return found;
 }
 
@@ -203,7 +203,8 @@ static size_t look_up(const p2_declarations *known, const site *where, int kind,
     uint64_t hash =
         key_form == EXACT ? p2_hash_bytes(0, name, length) : p2_outline_hash(name, length);
     size_t index = SIZE_MAX;
-    p2_memo_find(&known->by_key, key_of(where->definition, kind, spawned, key_form, hash), &index);
+    p2_hash_map_find(&known->by_key, key_of(where->definition, kind, spawned, key_form, hash),
+                     &index);
     return index;
 }
 
@@ -294,7 +295,7 @@ static bool can_have_fixture(p2_evaluator *self, const char *name, bool vague) {
         }
         bool is_spelt =
             is_numbered(P2_OBJECT_FIXTURE, local, strlen(local)) ||
-            p2_memo_has(&self->scene->fixture_outlines, p2_outline_hash(local, strlen(local)));
+            p2_hash_map_has(&self->scene->fixture_outlines, p2_outline_hash(local, strlen(local)));
         if (is_spelt && ((is_initial && (!is_listed || self->scene->traits.adds_fixtures)) ||
                          may_appear(self, (question){P2_OBJECT_BODY, vague}, name, dot))) {
             return true;
@@ -341,11 +342,11 @@ static const char *initial_name(const p2_evaluator *self, int kind, size_t index
 static void note_prefix(p2_evaluator *self, uint64_t key, size_t item) {
     p2_declarations *known = self->names.declarations;
     size_t index = known->ranges.count;
-    if (p2_memo_find(&known->prefixes, key, &index)) {
+    if (p2_hash_map_find(&known->prefixes, key, &index)) {
         known->ranges.items[index].end = item + 1;
     } else {
         p2_allocated(self, p2_array_push(&known->ranges, (range){item, item + 1}) &&
-                               p2_memo_set(&known->prefixes, key, index));
+                               p2_hash_map_set(&known->prefixes, key, index));
     }
 }
 
@@ -362,8 +363,8 @@ static range initial_range(p2_evaluator *self, int kind, const char *prefix) {
         }
     }
     size_t index = 0;
-    return p2_memo_find(&known->prefixes, p2_hash_bytes((uint64_t)kind, prefix, strlen(prefix)),
-                        &index)
+    return p2_hash_map_find(&known->prefixes, p2_hash_bytes((uint64_t)kind, prefix, strlen(prefix)),
+                            &index)
                ? known->ranges.items[index]
                : (range){0, 0};
 }
@@ -452,9 +453,9 @@ void p2_declarations_free(p2_declarations *known) {
     }
     p2_array_free(&known->list);
     p2_array_free(&known->ranges);
-    p2_memo_free(&known->by_key);
-    p2_memo_free(&known->definitions);
-    p2_memo_free(&known->prefixes);
+    p2_hash_map_free(&known->by_key);
+    p2_hash_map_free(&known->definitions);
+    p2_hash_map_free(&known->prefixes);
     p2_text_free(&known->text);
     free(known);
 }

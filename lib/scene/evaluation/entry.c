@@ -1,8 +1,8 @@
 #include "scene/evaluation/entry.h"
 
-void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int variant) {
+void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int subtype) {
     entry->mapping = mapping;
-    entry->variant = variant;
+    entry->subtype = subtype;
     entry->count = 0;
     for (size_t i = 0;
          mapping && mapping->kind == P2_VALUE_MAPPING && i < mapping->count && i < P2_MAX_FIELDS;
@@ -32,11 +32,11 @@ static bool is_displaced(const p2_entry *entry, size_t count, const p2_value *fa
 }
 
 /* A motor that is bounded only by a torque is not meant for a joint that slides, and conversely. */
-static bool motor_suits(const p2_value *motor, int variant) {
+static bool motor_suits(const p2_value *motor, int subtype) {
     bool is_bounded = false;
     for (size_t i = 0; motor->kind == P2_VALUE_MAPPING && i < motor->count; i++) {
         const p2_field *field = motor->items[i].field;
-        if (field->needs != 0 && p2_field_applies(field, variant)) {
+        if (field->needs != 0 && p2_field_applies(field, subtype)) {
             return true;
         }
         is_bounded |= field->needs != 0;
@@ -44,9 +44,9 @@ static bool motor_suits(const p2_value *motor, int variant) {
     return !is_bounded;
 }
 
-static bool default_applies(const p2_value *fallback, int variant) {
-    return p2_field_applies(fallback->field, variant) &&
-           (fallback->key != P2_KEY_MOTOR || motor_suits(fallback, variant));
+static bool default_applies(const p2_value *fallback, int subtype) {
+    return p2_field_applies(fallback->field, subtype) &&
+           (fallback->key != P2_KEY_MOTOR || motor_suits(fallback, subtype));
 }
 
 static const p2_value *defaults_of(const p2_inclusion *inclusion, const p2_section *section) {
@@ -61,17 +61,17 @@ void p2_entry_open(const p2_evaluator *self, p2_entry *entry, const p2_value *ma
     const p2_value *layers[] = {mapping, defaults_of(inclusion, section),
                                 inclusion->home != inclusion ? defaults_of(inclusion->home, section)
                                                              : NULL};
-    const p2_value *variant = NULL;
-    for (size_t i = 0; section->variant_key && !variant && i < P2_COUNT_OF(layers); i++) {
-        variant = p2_value_get(layers[i], section->variant_key);
+    const p2_value *subtype = NULL;
+    for (size_t i = 0; section->subtype_key && !subtype && i < P2_COUNT_OF(layers); i++) {
+        subtype = p2_value_get(layers[i], section->subtype_key);
     }
     p2_entry_open_as(entry, mapping,
-                     variant && variant->kind == P2_VALUE_WORD ? (int)variant->bits : P2_NONE);
+                     subtype && subtype->kind == P2_VALUE_WORD ? (int)subtype->bits : P2_NONE);
     for (size_t i = 1; i < P2_COUNT_OF(layers); i++) {
         size_t given = entry->count;
         for (size_t j = 0; layers[i] && j < layers[i]->count && entry->count < P2_MAX_FIELDS; j++) {
             const p2_value *fallback = &layers[i]->items[j];
-            if (default_applies(fallback, entry->variant) &&
+            if (default_applies(fallback, entry->subtype) &&
                 !is_displaced(entry, given, fallback)) {
                 entry->values[entry->count++] = fallback;
             }
@@ -79,17 +79,17 @@ void p2_entry_open(const p2_evaluator *self, p2_entry *entry, const p2_value *ma
     }
 }
 
-void p2_entry_check_variant(p2_evaluator *self, p2_entry *entry, const p2_section *section) {
+void p2_entry_check_subtype(p2_evaluator *self, p2_entry *entry, const p2_section *section) {
     size_t kept = 0;
     size_t own_count = entry->own_count;
     for (size_t i = 0; i < entry->count; i++) {
         const p2_value *value = entry->values[i];
-        if (p2_field_applies(value->field, entry->variant)) {
+        if (p2_field_applies(value->field, entry->subtype)) {
             entry->values[kept++] = value;
             continue;
         }
-        bool is_joint = section->variant_key == P2_KEY_TYPE;
-        const char *word = p2_word_for(is_joint ? p2_joint_words : p2_shape_words, entry->variant);
+        bool is_joint = section->subtype_key == P2_KEY_TYPE;
+        const char *word = p2_word_for(is_joint ? p2_joint_words : p2_shape_words, entry->subtype);
         if (i < own_count) {
             entry->own_count--;
             p2_reject(self, value->key_place, "'%s' does not apply to %s %s%s", value->field->name,

@@ -7,18 +7,18 @@
 /* A mapping's values, followed by the defaults that apply to it. */
 typedef struct p2_entry {
     const p2_value *mapping;
-    int variant; /* its kind of shape or joint; P2_NONE if it has none, or that is not known */
+    int subtype; /* its kind of shape or joint; P2_NONE if it has none, or that is not known */
     size_t own_count, count;
     const p2_value *values[P2_MAX_FIELDS];
 } p2_entry;
 
-/* Takes the variant and the defaults from the present inclusion, as the section has it. */
+/* Takes the subtype and the defaults from the present inclusion, as the section has it. */
 void p2_entry_open(const p2_evaluator *self, p2_entry *entry, const p2_value *mapping,
                    const p2_section *section);
-/* The mapping alone, for a variant. */
-void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int variant);
-/* Rejects its own keys that its variant does not take, and drops them. */
-void p2_entry_check_variant(p2_evaluator *self, p2_entry *entry, const p2_section *section);
+/* The mapping alone, for a subtype. */
+void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int subtype);
+/* Rejects its own keys that its subtype does not take, and drops them. */
+void p2_entry_check_subtype(p2_evaluator *self, p2_entry *entry, const p2_section *section);
 const p2_value *p2_entry_get(const p2_entry *entry, p2_key key);
 bool p2_entry_owns(const p2_entry *entry, const p2_value *value);
 /* Whether it is a joint's `limit`, `motor` or `spring`. */

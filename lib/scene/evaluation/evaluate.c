@@ -195,7 +195,7 @@ static bool sees_run(const p2_evaluator *self) {
 }
 
 /* Adds what was read to the trace, once, if there is a trace. Returns the value. */
-static double note(p2_evaluator *self, const char *text, size_t length, double value) {
+static double trace_value(p2_evaluator *self, const char *text, size_t length, double value) {
     if (!self->report.trace) {
         return value;
     }
@@ -317,7 +317,7 @@ static double seek_and_read(evaluation job, const p2_term *term) {
         value = read_meant(self, &meaning, spelt.mention.text, term->place);
     }
     if (self->report.trace && term->builtin != P2_BUILTIN_FRAME) {
-        note(self, spelt.mention.text, strlen(spelt.mention.text), value);
+        trace_value(self, spelt.mention.text, strlen(spelt.mention.text), value);
     }
     release(self, &spelt);
     return value;
@@ -419,7 +419,7 @@ static double ask_run(evaluation job, const p2_term *term, const p2_function *fu
     } else {
         value = map_point(job, function->kind, term->operands);
     }
-    return note(self, job.expression->text + term->start, term->end - term->start, value);
+    return trace_value(self, job.expression->text + term->start, term->end - term->start, value);
 }
 
 /* ---- Tables ---- */
@@ -440,27 +440,28 @@ p2_column_view p2_column_named(p2_evaluator *self, const p2_expression *expressi
     return find_column((evaluation){self, expression}, name);
 }
 
-static double note_term(evaluation job, const p2_term *term, double value) {
-    return note(job.evaluator, job.expression->text + term->start, term->end - term->start, value);
+static double trace_term(evaluation job, const p2_term *term, double value) {
+    return trace_value(job.evaluator, job.expression->text + term->start, term->end - term->start,
+                       value);
 }
 
 static double read_index(evaluation job, const p2_term *term) {
     p2_column_view view = find_column(job, term->operands);
     view.place = term->place;
-    return note_term(job, term,
-                     p2_column_at(job.evaluator, &view, value_of(job, term->operands->next)));
+    return trace_term(job, term,
+                      p2_column_at(job.evaluator, &view, value_of(job, term->operands->next)));
 }
 
 static double read_length(evaluation job, const p2_term *term) {
     const p2_data_column *column = find_column(job, term->operands).column;
-    return note_term(job, term, column ? (double)column->table->numbers.row_count : NAN);
+    return trace_term(job, term, column ? (double)column->table->numbers.row_count : NAN);
 }
 
 static double interpolate(evaluation job, const p2_term *term) {
     double x = value_of(job, term->operands);
     p2_column_view xs = find_column(job, term->operands->next);
     p2_column_view ys = find_column(job, term->operands->next->next);
-    return note_term(job, term, p2_interpolate(job.evaluator, x, &xs, &ys));
+    return trace_term(job, term, p2_interpolate(job.evaluator, x, &xs, &ys));
 }
 
 /* ---- Arithmetic ---- */
@@ -479,7 +480,7 @@ static bool hides_draws(const p2_evaluator *self) {
 }
 
 /* As in Python, every argument is evaluated. */
-static double pick(evaluation job, const p2_term *term, const p2_function *function) {
+static double draw_choice(evaluation job, const p2_term *term, const p2_function *function) {
     double range[] = {0, -1};
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
         range[1]++;
@@ -493,10 +494,10 @@ static double pick(evaluation job, const p2_term *term, const p2_function *funct
     return hides_draws(job.evaluator) ? NAN : result;
 }
 
-static double call(evaluation job, const p2_term *term) {
+static double evaluate_call(evaluation job, const p2_term *term) {
     const p2_function *function = &p2_functions[term->function];
     if (function->kind == P2_FUNCTION_CHOICE) {
-        return pick(job, term, function);
+        return draw_choice(job, term, function);
     }
     if (function->column_count > 0) {
         return function->kind == P2_FUNCTION_LENGTH ? read_length(job, term)
@@ -536,7 +537,7 @@ static double call(evaluation job, const p2_term *term) {
     return is_draw && hides_draws(job.evaluator) ? NAN : result;
 }
 
-static double calculate(evaluation job, const p2_term *term) {
+static double evaluate_arithmetic(evaluation job, const p2_term *term) {
     double result = value_of(job, term->operands);
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
         double left = result;
@@ -556,7 +557,7 @@ static double calculate(evaluation job, const p2_term *term) {
     return result;
 }
 
-static double compare(evaluation job, const p2_term *term) {
+static double evaluate_comparison(evaluation job, const p2_term *term) {
     double left = value_of(job, term->operands);
     double result = 1;
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
@@ -572,7 +573,7 @@ static double compare(evaluation job, const p2_term *term) {
 }
 
 /* As in Python, the result is the operand that decides. */
-static double decide(evaluation job, const p2_term *term) {
+static double evaluate_and_or(evaluation job, const p2_term *term) {
     bool known = true;
     double value = 0;
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
@@ -585,7 +586,7 @@ static double decide(evaluation job, const p2_term *term) {
     return known ? value : NAN;
 }
 
-static double choose(evaluation job, const p2_term *term) {
+static double evaluate_conditional(evaluation job, const p2_term *term) {
     const p2_term *condition = term->operands->next;
     double truth = value_of(job, condition);
     if (!isnan(truth)) {
@@ -596,27 +597,28 @@ static double choose(evaluation job, const p2_term *term) {
     return NAN;
 }
 
-static double negate(evaluation job, const p2_term *term) {
+static double evaluate_negation(evaluation job, const p2_term *term) {
     return -value_of(job, term->operands);
 }
 
-static double deny(evaluation job, const p2_term *term) {
+static double evaluate_not(evaluation job, const p2_term *term) {
     double truth = value_of(job, term->operands);
     return isnan(truth) ? truth : truth == 0;
 }
 
-static term_reader *const readers[P2_TERM_VARIABLE + 1] = {[P2_TERM_NAME] = read_name,
-                                                           [P2_TERM_HOLE] = whole_value,
-                                                           [P2_TERM_NEGATE] = negate,
-                                                           [P2_TERM_NOT] = deny,
-                                                           [P2_TERM_ARITHMETIC] = calculate,
-                                                           [P2_TERM_COMPARISON] = compare,
-                                                           [P2_TERM_AND] = decide,
-                                                           [P2_TERM_OR] = decide,
-                                                           [P2_TERM_CONDITIONAL] = choose,
-                                                           [P2_TERM_INDEX] = read_index,
-                                                           [P2_TERM_CALL] = call,
-                                                           [P2_TERM_VARIABLE] = read_variable};
+static term_reader *const readers[P2_TERM_VARIABLE + 1] = {
+    [P2_TERM_NAME] = read_name,
+    [P2_TERM_HOLE] = whole_value,
+    [P2_TERM_NEGATE] = evaluate_negation,
+    [P2_TERM_NOT] = evaluate_not,
+    [P2_TERM_ARITHMETIC] = evaluate_arithmetic,
+    [P2_TERM_COMPARISON] = evaluate_comparison,
+    [P2_TERM_AND] = evaluate_and_or,
+    [P2_TERM_OR] = evaluate_and_or,
+    [P2_TERM_CONDITIONAL] = evaluate_conditional,
+    [P2_TERM_INDEX] = read_index,
+    [P2_TERM_CALL] = evaluate_call,
+    [P2_TERM_VARIABLE] = read_variable};
 
 double p2_evaluate_term(p2_evaluator *self, const p2_expression *expression, const p2_term *term) {
     return value_of((evaluation){self, expression}, term);

@@ -164,7 +164,7 @@ static bool list_fixtures(p2_evaluator *self, int32_t body) {
     bool stored = true;
     for (size_t i = 0; stored && i < owner->fixture_count; i++) {
         const char *key =
-            p2_arena_format(&self->names.texts, "%d %s", body, owner->fixtures[i].label.name);
+            p2_arena_format(&self->names.texts, "%d %s", body, owner->fixtures[i].metadata.name);
         stored = key && p2_name_table_set(&self->names.fixtures, key, (int32_t)i);
     }
     return p2_allocated(self, stored);
@@ -184,12 +184,13 @@ int32_t p2_find_initial_fixture(p2_evaluator *self, int32_t body, const char *na
     const size_t few_fixtures = 32;
     const p2_scene_body *owner = &self->instance->bodies.items[body];
     if (owner->fixture_count > few_fixtures) {
-        bool is_listed = find_listed_fixture(self, body, owner->fixtures[0].label.name) != P2_NONE;
+        bool is_listed =
+            find_listed_fixture(self, body, owner->fixtures[0].metadata.name) != P2_NONE;
         return is_listed || list_fixtures(self, body) ? find_listed_fixture(self, body, name)
                                                       : P2_NONE;
     }
     for (size_t i = 0; i < owner->fixture_count; i++) {
-        if (strcmp(owner->fixtures[i].label.name, name) == 0) {
+        if (strcmp(owner->fixtures[i].metadata.name, name) == 0) {
             return (int32_t)i;
         }
     }
@@ -205,7 +206,7 @@ const char *p2_kind_name(int kind) {
 
 void p2_name_cache_free(p2_name_cache *cache) {
     p2_name_cache copy = *cache; /* it may lie in its own arena */
-    p2_memo_free(&copy.indices);
+    p2_hash_map_free(&copy.indices);
     p2_array_free(&copy.meanings);
     p2_arena_free(&copy.arena);
 }

@@ -63,7 +63,7 @@ typedef struct p2_meaning {
 /* Names that have been looked up, so that the next time compares no text. */
 typedef struct p2_name_cache {
     p2_arena arena;
-    p2_memo indices;
+    p2_hash_map indices;
     P2_ARRAY(p2_meaning) meanings;
 } p2_name_cache;
 
@@ -163,7 +163,7 @@ typedef struct p2_scene_names {
     p2_name_cache cache;
     struct p2_declarations *declarations;
     P2_ARRAY(p2_meaning) forward; /* references to what does not exist at the start */
-    p2_memo forward_hashes;
+    p2_hash_map forward_hashes;
 } p2_scene_names;
 
 /* What initial_objects.h keeps besides the instance's lists. */

@@ -2,8 +2,8 @@
 
 #include "base/maths.h"
 #include "scene/evaluation/closures.h"
-#include "scene/evaluation/fields.h"
-#include "scene/evaluation/routine_writer.h"
+#include "scene/evaluation/routine_compiler.h"
+#include "scene/evaluation/typed_values.h"
 
 typedef struct p2_probe_fan {
     p2_fan rays;

@@ -16,10 +16,10 @@ static void read_material(p2_evaluator *self, const p2_entry *entry, p2_material
 static p2_scene_fixture read_fixture(p2_evaluator *self, const p2_value *mapping) {
     p2_entry entry;
     p2_entry_open(self, &entry, mapping, &p2_fixture_section);
-    p2_entry_check_variant(self, &entry, &p2_fixture_section);
-    p2_scene_fixture fixture = {.label = p2_read_label(self, &entry, P2_OBJECT_FIXTURE),
+    p2_entry_check_subtype(self, &entry, &p2_fixture_section);
+    p2_scene_fixture fixture = {.metadata = p2_read_metadata(self, &entry, P2_OBJECT_FIXTURE),
                                 .material = p2_default_material()};
-    P2_SET_REAL(fixture.material, friction, P2_USUAL_FRICTION, p2_keeps_doubles(self));
+    P2_SET_REAL(fixture.material, friction, P2_DEFAULT_FRICTION, p2_keeps_doubles(self));
     p2_read_fixture_shape(self, &entry, NULL, &fixture.shape);
     read_material(self, &entry, &fixture.material);
     return fixture;
@@ -45,8 +45,8 @@ static void add_fixture(p2_evaluator *self, p2_iteration *iteration, void *conte
         p2_reject_excess(self, iteration->entry->place, "fixtures", limit);
         return;
     }
-    if (!fixture.label.name) {
-        fixture.label.name = numbered_fixture_name(self, self->stacks.fixtures.count);
+    if (!fixture.metadata.name) {
+        fixture.metadata.name = numbered_fixture_name(self, self->stacks.fixtures.count);
     }
     p2_allocated(self, p2_array_push(&self->stacks.fixtures, fixture));
 }
@@ -54,18 +54,18 @@ static void add_fixture(p2_evaluator *self, p2_iteration *iteration, void *conte
 static void check_fixture_names(p2_evaluator *self, const p2_scene_body *body) {
     bool any_named = false;
     for (size_t i = 0; i < body->fixture_count; i++) {
-        any_named = any_named || body->fixtures[i].label.named;
+        any_named = any_named || body->fixtures[i].metadata.named;
     }
     p2_name_table names = {0};
     for (size_t i = 0; any_named && body->fixture_count > 1 && i < body->fixture_count; i++) {
-        const p2_label *label = &body->fixtures[i].label;
-        int32_t earlier = p2_name_table_find(&names, label->name);
+        const p2_metadata *metadata = &body->fixtures[i].metadata;
+        int32_t earlier = p2_name_table_find(&names, metadata->name);
         if (earlier != P2_NO_NAME) {
-            p2_reject(self, label->place,
-                      "duplicate name '%s' in one body; the first is on line %u", label->name,
-                      body->fixtures[earlier].label.place.line);
+            p2_reject(self, metadata->place,
+                      "duplicate name '%s' in one body; the first is on line %u", metadata->name,
+                      body->fixtures[earlier].metadata.place.line);
         }
-        p2_allocated(self, p2_name_table_set(&names, label->name, (int32_t)i));
+        p2_allocated(self, p2_name_table_set(&names, metadata->name, (int32_t)i));
     }
     p2_name_table_free(&names);
 }
@@ -101,13 +101,13 @@ static void reshape(p2_evaluator *self, p2_entry *entry, p2_shape *shape) {
     const p2_value *kind = p2_entry_get(entry, P2_KEY_SHAPE);
     bool becomes_polygon =
         !kind && present.kind == P2_SHAPE_BOX && p2_entry_get(entry, P2_KEY_VERTICES);
-    entry->variant = becomes_polygon ? P2_SHAPE_POLYGON : (int)present.kind;
+    entry->subtype = becomes_polygon ? P2_SHAPE_POLYGON : (int)present.kind;
     if (kind) {
-        entry->variant = kind->kind == P2_VALUE_WORD ? (int)kind->bits : P2_NONE;
+        entry->subtype = kind->kind == P2_VALUE_WORD ? (int)kind->bits : P2_NONE;
     }
-    p2_entry_check_variant(self, entry, &p2_fixture_section);
+    p2_entry_check_subtype(self, entry, &p2_fixture_section);
     p2_read_fixture_shape(self, entry,
-                          becomes_polygon || entry->variant == (int)present.kind ? &present : NULL,
+                          becomes_polygon || entry->subtype == (int)present.kind ? &present : NULL,
                           shape);
 }
 
@@ -135,7 +135,7 @@ bool p2_read_set_fixture(p2_evaluator *self, p2_iteration *iteration, const p2_v
     p2_entry_open_as(&entry, action, P2_NONE);
     const p2_value *new_body = p2_entry_get(&entry, P2_KEY_BODY);
     p2_meaning owner = p2_evaluate_reference(self, new_body, P2_USE_BODY);
-    p2_label label = p2_read_label(self, &entry, P2_OBJECT_FIXTURE);
+    p2_metadata metadata = p2_read_metadata(self, &entry, P2_OBJECT_FIXTURE);
     if (self->phase == P2_DRY_RUN &&
         (object->id == P2_NONE || self->scene->traits.reshape_count > p2_action_reshapes(action))) {
         check_numbers(self, &(p2_iteration){.entry = entry.mapping}, NULL);
@@ -143,7 +143,7 @@ bool p2_read_set_fixture(p2_evaluator *self, p2_iteration *iteration, const p2_v
     }
     *object = p2_get_object(self, P2_OBJECT_FIXTURE, object->id);
     object->owner = new_body ? p2_find_meant(self, &owner) : object->owner;
-    object->fixture.label = label;
+    object->fixture.metadata = metadata;
     p2_shape *shape = &object->fixture.shape;
     if (shape->vertex_count == 0 || !p2_allocated(self, p2_keep_vertices(shape, &self->scratch))) {
         return false;

@@ -1,10 +1,10 @@
 #include "scene/evaluation/force_fields.h"
 
 #include "scene/evaluation/closures.h"
-#include "scene/evaluation/compiler.h"
 #include "scene/evaluation/declarations.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
+#include "scene/evaluation/formula_compiler.h"
+#include "scene/evaluation/typed_values.h"
 
 static const struct {
     p2_key key;
@@ -83,7 +83,7 @@ void p2_make_force_field(p2_evaluator *self, p2_iteration *iteration, void *cont
 
 void p2_compile_force_field(p2_evaluator *self, p2_force_field *field) {
     p2_scope outside = self->scope;
-    p2_compiler compiler = {self, field->between, .on_particles = field->on_particles};
+    p2_formula_compiler compiler = {self, field->between, .on_particles = field->on_particles};
     p2_enter_closure(self, field->closure);
     p2_compile_lets(&compiler, field->closure);
     for (size_t i = 0; i < P2_FIELD_RESULT_COUNT; i++) {
@@ -94,10 +94,10 @@ void p2_compile_force_field(p2_evaluator *self, p2_force_field *field) {
         size_t count = p2_list_count(value);
         for (size_t k = 0; value && k < (count > 0 ? count : 1); k++) {
             field->results[outputs[i].first + k] =
-                p2_compile(&compiler, count > 0 ? &value->items[k] : value);
+                p2_compile_formula(&compiler, count > 0 ? &value->items[k] : value);
         }
     }
-    p2_compiler_finish(&compiler, field);
+    p2_finish_formula(&compiler, field);
     self->firing.closure = NULL;
     self->scope = outside;
 }

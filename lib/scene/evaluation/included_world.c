@@ -1,7 +1,7 @@
 #include "scene/evaluation/included_world.h"
 
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/settings.h"
+#include "scene/evaluation/typed_values.h"
 
 typedef struct world_values {
     p2_settings settings;

@@ -2,9 +2,9 @@
 
 #include "scene/evaluation/bodies.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/included_world.h"
 #include "scene/evaluation/joints.h"
+#include "scene/evaluation/typed_values.h"
 #include "scene/word_matching.h"
 
 /* As seen from the file `home`, which is then set to the file that has it. */

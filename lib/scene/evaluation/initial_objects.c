@@ -116,12 +116,12 @@ static bool query_clearance(void *context, const p2_query *query, double *clear)
 
 /* ---- Adding ---- */
 
-static const p2_label *label_at(const p2_instance *instance, int kind, int32_t index) {
+static const p2_metadata *metadata_at(const p2_instance *instance, int kind, int32_t index) {
     if (kind == P2_OBJECT_BODY) {
-        return &instance->bodies.items[index].label;
+        return &instance->bodies.items[index].metadata;
     }
-    return kind == P2_OBJECT_JOINT ? &instance->joints.items[index].label
-                                   : &instance->groups.items[index].label;
+    return kind == P2_OBJECT_JOINT ? &instance->joints.items[index].metadata
+                                   : &instance->groups.items[index].metadata;
 }
 
 static bool claim_name(p2_evaluator *self, const char *name, int kind, size_t index,
@@ -141,7 +141,7 @@ static bool claim_name(p2_evaluator *self, const char *name, int kind, size_t in
     if (other >= P2_NAMED_PROBE) {
         return p2_fail(error, "duplicate name '%s'; a %s has it too", name, p2_kind_name(other));
     }
-    const p2_label *first = label_at(self->instance, other, earlier);
+    const p2_metadata *first = metadata_at(self->instance, other, earlier);
     return p2_fail(error, "duplicate name '%s'; the %s on line %u has it too%s", name,
                    p2_kind_name(other), first->place.line, first->named ? "" : ", by its number");
 }
@@ -151,24 +151,25 @@ void p2_claim_name(p2_evaluator *self, const char *name, int kind, size_t index,
     p2_succeeded(self, place, claim_name(self, name, kind, index, &error), &error);
 }
 
-/* Gives the label a lasting name, and claims it. */
-static bool register_name(p2_evaluator *self, p2_label *label, int kind, size_t index,
+/* Gives the object a lasting name, and claims it. */
+static bool register_name(p2_evaluator *self, p2_metadata *metadata, int kind, size_t index,
                           p2_error *error) {
     static const char *const stems[P2_OBJECT_KIND_COUNT] = {"body", "fixture", "joint", "group"};
     double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
     if ((double)index >= limit) {
-        p2_reject_excess(self, label->place, kind == P2_OBJECT_BODY ? "bodies" : "joints or groups",
-                         limit);
+        p2_reject_excess(self, metadata->place,
+                         kind == P2_OBJECT_BODY ? "bodies" : "joints or groups", limit);
         return false;
     }
     char numbered[sizeof "fixture" + P2_NUMBER_CAPACITY];
-    if (!label->name) {
+    if (!metadata->name) {
         p2_format_unsigned(stpcpy(numbered, stems[kind]), index);
     }
-    const char *name = label->name ? label->name : numbered;
-    label->name = p2_arena_string(&self->names.texts, name, strlen(name));
-    return p2_allocated(self, label->name) && claim_name(self, label->name, kind, index, error) &&
-           p2_allocated(self, p2_array_push(&self->names.initial[kind], label->name));
+    const char *name = metadata->name ? metadata->name : numbered;
+    metadata->name = p2_arena_string(&self->names.texts, name, strlen(name));
+    return p2_allocated(self, metadata->name) &&
+           claim_name(self, metadata->name, kind, index, error) &&
+           p2_allocated(self, p2_array_push(&self->names.initial[kind], metadata->name));
 }
 
 static bool keep_points(p2_evaluator *self, p2_vec2 **points, size_t count) {
@@ -191,11 +192,11 @@ static bool keep_fixtures(p2_evaluator *self, p2_scene_body *body) {
     bool good = body->fixtures &&
                 p2_array_push(&self->initial.first_fixtures, (int32_t)self->initial.fixture_count);
     for (size_t i = 0; good && i < body->fixture_count; i++) {
-        p2_label *label = &body->fixtures[i].label;
-        label->name = label->named
-                          ? p2_arena_string(&self->initial.arena, label->name, strlen(label->name))
-                          : label->name;
-        good = label->name && p2_keep_vertices(&body->fixtures[i].shape, &self->initial.arena);
+        p2_metadata *metadata = &body->fixtures[i].metadata;
+        metadata->name = metadata->named ? p2_arena_string(&self->initial.arena, metadata->name,
+                                                           strlen(metadata->name))
+                                         : metadata->name;
+        good = metadata->name && p2_keep_vertices(&body->fixtures[i].shape, &self->initial.arena);
     }
     self->initial.fixture_count += body->fixture_count;
     return good;
@@ -207,19 +208,19 @@ static bool spawn(void *context, p2_command *command, p2_error *error) {
     p2_instance *instance = self->instance;
     p2_object *kept = &command->object;
     if (kept->kind == P2_OBJECT_BODY) {
-        return register_name(self, &kept->body.label, P2_OBJECT_BODY, instance->bodies.count,
+        return register_name(self, &kept->body.metadata, P2_OBJECT_BODY, instance->bodies.count,
                              error) &&
                p2_allocated(self, keep_fixtures(self, &kept->body) &&
                                       keep_labels(self, &kept->body) &&
                                       p2_array_push(&instance->bodies, kept->body));
     }
     if (kept->kind == P2_OBJECT_JOINT) {
-        return register_name(self, &kept->joint.label, P2_OBJECT_JOINT, instance->joints.count,
+        return register_name(self, &kept->joint.metadata, P2_OBJECT_JOINT, instance->joints.count,
                              error) &&
                p2_allocated(self, p2_array_push(&instance->joints, kept->joint));
     }
     p2_group_def *def = &kept->group.def.group;
-    return register_name(self, &kept->group.label, P2_OBJECT_GROUP, instance->groups.count,
+    return register_name(self, &kept->group.metadata, P2_OBJECT_GROUP, instance->groups.count,
                          error) &&
            p2_allocated(self,
                         keep_points(self, &def->points, def->point_count) &&

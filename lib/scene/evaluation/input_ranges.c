@@ -3,9 +3,9 @@
 #include "base/input_file.h"
 #include "log/description.h"
 #include "scene/data.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/initial_objects.h"
 #include "scene/evaluation/references.h"
+#include "scene/evaluation/typed_values.h"
 
 static void read_input(p2_evaluator *self, const p2_term *name, const p2_value *mapping) {
     p2_instance *instance = self->instance;

@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/pattern.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
+#include "scene/evaluation/typed_values.h"
 
 #include <string.h>
 
@@ -56,9 +56,9 @@ static void read_limit(p2_evaluator *self, const p2_value *value, p2_joint_def *
 static bool read_drive(p2_evaluator *self, const reading *joint, const p2_value *value,
                        p2_record_kind record, void *drive) {
     p2_entry entry;
-    p2_entry_open_as(&entry, value, joint->entry.variant);
+    p2_entry_open_as(&entry, value, joint->entry.subtype);
     entry.own_count = p2_entry_owns(&joint->entry, value) ? entry.own_count : 0;
-    p2_entry_check_variant(self, &entry, &p2_joint_section);
+    p2_entry_check_subtype(self, &entry, &p2_joint_section);
     p2_store_fields(self, &entry, record, drive);
     return value->kind == P2_VALUE_MAPPING;
 }
@@ -103,7 +103,7 @@ static void read_drives(p2_evaluator *self, const reading *joint) {
     if (limit) {
         read_limit(self, limit, joint->def);
     }
-    bool limits_angle = joint->entry.variant != P2_NONE && has(joint, P2_HAS_ANGULAR_SPRING);
+    bool limits_angle = joint->entry.subtype != P2_NONE && has(joint, P2_HAS_ANGULAR_SPRING);
     for (size_t i = 0; limits_angle && i < p2_list_count(limit); i++) {
         p2_warn_if_degrees(self, &limit->items[i]);
     }
@@ -278,7 +278,7 @@ static void read_keys(p2_evaluator *self, reading *joint) {
         P2_SET_REAL(def->spring, target, P2_EXACT(*def, length), true);
     }
     read_drives(self, joint);
-    if (joint->entry.variant != P2_NONE) {
+    if (joint->entry.subtype != P2_NONE) {
         check_own_keys(self, joint);
     }
 }
@@ -394,9 +394,9 @@ static void start_gear(p2_evaluator *self, const reading *joint, const p2_scene_
         finish_gear(self, &gear);
         return;
     }
-    const char *name = made->label.name;
-    gear.joint.label.name = name ? p2_arena_string(&self->work, name, strlen(name)) : NULL;
-    p2_allocated(self, (gear.joint.label.name || !name) && p2_array_push(gears, gear));
+    const char *name = made->metadata.name;
+    gear.joint.metadata.name = name ? p2_arena_string(&self->work, name, strlen(name)) : NULL;
+    p2_allocated(self, (gear.joint.metadata.name || !name) && p2_array_push(gears, gear));
 }
 
 void p2_finish_gears(p2_evaluator *self, p2_waiting_gears *gears) {
@@ -414,7 +414,7 @@ void p2_make_joint(p2_evaluator *self, p2_iteration *iteration, void *context) {
     p2_scene_joint made;
     reading joint = {.def = &made.def, .is_new = true};
     p2_entry_open(self, &joint.entry, iteration->entry, &p2_joint_section);
-    if (joint.entry.variant == P2_NONE) {
+    if (joint.entry.subtype == P2_NONE) {
         self->report.lost_names = true;
         if (!given(&joint, P2_KEY_TYPE)) {
             p2_reject(self, iteration->entry->place,
@@ -422,10 +422,10 @@ void p2_make_joint(p2_evaluator *self, p2_iteration *iteration, void *context) {
         }
         return;
     }
-    p2_entry_check_variant(self, &joint.entry, &p2_joint_section);
-    made = (p2_scene_joint){p2_read_label(self, &joint.entry, P2_OBJECT_JOINT),
-                            p2_default_joint((p2_joint_type)joint.entry.variant)};
-    P2_SET_REAL(made.def, correction_factor, P2_USUAL_CORRECTION, p2_keeps_doubles(self));
+    p2_entry_check_subtype(self, &joint.entry, &p2_joint_section);
+    made = (p2_scene_joint){p2_read_metadata(self, &joint.entry, P2_OBJECT_JOINT),
+                            p2_default_joint((p2_joint_type)joint.entry.subtype)};
+    P2_SET_REAL(made.def, correction_factor, P2_DEFAULT_CORRECTION, p2_keeps_doubles(self));
     if (has(&joint, P2_HAS_BODIES) && !find_bodies(self, &joint) && self->phase == P2_RUNNING) {
         return;
     }
@@ -453,8 +453,8 @@ static void change_joint(p2_evaluator *self, const p2_value *action, int32_t id,
                          p2_scene_joint *changed) {
     reading joint = {.def = &changed->def, .holds_world = changed->def.body_a == P2_NONE};
     p2_entry_open_as(&joint.entry, action, id == P2_NONE ? P2_NONE : (int)changed->def.type);
-    p2_entry_check_variant(self, &joint.entry, &p2_joint_section);
-    changed->label = p2_read_label(self, &joint.entry, P2_OBJECT_JOINT);
+    p2_entry_check_subtype(self, &joint.entry, &p2_joint_section);
+    changed->metadata = p2_read_metadata(self, &joint.entry, P2_OBJECT_JOINT);
     read_keys(self, &joint);
 }
 

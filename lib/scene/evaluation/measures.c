@@ -33,7 +33,7 @@ static double count_overlaps(p2_evaluator *self, const p2_value *overlap,
     }
     p2_entry entry;
     p2_entry_open(self, &entry, overlap, overlap->field->section);
-    p2_entry_check_variant(self, &entry, overlap->field->section);
+    p2_entry_check_subtype(self, &entry, overlap->field->section);
     p2_query query = {.type = P2_QUERY_OVERLAP, .filter = *filter};
     if (p2_read_shape(self, &entry, NULL, &query.shape)) {
         p2_place_shape(self, &query.shape, frame, overlap->place);

@@ -5,8 +5,8 @@
 
 static bool read_group_shape(p2_evaluator *self, p2_entry *entry, p2_group_def *group) {
     const p2_value *points = p2_entry_get(entry, P2_KEY_POINTS);
-    entry->variant = points ? P2_VARIANT_POINTS : entry->variant;
-    p2_entry_check_variant(self, entry, &p2_group_section);
+    entry->subtype = points ? P2_SUBTYPE_POINTS : entry->subtype;
+    p2_entry_check_subtype(self, entry, &p2_group_section);
     if (!points) {
         return p2_read_shape(self, entry, NULL, &group->shape);
     }
@@ -44,7 +44,7 @@ static void check_particle_count(p2_evaluator *self, const p2_scene_group *made,
         count = self->initial.least_particle_count += count;
     }
     if (count > limit) {
-        p2_reject_excess(self, made->label.place, "particles", limit);
+        p2_reject_excess(self, made->metadata.place, "particles", limit);
     }
 }
 
@@ -53,7 +53,7 @@ void p2_make_group(p2_evaluator *self, p2_iteration *iteration, void *context) {
     p2_arena_reset(&self->scratch);
     p2_entry entry;
     p2_entry_open(self, &entry, iteration->entry, &p2_group_section);
-    p2_scene_group made = {.label = p2_read_label(self, &entry, P2_OBJECT_GROUP),
+    p2_scene_group made = {.metadata = p2_read_metadata(self, &entry, P2_OBJECT_GROUP),
                            .system = *(const int32_t *)context,
                            .is_emitter = iteration->entry->field->key == P2_KEY_EMITTERS,
                            .def = p2_default_emitter()};
@@ -84,10 +84,10 @@ static void add_drain(p2_evaluator *self, p2_iteration *iteration, void *context
     p2_arena_reset(&self->scratch);
     p2_entry entry;
     p2_entry_open(self, &entry, iteration->entry, &p2_drain_section);
-    p2_entry_check_variant(self, &entry, &p2_drain_section);
+    p2_entry_check_subtype(self, &entry, &p2_drain_section);
     p2_drain_def drain = {.position = p2_round_point(placement->position)};
     p2_store_fields(self, &entry, P2_RECORD_DRAIN, &drain);
-    if (entry.variant == P2_SHAPE_SEGMENT || entry.variant == P2_SHAPE_CHAIN) {
+    if (entry.subtype == P2_SHAPE_SEGMENT || entry.subtype == P2_SHAPE_CHAIN) {
         p2_reject(self, p2_entry_get(&entry, P2_KEY_SHAPE)->place,
                   "a drain needs a shape that has an inside");
     } else if (count_entry(self, iteration->entry->place) &&

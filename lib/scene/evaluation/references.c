@@ -95,9 +95,9 @@ static void note_forward(p2_evaluator *self, int kind, const char *name) {
         return;
     }
     uint64_t hash = p2_hash_add(p2_name_hash(name), (uint64_t)kind);
-    if (!p2_memo_has(&self->names.forward_hashes, hash)) {
+    if (!p2_hash_map_has(&self->names.forward_hashes, hash)) {
         const char *kept = p2_arena_string(&self->arena, name, strlen(name));
-        p2_allocated(self, kept && p2_memo_set(&self->names.forward_hashes, hash, 0) &&
+        p2_allocated(self, kept && p2_hash_map_set(&self->names.forward_hashes, hash, 0) &&
                                p2_array_push(&self->names.forward, meaning_of(kind, kept, false)));
     }
 }
@@ -164,10 +164,11 @@ static void offer_names(p2_evaluator *self, p2_suggestion *suggestion, uint32_t 
          i++) {
         const p2_scene_body *body = &instance->bodies.items[i];
         for (size_t j = 0; j < body->fixture_count && i + j < MOST_OFFERS; j++) {
-            const p2_label *label = &body->fixtures[j].label;
-            const char *whole = label->named ? p2_arena_format(&self->scratch, "%s.%s",
-                                                               body->label.name, label->name)
-                                             : NULL;
+            const p2_metadata *metadata = &body->fixtures[j].metadata;
+            const char *whole =
+                metadata->named
+                    ? p2_arena_format(&self->scratch, "%s.%s", body->metadata.name, metadata->name)
+                    : NULL;
             offer_inside(self, suggestion, whole ? whole : "");
         }
     }
@@ -390,7 +391,7 @@ static void remember(p2_evaluator *self, p2_name_cache *cache, const p2_mention 
     }
     uint64_t key = p2_mention_key(self, p2_name_hash(mention->text), mention->use);
     p2_allocated(self, p2_array_push(&cache->meanings, *meaning) &&
-                           p2_memo_set(&cache->indices, key, cache->meanings.count - 1));
+                           p2_hash_map_set(&cache->indices, key, cache->meanings.count - 1));
 }
 
 static void check_role(p2_evaluator *self, p2_place place, p2_meaning *meaning) {
@@ -406,7 +407,7 @@ static void check_role(p2_evaluator *self, p2_place place, p2_meaning *meaning) 
 bool p2_recall_meaning(p2_evaluator *self, uint64_t key, p2_place place, p2_meaning *meaning) {
     const p2_name_cache *cache = cache_here(self);
     size_t index = 0;
-    if (!cache || !p2_memo_find(&cache->indices, key, &index)) {
+    if (!cache || !p2_hash_map_find(&cache->indices, key, &index)) {
         return false;
     }
     *meaning = cache->meanings.items[index];
@@ -442,7 +443,7 @@ p2_reference p2_host_reference(const p2_evaluator *self, const p2_meaning *meani
     return reference;
 }
 
-static int32_t find_with_care(p2_evaluator *self, const p2_meaning *meaning) {
+static int32_t find_in_any_phase(p2_evaluator *self, const p2_meaning *meaning) {
     p2_reference reference = p2_host_reference(self, meaning);
     assert(!reference.is_pattern);
     if (meaning->kind == P2_NONE || !reference.text) {
@@ -458,5 +459,5 @@ int32_t p2_find_meant(p2_evaluator *self, const p2_meaning *meaning) {
     bool is_plain = self->phase == P2_RUNNING && meaning->reference.symbol != P2_NONE;
     return is_plain
                ? self->host->find(self->world, (p2_object_kind)meaning->kind, &meaning->reference)
-               : find_with_care(self, meaning);
+               : find_in_any_phase(self, meaning);
 }

@@ -3,8 +3,8 @@
 #include "base/hash.h"
 #include "scene/evaluation/branch.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/initial_objects.h"
+#include "scene/evaluation/typed_values.h"
 #include "scene/evaluation/variants.h"
 #include "scene/word_matching.h"
 
@@ -212,11 +212,11 @@ static p2_settings read_solver(p2_evaluator *self, const p2_value *world,
 
 static void read_frames(p2_evaluator *self, const p2_value *world, const p2_overrides *overrides) {
     enum {
-        USUAL_FRAMES = 600
+        DEFAULT_FRAMES = 600
     };
     p2_instance *instance = self->instance;
     const p2_value *duration = p2_value_get(world, P2_KEY_DURATION);
-    instance->frames = p2_read_whole(self, p2_value_get(world, P2_KEY_FRAMES), USUAL_FRAMES);
+    instance->frames = p2_read_whole(self, p2_value_get(world, P2_KEY_FRAMES), DEFAULT_FRAMES);
     double frames = floor(p2_read_number(self, duration, NAN) / instance->settings.dt + 0.5);
     if (frames > 0x1p53) {
         p2_reject(self, duration->place, "this duration is more frames than can be counted");

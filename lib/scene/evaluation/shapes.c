@@ -161,7 +161,7 @@ void p2_box_corners(const p2_scene_placement *placement, p2_point half_size, p2_
 
 static bool lacks(p2_evaluator *self, const p2_entry *entry, const char *keys) {
     p2_reject(self, entry->mapping->place, "a %s needs %s",
-              p2_word_for(p2_shape_words, entry->variant), keys);
+              p2_word_for(p2_shape_words, entry->subtype), keys);
     return false;
 }
 
@@ -300,7 +300,7 @@ static bool normalize(p2_evaluator *self, p2_shape *shape, p2_place place) {
 
 bool p2_read_fixture_shape(p2_evaluator *self, const p2_entry *entry, const p2_shape *present,
                            p2_shape *shape) {
-    if (entry->variant == P2_NONE) {
+    if (entry->subtype == P2_NONE) {
         if (!p2_entry_get(entry, P2_KEY_SHAPE)) {
             p2_reject(self, entry->mapping->place,
                       "this needs a 'shape': circle, box, polygon, capsule, segment or chain");
@@ -309,7 +309,7 @@ bool p2_read_fixture_shape(p2_evaluator *self, const p2_entry *entry, const p2_s
         return false;
     }
     *shape = present ? *present : (p2_shape){0};
-    shape->kind = (p2_shape_kind)entry->variant;
+    shape->kind = (p2_shape_kind)entry->subtype;
     p2_store_fields(self, entry, P2_RECORD_SHAPE, shape);
     const p2_value *list =
         p2_entry_get(entry, shape->kind == P2_SHAPE_BOX ? P2_KEY_CORNERS : P2_KEY_VERTICES);

@@ -3,9 +3,9 @@
 #ifndef P2_SCENE_EVALUATION_SHAPES_H
 #define P2_SCENE_EVALUATION_SHAPES_H
 
-#include "scene/evaluation/fields.h"
+#include "scene/evaluation/typed_values.h"
 
-/* The entry's variant is the kind. What it leaves out comes from `present`, if that is not NULL.
+/* The entry's subtype is the kind. What it leaves out comes from `present`, if that is not NULL.
  * Returns whether the shape is known and valid, and then it is normalised. */
 bool p2_read_shape(p2_evaluator *self, const p2_entry *entry, const p2_shape *present,
                    p2_shape *shape);

@@ -4,9 +4,9 @@
 #include "scene/evaluation/size_estimate.h"
 
 #include "base/hash.h"
-#include "scene/evaluation/fields.h"
 #include "scene/evaluation/inclusions.h"
 #include "scene/evaluation/particles.h"
+#include "scene/evaluation/typed_values.h"
 
 enum {
     MOST_STEPS = 2000000, /* after which no loop is unrolled */
@@ -33,7 +33,7 @@ typedef struct tally {
 typedef struct estimator {
     p2_evaluator *evaluator;
     p2_arena arena;
-    p2_memo known_inclusions; /* indices into `tallies`, by definition and params */
+    p2_hash_map known_inclusions; /* indices into `tallies`, by definition and params */
     P2_ARRAY(tally) tallies;
     size_t steps, opened_inclusions, unknown_counts;
     tally_kind excess; /* TALLY_KIND_COUNT while there is none */
@@ -83,7 +83,7 @@ static tally count_include(estimator *self, const p2_value *entry) {
     }
     uint64_t key = hash_values(p2_address_key(inclusion->definition->items), &inclusion->params);
     size_t index = 0;
-    if (p2_memo_find(&self->known_inclusions, key, &index)) {
+    if (p2_hash_map_find(&self->known_inclusions, key, &index)) {
         return self->tallies.items[index];
     }
     p2_scope outside = evaluator->scope;
@@ -91,8 +91,9 @@ static tally count_include(estimator *self, const p2_value *entry) {
     tally inside = count_mapping(self, inclusion->definition, NULL);
     evaluator->scope = outside;
     inside.of[INCLUSIONS]++;
-    p2_allocated(evaluator, p2_array_push(&self->tallies, inside) &&
-                                p2_memo_set(&self->known_inclusions, key, self->tallies.count - 1));
+    p2_allocated(evaluator,
+                 p2_array_push(&self->tallies, inside) &&
+                     p2_hash_map_set(&self->known_inclusions, key, self->tallies.count - 1));
     return inside;
 }
 
@@ -206,7 +207,7 @@ bool p2_check_size(p2_evaluator *self, const p2_value *mapping) {
         p2_reject_excess(self, state.place, nouns[state.excess], limit_of(&state, state.excess));
     }
     p2_arena_free(&state.arena);
-    p2_memo_free(&state.known_inclusions);
+    p2_hash_map_free(&state.known_inclusions);
     p2_array_free(&state.tallies);
     return !self->report.halted;
 }

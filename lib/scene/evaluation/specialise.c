@@ -3,11 +3,11 @@
 #include "scene/evaluation/actions.h"
 #include "scene/evaluation/closures.h"
 #include "scene/evaluation/evaluate.h"
-#include "scene/evaluation/fields.h"
-#include "scene/evaluation/routine_writer.h"
+#include "scene/evaluation/routine_compiler.h"
+#include "scene/evaluation/typed_values.h"
 
 enum {
-    MOST_UNROLLED_TURNS = 64
+    MOST_UNROLLED_ITERATIONS = 64
 };
 
 /* ---- Values ---- */
@@ -75,7 +75,7 @@ static const p2_value *plain_action_of(const p2_value *entry) {
 }
 
 /* 0 unless it is a few, and the same in every firing. */
-static int turn_count_of(p2_evaluator *self, const p2_value *entry) {
+static int iteration_count_of(p2_evaluator *self, const p2_value *entry) {
     const p2_value *loops = p2_value_get(entry, P2_KEY_REPEAT);
     if (p2_binding_count(loops) != 1) {
         return p2_binding_count(loops) == 0;
@@ -83,12 +83,15 @@ static int turn_count_of(p2_evaluator *self, const p2_value *entry) {
     p2_value count = *p2_binding_value(loops, 0);
     bool is_constant = count.kind == P2_VALUE_NUMBER ||
                        (count.kind == P2_VALUE_EXPRESSION && p2_compile_value(self, NULL, &count));
-    double turns = is_constant ? p2_evaluate(self, &count) : 0;
-    return turns >= 1 && turns <= MOST_UNROLLED_TURNS && turns == floor(turns) ? (int)turns : 0;
+    double iterations = is_constant ? p2_evaluate(self, &count) : 0;
+    return iterations >= 1 && iterations <= MOST_UNROLLED_ITERATIONS &&
+                   iterations == floor(iterations)
+               ? (int)iterations
+               : 0;
 }
 
-/* In the scope of one turn, which it keeps. NULL if there is no room. */
-static p2_listed_action *list_turn(p2_evaluator *self, const p2_iteration *iteration) {
+/* In the scope of one iteration, which it keeps. NULL if there is no room. */
+static p2_listed_action *list_iteration(p2_evaluator *self, const p2_iteration *iteration) {
     const p2_value *condition = p2_value_get(iteration->entry, P2_KEY_IF);
     p2_listed_action draft = {.scope = self->scope,
                               .loop = iteration->loops,
@@ -119,21 +122,21 @@ static p2_listed_action *list_turn(p2_evaluator *self, const p2_iteration *itera
 static p2_listed_action **list_entry(p2_evaluator *self, const p2_value *list, size_t position,
                                      p2_listed_action **end) {
     const p2_value *entry = &list->items[position];
-    int turns = plain_action_of(entry) ? turn_count_of(self, entry) : 0;
+    int iterations = plain_action_of(entry) ? iteration_count_of(self, entry) : 0;
     uint64_t list_key = p2_list_key(self, list);
     p2_iteration iteration;
-    if (turns == 0 || !p2_iteration_open(self, &iteration, entry)) {
+    if (iterations == 0 || !p2_iteration_open(self, &iteration, entry)) {
         return NULL;
     }
     iteration.list_key = list_key;
     iteration.position = position;
     iteration.condition = NULL;
-    for (int turn = 0; end && turn < turns; turn++) {
-        iteration.loops.values[0] = turn;
+    for (int index = 0; end && index < iterations; index++) {
+        iteration.loops.values[0] = index;
         p2_iteration_begin(self, &iteration);
-        p2_listed_action *listed = *end = list_turn(self, &iteration);
-        if (listed && turn == 0 && iteration.loops.visible) {
-            listed->turns_begun = turns;
+        p2_listed_action *listed = *end = list_iteration(self, &iteration);
+        if (listed && index == 0 && iteration.loops.visible) {
+            listed->iteration_count = iterations;
         }
         end = listed ? &listed->next : NULL;
     }

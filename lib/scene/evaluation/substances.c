@@ -16,7 +16,7 @@ static const struct {
     {{P2_ELASTIC_SOLID, 1000, .youngs_modulus = 5e4F, .poisson_ratio = 0.3F, .damping = 2},
      0xd9487affU}};
 
-static const float USUAL_POISSON_RATIO = 0.3F;
+static const float DEFAULT_POISSON_RATIO = 0.3F;
 
 static bool is_one_of(const p2_value *value, const char *const *names) {
     while (*names && strcmp(*names, value->field->name) != 0) {
@@ -64,17 +64,17 @@ static bool has_field(const p2_entry *entry, const p2_field *field) {
 }
 
 static void check_keys(p2_evaluator *self, const p2_entry *entry, bool is_preset) {
-    const char *type = p2_word_for(p2_substance_words, entry->variant);
+    const char *type = p2_word_for(p2_substance_words, entry->subtype);
     p2_field_cursor cursor = {0};
     for (const p2_field *field = NULL; (field = p2_next_field(&p2_substance_section, &cursor));) {
         if (!is_preset && (field->traits & P2_NO_DEFAULT) && field->key != P2_KEY_POISSON_RATIO &&
-            p2_field_applies(field, entry->variant) && !has_field(entry, field)) {
+            p2_field_applies(field, entry->subtype) && !has_field(entry, field)) {
             p2_reject(self, entry->mapping->place, "a material of the type %s needs '%s'", type,
                       field->name);
         }
     }
     for (size_t i = 0; i < entry->count; i++) {
-        if (!p2_field_applies(entry->values[i]->field, entry->variant)) {
+        if (!p2_field_applies(entry->values[i]->field, entry->subtype)) {
             p2_reject(self, entry->values[i]->key_place,
                       "'%s' does not apply to a material of the type %s",
                       entry->values[i]->field->name, type);
@@ -114,13 +114,13 @@ static void read_material(p2_evaluator *self, const p2_value *material, p2_scene
     if (preset && preset->kind == P2_VALUE_WORD) {
         *substance = in_scene_units(PRESETS[preset->bits].substance,
                                     self->instance->settings.units_per_meter);
-        if (!group->label.color.given) {
-            group->label.color = (p2_scene_color){true, PRESETS[preset->bits].color};
-            group->def.group.color = group->label.color.rgba;
+        if (!group->metadata.color.given) {
+            group->metadata.color = (p2_scene_color){true, PRESETS[preset->bits].color};
+            group->def.group.color = group->metadata.color.rgba;
         }
     } else if (type && type->kind == P2_VALUE_WORD) {
         substance->type = (int32_t)type->bits;
-        substance->poisson_ratio = substance->type == P2_ELASTIC_SOLID ? USUAL_POISSON_RATIO : 0;
+        substance->poisson_ratio = substance->type == P2_ELASTIC_SOLID ? DEFAULT_POISSON_RATIO : 0;
     } else {
         return; /* it has been reported */
     }
@@ -133,16 +133,16 @@ static void read_material(p2_evaluator *self, const p2_value *material, p2_scene
 
 /* ---- Groups ---- */
 
-static bool is_line(int variant) {
-    return variant == P2_SHAPE_SEGMENT || variant == P2_SHAPE_CHAIN;
+static bool is_line(int subtype) {
+    return subtype == P2_SHAPE_SEGMENT || subtype == P2_SHAPE_CHAIN;
 }
 
 static void read_fixed(p2_evaluator *self, const p2_value *fixed, p2_group_def *group) {
     const p2_section *section = fixed->field->section;
     p2_entry entry;
     p2_entry_open(self, &entry, fixed, section);
-    p2_entry_check_variant(self, &entry, section);
-    if (is_line(entry.variant)) {
+    p2_entry_check_subtype(self, &entry, section);
+    if (is_line(entry.subtype)) {
         p2_reject(self, p2_entry_get(&entry, P2_KEY_SHAPE)->place,
                   "'fixed' needs a shape that has an inside");
     } else if (!p2_read_shape(self, &entry, NULL, &group->fixed)) {
@@ -188,7 +188,7 @@ void p2_read_continuum(p2_evaluator *self, const p2_entry *entry, p2_scene_group
     }
     read_material(self, material, group);
     if (group->def.group.material.type == P2_ELASTIC_SOLID &&
-        (group->is_emitter || is_line(entry->variant) || entry->variant == P2_VARIANT_POINTS)) {
+        (group->is_emitter || is_line(entry->subtype) || entry->subtype == P2_SUBTYPE_POINTS)) {
         p2_reject(self, material->key_place,
                   "an elastic material must fill a shape that has an inside, so it cannot be "
                   "emitted, or lie on a line or at 'points'");

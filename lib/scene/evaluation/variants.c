@@ -1,6 +1,6 @@
 #include "scene/evaluation/variants.h"
 
-#include "scene/evaluation/fields.h"
+#include "scene/evaluation/typed_values.h"
 
 static const p2_value *section_of(const p2_evaluator *self, p2_key key) {
     return p2_value_get(self->scope.inclusion->definition, key);

@@ -1,7 +1,7 @@
 /* Compiles an expression to a routine, in the scope of a closure that is running. There most of it
  * is settled: constants are folded, holes are filled, and names lead straight to what they mean. */
-#ifndef P2_SCENE_EVALUATION_ROUTINE_WRITER_H
-#define P2_SCENE_EVALUATION_ROUTINE_WRITER_H
+#ifndef P2_SCENE_EVALUATION_ROUTINE_COMPILER_H
+#define P2_SCENE_EVALUATION_ROUTINE_COMPILER_H
 
 #include "scene/evaluation/routine.h"
 

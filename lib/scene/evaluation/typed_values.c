@@ -1,4 +1,4 @@
-#include "scene/evaluation/fields.h"
+#include "scene/evaluation/typed_values.h"
 
 #include "base/maths.h"
 #include "scene/evaluation/evaluate.h"
@@ -258,41 +258,41 @@ void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record_kin
     }
 }
 
-/* ---- Labels ---- */
+/* ---- Metadata ---- */
 
-static void read_name(p2_evaluator *self, const p2_value *name, int kind, p2_label *label) {
+static void read_name(p2_evaluator *self, const p2_value *name, int kind, p2_metadata *metadata) {
     bool vague = false;
     const char *prefix = kind == P2_OBJECT_FIXTURE ? "" : self->scope.inclusion->prefix;
-    label->name = p2_evaluate_name(self, name, prefix, &self->scratch,
-                                   self->phase == P2_DRY_RUN ? &vague : NULL);
-    label->named = label->name != NULL;
-    if (!label->name) {
+    metadata->name = p2_evaluate_name(self, name, prefix, &self->scratch,
+                                      self->phase == P2_DRY_RUN ? &vague : NULL);
+    metadata->named = metadata->name != NULL;
+    if (!metadata->name) {
         self->report.lost_names = true;
-    } else if (kind != P2_OBJECT_FIXTURE && p2_is_reserved(label->name + strlen(prefix), kind)) {
-        p2_reject(self, name->place, "the name '%s' is reserved", label->name + strlen(prefix));
+    } else if (kind != P2_OBJECT_FIXTURE && p2_is_reserved(metadata->name + strlen(prefix), kind)) {
+        p2_reject(self, name->place, "the name '%s' is reserved", metadata->name + strlen(prefix));
     } else if (kind != P2_OBJECT_FIXTURE && self->phase != P2_READING && !vague) {
         int taken = P2_NONE;
-        p2_find_initial(self, label->name, strlen(label->name), &taken);
+        p2_find_initial(self, metadata->name, strlen(metadata->name), &taken);
         if (taken >= P2_NAMED_PROBE) {
-            p2_reject(self, name->place, "the name '%s' is in use by a %s", label->name,
+            p2_reject(self, name->place, "the name '%s' is in use by a %s", metadata->name,
                       p2_kind_name(taken));
         }
     }
 }
 
-p2_label p2_read_label(p2_evaluator *self, const p2_entry *entry, int kind) {
-    p2_label label = {.place = entry->mapping->place};
+p2_metadata p2_read_metadata(p2_evaluator *self, const p2_entry *entry, int kind) {
+    p2_metadata metadata = {.place = entry->mapping->place};
     for (size_t i = 0; i < entry->count; i++) {
         const p2_value *value = entry->values[i];
         if (value->key == P2_KEY_NAME) {
-            read_name(self, value, kind, &label);
+            read_name(self, value, kind, &metadata);
         } else if (value->key == P2_KEY_COLOR) {
-            label.color = p2_read_color(self, value);
+            metadata.color = p2_read_color(self, value);
         } else if (value->key == P2_KEY_USER_DATA && value->kind == P2_VALUE_TEXT) {
-            label.user_data = value->text;
+            metadata.user_data = value->text;
         }
     }
-    return label;
+    return metadata;
 }
 
 p2_place p2_name_place(const p2_entry *entry) {

@@ -1,4 +1,4 @@
-#include "scene/evaluation/compiler.h"
+#include "scene/evaluation/formula_compiler.h"
 
 #include "base/hash.h"
 #include "base/maths.h"
@@ -9,31 +9,31 @@ enum {
     MAX_MULTIPLIED_POWER = 16 /* whole powers up to this are products, which are far quicker */
 };
 
-static int32_t compile_term(p2_compiler *self, const p2_term *term);
+static int32_t compile_term(p2_formula_compiler *self, const p2_term *term);
 
 /* ---- Instructions ---- */
 
-static bool is_constant(const p2_compiler *self, int32_t index) {
+static bool is_constant(const p2_formula_compiler *self, int32_t index) {
     return (size_t)index < self->code.count && self->code.items[index].opcode == P2_OP_CONSTANT;
 }
 
 /* NaN unless it is a constant. */
-static double known(const p2_compiler *self, int32_t index) {
+static double known(const p2_formula_compiler *self, int32_t index) {
     return is_constant(self, index) ? self->code.items[index].number : NAN;
 }
 
-static int32_t append(p2_compiler *self, p2_instruction instruction) {
+static int32_t append(p2_formula_compiler *self, p2_instruction instruction) {
     return p2_allocated(self->evaluator, p2_array_push(&self->code, instruction))
                ? (int32_t)self->code.count - 1
                : 0;
 }
 
-static int32_t constant(p2_compiler *self, const p2_term *term, double number) {
+static int32_t constant(p2_formula_compiler *self, const p2_term *term, double number) {
     return append(self,
                   (p2_instruction){P2_OP_CONSTANT, true, .place = term->place, .number = number});
 }
 
-static int32_t emit(p2_compiler *self, const p2_term *term, p2_instruction instruction) {
+static int32_t emit(p2_formula_compiler *self, const p2_term *term, p2_instruction instruction) {
     if (self->evaluator->report.halted) {
         return 0;
     }
@@ -45,20 +45,21 @@ static int32_t emit(p2_compiler *self, const p2_term *term, p2_instruction instr
     return append(self, instruction);
 }
 
-static int32_t operate(p2_compiler *self, const p2_term *term, p2_operator operation, int32_t a,
-                       int32_t b) {
+static int32_t operate(p2_formula_compiler *self, const p2_term *term, p2_operator operation,
+                       int32_t a, int32_t b) {
     return emit(
         self, term,
         (p2_instruction){P2_OP_OPERATOR, .operand_count = 2, {a, b}, .operation = operation});
 }
 
-static int32_t choose(p2_compiler *self, const p2_term *term, int32_t condition, int32_t chosen,
-                      int32_t otherwise) {
+static int32_t choose(p2_formula_compiler *self, const p2_term *term, int32_t condition,
+                      int32_t chosen, int32_t otherwise) {
     return emit(self, term,
                 (p2_instruction){P2_OP_SELECT, .operand_count = 3, {condition, chosen, otherwise}});
 }
 
-static int32_t apply(p2_compiler *self, const p2_term *term, const char *name, int32_t argument) {
+static int32_t apply(p2_formula_compiler *self, const p2_term *term, const char *name,
+                     int32_t argument) {
     const p2_function *function = p2_functions;
     while (strcmp(function->name, name) != 0) {
         function++;
@@ -70,22 +71,23 @@ static int32_t apply(p2_compiler *self, const p2_term *term, const char *name, i
 
 static bool same_input(const p2_field_input *a, const p2_field_input *b) {
     return a->kind == b->kind && a->role == b->role && a->value == b->value &&
-           a->body.text == b->body.text && a->term == b->term;
+           a->object.text == b->object.text && a->term == b->term;
 }
 
-static int32_t input(p2_compiler *self, const p2_term *term, p2_field_input wanted) {
+static int32_t input(p2_formula_compiler *self, const p2_term *term, p2_field_input wanted) {
     for (size_t i = 0; i < self->inputs.count; i++) {
         if (same_input(&self->inputs.items[i], &wanted)) {
             return self->inputs.items[i].instruction;
         }
     }
-    bool uniform = wanted.role == P2_NONE && wanted.kind != P2_READS_DISTANCE;
+    bool uniform = wanted.role == P2_NONE && wanted.kind != P2_FIELD_READS_DISTANCE;
     wanted.instruction = append(self, (p2_instruction){P2_OP_INPUT, uniform, .place = term->place});
     p2_allocated(self->evaluator, p2_array_push(&self->inputs, wanted));
     return wanted.instruction;
 }
 
-static int32_t plain_input(p2_compiler *self, const p2_term *term, p2_field_input_kind kind) {
+static int32_t plain_input(p2_formula_compiler *self, const p2_term *term,
+                           p2_field_input_kind kind) {
     return input(self, term, (p2_field_input){kind, .role = P2_NONE});
 }
 
@@ -95,7 +97,7 @@ static int32_t plain_input(p2_compiler *self, const p2_term *term, p2_field_inpu
     (int)((term)->end - (term)->start), (self)->expression->text + (term)->start
 
 /* Names are looked up once, so their holes must be constant. */
-static void check_holes(p2_compiler *self, const p2_term *name) {
+static void check_holes(p2_formula_compiler *self, const p2_term *name) {
     for (const p2_term *piece = name->operands; piece; piece = piece->next) {
         if (piece->kind == P2_TERM_HOLE &&
             isnan(p2_evaluate_term(self->evaluator, self->expression, piece))) {
@@ -105,17 +107,17 @@ static void check_holes(p2_compiler *self, const p2_term *name) {
     }
 }
 
-static p2_meaning refer(p2_compiler *self, const p2_term *name, uint32_t use) {
+static p2_meaning refer(p2_formula_compiler *self, const p2_term *name, uint32_t use) {
     check_holes(self, name);
     return p2_refer(self->evaluator, self->expression, name, use);
 }
 
-static p2_column_view column_named(p2_compiler *self, const p2_term *name) {
+static p2_column_view column_named(p2_formula_compiler *self, const p2_term *name) {
     check_holes(self, name);
     return p2_column_named(self->evaluator, self->expression, name);
 }
 
-static int32_t refuse_for_particles(p2_compiler *self, const p2_term *term) {
+static int32_t refuse_for_particles(p2_formula_compiler *self, const p2_term *term) {
     return constant(
         self, term,
         p2_reject(self->evaluator, term->place,
@@ -124,7 +126,7 @@ static int32_t refuse_for_particles(p2_compiler *self, const p2_term *term) {
 }
 
 /* Such a value would lag by up to a step, and a force that lags makes energy. */
-static int32_t refuse_stale(p2_compiler *self, const p2_term *term) {
+static int32_t refuse_stale(p2_formula_compiler *self, const p2_term *term) {
     return constant(
         self, term,
         p2_reject(self->evaluator, term->place,
@@ -133,15 +135,15 @@ static int32_t refuse_stale(p2_compiler *self, const p2_term *term) {
                   SOURCE_OF(self, term)));
 }
 
-static int32_t named_input(p2_compiler *self, const p2_term *term, p2_field_input wanted) {
-    if (wanted.body.text && wanted.body.symbol == P2_NONE) {
-        wanted.body.text = p2_arena_format(&self->evaluator->arena, "%s", wanted.body.text);
-        p2_allocated(self->evaluator, wanted.body.text);
+static int32_t named_input(p2_formula_compiler *self, const p2_term *term, p2_field_input wanted) {
+    if (wanted.object.text && wanted.object.symbol == P2_NONE) {
+        wanted.object.text = p2_arena_format(&self->evaluator->arena, "%s", wanted.object.text);
+        p2_allocated(self->evaluator, wanted.object.text);
     }
     return input(self, term, wanted);
 }
 
-static int32_t read_body(p2_compiler *self, const p2_term *term, const p2_meaning *body,
+static int32_t read_body(p2_formula_compiler *self, const p2_term *term, const p2_meaning *body,
                          p2_body_value value) {
     if (body->kind != P2_OBJECT_BODY) {
         return constant(self, term, NAN);
@@ -150,35 +152,36 @@ static int32_t read_body(p2_compiler *self, const p2_term *term, const p2_meanin
         return refuse_for_particles(self, term);
     }
     return named_input(self, term,
-                       (p2_field_input){P2_READS_BODY, .role = body->role, .value = value,
-                                        .body = body->reference});
+                       (p2_field_input){P2_FIELD_READS_BODY, .role = body->role, .value = value,
+                                        .object = body->reference});
 }
 
-static int32_t hold(p2_compiler *self, const p2_term *term, int role) {
+static int32_t hold(p2_formula_compiler *self, const p2_term *term, int role) {
     if (self->on_particles && role != P2_NONE) {
         return refuse_for_particles(self, term);
     }
     return input(self, term,
-                 (p2_field_input){P2_READS_HELD, .role = role, .expression = self->expression,
+                 (p2_field_input){P2_FIELD_READS_HELD, .role = role, .expression = self->expression,
                                   .term = term});
 }
 
 /* Of a joint, a group or the world. Forces are those of the last step in any case. */
-static int32_t read_other(p2_compiler *self, const p2_term *term, const p2_meaning *meaning) {
+static int32_t read_other(p2_formula_compiler *self, const p2_term *term,
+                          const p2_meaning *meaning) {
     const p2_column *column = meaning->quantity.column;
     bool is_speed = strcmp(column->name, "speed") == 0;
     if (meaning->kind == P2_OBJECT_JOINT && (is_speed || strcmp(column->name, "position") == 0)) {
         return named_input(self, term,
-                           (p2_field_input){P2_READS_JOINT, .role = P2_NONE,
+                           (p2_field_input){P2_FIELD_READS_JOINT, .role = P2_NONE,
                                             .value = is_speed ? P2_BODY_SPEED : P2_BODY_X,
-                                            .body = meaning->reference});
+                                            .object = meaning->reference});
     }
     bool holds = meaning->kind == P2_OBJECT_JOINT ? strcmp(column->name, "gap") != 0
                                                   : strcmp(column->name, "count") == 0;
     return holds ? hold(self, term, P2_NONE) : refuse_stale(self, term);
 }
 
-static int32_t read_quantity(p2_compiler *self, const p2_term *term) {
+static int32_t read_quantity(p2_formula_compiler *self, const p2_term *term) {
     static const char *const names[P2_BODY_VALUE_COUNT] = {
         "x", "y", "vx", "vy", "speed", "", "cx", "cy", "angle", "omega", "mass", "inertia"};
     p2_meaning meaning = refer(self, term, P2_USE_VALUE);
@@ -197,14 +200,14 @@ static int32_t read_quantity(p2_compiler *self, const p2_term *term) {
     return hold(self, term, meaning.role);
 }
 
-static bool means_distance(const p2_compiler *self) {
+static bool means_distance(const p2_formula_compiler *self) {
     int kind = P2_NONE;
     p2_find_initial(self->evaluator, "distance", strlen("distance"), &kind);
     return self->has_distance && kind != P2_NAMED_PROBE && kind != P2_NAMED_INPUT &&
            !p2_find_local(self->evaluator, p2_name_hash("distance"));
 }
 
-static int32_t compile_name(p2_compiler *self, const p2_term *term) {
+static int32_t compile_name(p2_formula_compiler *self, const p2_term *term) {
     const p2_locals *lets = &self->evaluator->firing.closure->lets;
     const double *local = term->operands ? NULL : p2_find_local(self->evaluator, term->hash);
     for (size_t i = 0; local && i < lets->visible; i++) {
@@ -221,14 +224,15 @@ static int32_t compile_name(p2_compiler *self, const p2_term *term) {
     }
     if (term->builtin) {
         return plain_input(self, term,
-                           term->builtin == P2_BUILTIN_TIME ? P2_READS_TIME : P2_READS_FRAME);
+                           term->builtin == P2_BUILTIN_TIME ? P2_FIELD_READS_TIME
+                                                            : P2_FIELD_READS_FRAME);
     }
     return term->hash == p2_name_hash("distance") && means_distance(self)
-               ? plain_input(self, term, P2_READS_DISTANCE)
+               ? plain_input(self, term, P2_FIELD_READS_DISTANCE)
                : read_quantity(self, term);
 }
 
-static int32_t compile_inquiry(p2_compiler *self, const p2_term *term) {
+static int32_t compile_inquiry(p2_formula_compiler *self, const p2_term *term) {
     int role = P2_NONE;
     for (const p2_term *name = term->operands; name; name = name->next) {
         check_holes(self, name);
@@ -245,7 +249,8 @@ static int32_t compile_inquiry(p2_compiler *self, const p2_term *term) {
 }
 
 /* world = origin + R local, and so local = R^T (world - origin). */
-static int32_t compile_point(p2_compiler *self, const p2_term *term, p2_function_kind kind) {
+static int32_t compile_point(p2_formula_compiler *self, const p2_term *term,
+                             p2_function_kind kind) {
     const p2_term *name = term->operands;
     p2_meaning body = refer(self, name, P2_USE_BODY);
     int32_t angle = read_body(self, term, &body, P2_BODY_ANGLE);
@@ -269,7 +274,7 @@ static int32_t compile_point(p2_compiler *self, const p2_term *term, p2_function
 
 /* ---- Tables and draws ---- */
 
-static const double *numbers_of(p2_compiler *self, const p2_column_view *view) {
+static const double *numbers_of(p2_formula_compiler *self, const p2_column_view *view) {
     if (!view->column->cells) {
         return view->column->numbers->values.items;
     }
@@ -282,8 +287,8 @@ static const double *numbers_of(p2_compiler *self, const p2_column_view *view) {
 }
 
 /* `first` is NULL for an index. */
-static int32_t compile_table(p2_compiler *self, const p2_term *term, const p2_term *argument,
-                             const p2_term *first, const p2_term *second) {
+static int32_t compile_table(p2_formula_compiler *self, const p2_term *term,
+                             const p2_term *argument, const p2_term *first, const p2_term *second) {
     int32_t operand = compile_term(self, argument);
     p2_column_view ys = column_named(self, second);
     p2_column_view xs = first ? column_named(self, first) : ys;
@@ -301,13 +306,14 @@ static int32_t compile_table(p2_compiler *self, const p2_term *term, const p2_te
 }
 
 /* A draw holds through a step, and differs from body to body or pair to pair. */
-static int32_t draw(p2_compiler *self, const p2_term *term, int32_t a, int32_t b) {
+static int32_t draw(p2_formula_compiler *self, const p2_term *term, int32_t a, int32_t b) {
     const p2_evaluator *evaluator = self->evaluator;
-    int32_t salt = plain_input(self, term, P2_READS_FRAME);
+    int32_t salt = plain_input(self, term, P2_FIELD_READS_FRAME);
     for (int role = 0; role < P2_ROLE_COUNT; role++) {
         if (evaluator->firing.closure->roles >> role & 1U) {
-            int32_t serial = input(
-                self, term, (p2_field_input){P2_READS_BODY, .role = role, .value = P2_BODY_SERIAL});
+            int32_t serial =
+                input(self, term,
+                      (p2_field_input){P2_FIELD_READS_BODY, .role = role, .value = P2_BODY_SERIAL});
             salt =
                 emit(self, term, (p2_instruction){P2_OP_MIX, .operand_count = 2, {salt, serial}});
         }
@@ -322,7 +328,7 @@ static int32_t draw(p2_compiler *self, const p2_term *term, int32_t a, int32_t b
                                  .draw_key = p2_hash_add(key, term->hash)});
 }
 
-static int32_t compile_choice(p2_compiler *self, const p2_term *term) {
+static int32_t compile_choice(p2_formula_compiler *self, const p2_term *term) {
     double last = -1;
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
         last++;
@@ -342,7 +348,7 @@ static int32_t compile_choice(p2_compiler *self, const p2_term *term) {
 /* ---- Arithmetic ---- */
 
 /* No force is near the range in which the squares would overflow. */
-static int32_t compile_hypot(p2_compiler *self, const p2_term *term) {
+static int32_t compile_hypot(p2_formula_compiler *self, const p2_term *term) {
     int32_t sum = P2_NONE;
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
         int32_t side = compile_term(self, operand);
@@ -352,7 +358,7 @@ static int32_t compile_hypot(p2_compiler *self, const p2_term *term) {
     return apply(self, term, "sqrt", sum);
 }
 
-static int32_t compile_function(p2_compiler *self, const p2_term *term,
+static int32_t compile_function(p2_formula_compiler *self, const p2_term *term,
                                 const p2_function *function) {
     p2_instruction call = {P2_OP_FUNCTION, .function = function};
     for (const p2_term *operand = term->operands; operand; operand = operand->next) {
@@ -366,7 +372,7 @@ static int32_t compile_function(p2_compiler *self, const p2_term *term,
                                               : emit(self, term, call);
 }
 
-static int32_t compile_call(p2_compiler *self, const p2_term *term) {
+static int32_t compile_call(p2_formula_compiler *self, const p2_term *term) {
     const p2_function *function = &p2_functions[term->function];
     const p2_term *first = term->operands;
     switch (function->kind) {
@@ -395,7 +401,8 @@ static int32_t compile_call(p2_compiler *self, const p2_term *term) {
 }
 
 /* By repeated squaring. The exponent is at least 1. */
-static int32_t multiply_out(p2_compiler *self, const p2_term *term, int32_t base, int exponent) {
+static int32_t multiply_out(p2_formula_compiler *self, const p2_term *term, int32_t base,
+                            int exponent) {
     if (exponent == 1) {
         return base;
     }
@@ -405,7 +412,8 @@ static int32_t multiply_out(p2_compiler *self, const p2_term *term, int32_t base
 }
 
 /* Halves, as in a softened inverse square, are whole powers of the square root. */
-static int32_t power(p2_compiler *self, const p2_term *term, int32_t base, int32_t exponent) {
+static int32_t power(p2_formula_compiler *self, const p2_term *term, int32_t base,
+                     int32_t exponent) {
     double size = fabs(known(self, exponent));
     if (!(size > 0 && size <= MAX_MULTIPLIED_POWER && 2 * size == floor(2 * size))) {
         return operate(self, term, P2_OPERATOR_POWER, base, exponent);
@@ -419,7 +427,7 @@ static int32_t power(p2_compiler *self, const p2_term *term, int32_t base, int32
                : operate(self, term, P2_OPERATOR_DIVIDE, constant(self, term, 1), product);
 }
 
-static int32_t compile_arithmetic(p2_compiler *self, const p2_term *term) {
+static int32_t compile_arithmetic(p2_formula_compiler *self, const p2_term *term) {
     int32_t result = compile_term(self, term->operands);
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
         int32_t right = compile_term(self, operand);
@@ -430,7 +438,7 @@ static int32_t compile_arithmetic(p2_compiler *self, const p2_term *term) {
     return result;
 }
 
-static int32_t compile_comparison(p2_compiler *self, const p2_term *term) {
+static int32_t compile_comparison(p2_formula_compiler *self, const p2_term *term) {
     int32_t left = compile_term(self, term->operands);
     int32_t result = P2_NONE;
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
@@ -443,7 +451,7 @@ static int32_t compile_comparison(p2_compiler *self, const p2_term *term) {
 }
 
 /* What a constant rules out is not compiled, so that a param can guard a division. */
-static int32_t compile_logic(p2_compiler *self, const p2_term *term) {
+static int32_t compile_logic(p2_formula_compiler *self, const p2_term *term) {
     bool is_or = term->kind == P2_TERM_OR;
     int32_t result = compile_term(self, term->operands);
     for (const p2_term *operand = term->operands->next; operand; operand = operand->next) {
@@ -458,7 +466,7 @@ static int32_t compile_logic(p2_compiler *self, const p2_term *term) {
     return result;
 }
 
-static int32_t compile_conditional(p2_compiler *self, const p2_term *term) {
+static int32_t compile_conditional(p2_formula_compiler *self, const p2_term *term) {
     const p2_term *condition = term->operands->next;
     int32_t truth = compile_term(self, condition);
     if (!isnan(known(self, truth))) {
@@ -468,7 +476,7 @@ static int32_t compile_conditional(p2_compiler *self, const p2_term *term) {
     return choose(self, term, truth, chosen, compile_term(self, condition->next));
 }
 
-static int32_t compile_term(p2_compiler *self, const p2_term *term) {
+static int32_t compile_term(p2_formula_compiler *self, const p2_term *term) {
     /* The evaluator folds what it can and reports mistakes, but it knows no `distance`. */
     if (!p2_term_mentions(term, p2_name_hash("distance")) || !means_distance(self)) {
         double value = p2_evaluate_term(self->evaluator, self->expression, term);
@@ -504,7 +512,7 @@ static int32_t compile_term(p2_compiler *self, const p2_term *term) {
     }
 }
 
-int32_t p2_compile(p2_compiler *compiler, const p2_value *value) {
+int32_t p2_compile_formula(p2_formula_compiler *compiler, const p2_value *value) {
     if (value->kind != P2_VALUE_EXPRESSION) {
         return constant(compiler, &(p2_term){.place = value->place},
                         p2_evaluate(compiler->evaluator, value));
@@ -513,21 +521,21 @@ int32_t p2_compile(p2_compiler *compiler, const p2_value *value) {
     return compile_term(compiler, value->expression->root);
 }
 
-void p2_compile_lets(p2_compiler *compiler, const p2_closure *closure) {
+void p2_compile_lets(p2_formula_compiler *compiler, const p2_closure *closure) {
     const p2_locals *lets = &closure->lets;
     p2_set_late_lets(closure, NAN);
     for (size_t i = 0; i < lets->visible; i++) {
         const p2_value *value = p2_binding_value(lets->bindings, i);
         int32_t result =
             p2_binding_marks(lets->bindings, i) & P2_IS_LATE
-                ? p2_compile(compiler, value)
+                ? p2_compile_formula(compiler, value)
                 : constant(compiler, &(p2_term){.place = value->place}, lets->values[i]);
         lets->values[i] = known(compiler, result);
         p2_allocated(compiler->evaluator, p2_array_push(&compiler->lets, result));
     }
 }
 
-void p2_compiler_finish(p2_compiler *compiler, p2_force_field *field) {
+void p2_finish_formula(p2_formula_compiler *compiler, p2_force_field *field) {
     p2_arena *arena = &compiler->evaluator->arena;
     field->formula = (p2_formula){
         p2_arena_copy(arena, compiler->code.items, compiler->code.count, sizeof(p2_instruction)),

@@ -1,4 +1,4 @@
-#include "scene/evaluation/routine_writer.h"
+#include "scene/evaluation/routine_compiler.h"
 
 #include "scene/evaluation/evaluate.h"
 
@@ -121,7 +121,7 @@ static operand join(writer *self, p2_operation *skips, operand otherwise) {
     return (operand){&last->value, 0};
 }
 
-static operand write_decision(writer *self, const p2_term *term) {
+static operand write_and_or(writer *self, const p2_term *term) {
     bool is_or = term->kind == P2_TERM_OR;
     p2_operation *skips = NULL;
     for (const p2_term *part = term->operands;; part = part->next) {
@@ -373,7 +373,7 @@ static operand write_term(writer *self, const p2_term *term) {
         return write_comparison(self, term);
     case P2_TERM_AND:
     case P2_TERM_OR:
-        return write_decision(self, term);
+        return write_and_or(self, term);
     case P2_TERM_CONDITIONAL:
         return write_conditional(self, term);
     case P2_TERM_CALL:

@@ -1,7 +1,7 @@
 /* Reads the values of a mapping by their fields: evaluated, checked against their ranges, and
  * stored where the key tables say. */
-#ifndef P2_SCENE_EVALUATION_FIELDS_H
-#define P2_SCENE_EVALUATION_FIELDS_H
+#ifndef P2_SCENE_EVALUATION_TYPED_VALUES_H
+#define P2_SCENE_EVALUATION_TYPED_VALUES_H
 
 #include "scene/evaluation/entry.h"
 
@@ -32,8 +32,8 @@ void p2_store_mapping(p2_evaluator *self, const p2_value *mapping, p2_record_kin
 
 /* Name, colour and user data. The name gets the inclusion's prefix unless it is a fixture's, and
  * lies in the scratch memory. */
-p2_label p2_read_label(p2_evaluator *self, const p2_entry *entry, int kind);
-/* Where a message about a label's name should point. */
+p2_metadata p2_read_metadata(p2_evaluator *self, const p2_entry *entry, int kind);
+/* Where a message about an entry's name should point. */
 p2_place p2_name_place(const p2_entry *entry);
 
 /* Warns of an angle that looks as if its `deg` was forgotten. */
