@@ -7,7 +7,7 @@
 static double read_row(const p2_instruction *table, double index) {
     double whole = floor(index + 0.5);
     double rows = (double)table->rows;
-    if (!(fabs(index - whole) <= 1e-9 && whole >= -rows && whole < rows)) {
+    if (!(fabs(index - whole) <= P2_WHOLE_TOLERANCE && whole >= -rows && whole < rows)) {
         return NAN;
     }
     return table->ys[(size_t)(whole < 0 ? whole + rows : whole)];
@@ -27,14 +27,6 @@ static double interpolate(const p2_instruction *table, double x) {
     return (ys[low + 1] - ys[low]) / (xs[low + 1] - xs[low]) * (x - xs[low]) + ys[low];
 }
 
-static double call(const p2_function *function, const double *arguments, int count) {
-    if (count == 1) {
-        return function->unary(arguments[0]);
-    }
-    return count == 2 ? function->binary(arguments[0], arguments[1])
-                      : function->ternary(arguments[0], arguments[1], arguments[2]);
-}
-
 double p2_execute(const p2_instruction *instruction, const double *operands) {
     int needed = instruction->opcode == P2_OP_SELECT ? 1 : instruction->operand_count;
     for (int i = 0; i < needed; i++) {
@@ -46,7 +38,7 @@ double p2_execute(const p2_instruction *instruction, const double *operands) {
     case P2_OP_OPERATOR:
         return p2_operate(instruction->operation, operands[0], operands[1]);
     case P2_OP_FUNCTION:
-        return call(instruction->function, operands, instruction->operand_count);
+        return p2_call_function(instruction->function, operands, instruction->operand_count);
     case P2_OP_SELECT:
         return operands[operands[0] != 0 ? 1 : 2];
     case P2_OP_DRAW:

@@ -38,6 +38,19 @@ typedef struct p2_function {
 
 extern const p2_function p2_functions[];
 
+/* How far from a whole number a count or an index may be: 0.1 * 30 is taken for 3. */
+#define P2_WHOLE_TOLERANCE 1e-9
+
+/* A pure function of one to three arguments, or one step of a fold. */
+static inline double p2_call_function(const p2_function *function, const double *arguments,
+                                      int count) {
+    if (count == 1) {
+        return function->unary(arguments[0]);
+    }
+    return count == 2 ? function->binary(arguments[0], arguments[1])
+                      : function->ternary(arguments[0], arguments[1], arguments[2]);
+}
+
 /* As Python does it, but with NaN where Python would raise an error. */
 double p2_operate(p2_operator operation, double a, double b);
 

@@ -11,6 +11,7 @@
 #include "scene/evaluation/initial_objects.h"
 #include "scene/evaluation/input_ranges.h"
 #include "scene/evaluation/measures.h"
+#include "scene/evaluation/params.h"
 #include "scene/evaluation/particles.h"
 #include "scene/evaluation/settings.h"
 #include "scene/evaluation/size_estimate.h"
@@ -20,7 +21,7 @@
 static void for_each_in_inclusions(p2_evaluator *self, p2_key list, p2_visitor *visit) {
     for (size_t i = 0; i < self->inclusions.count; i++) {
         p2_enter_inclusion(self, self->inclusions.items[i]);
-        p2_for_each(self, p2_value_get(self->scope.inclusion->definition, list), visit, NULL);
+        p2_for_each(self, p2_top_level(self, list), visit, NULL);
     }
     p2_enter_inclusion(self, self->inclusions.items[0]);
 }

@@ -60,6 +60,8 @@ libphys2d_a_SOURCES += \
 	lib/scene/evaluation/loops.h \
 	lib/scene/evaluation/measures.c \
 	lib/scene/evaluation/measures.h \
+	lib/scene/evaluation/params.c \
+	lib/scene/evaluation/params.h \
 	lib/scene/evaluation/particles.c \
 	lib/scene/evaluation/particles.h \
 	lib/scene/evaluation/placement.c \

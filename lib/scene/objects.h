@@ -76,6 +76,12 @@ typedef enum p2_object_kind {
     P2_OBJECT_KIND_COUNT
 } p2_object_kind;
 
+/* Also the stem of the names of those that a scene leaves unnamed. */
+static inline const char *p2_object_kind_name(p2_object_kind kind) {
+    static const char *const names[P2_OBJECT_KIND_COUNT] = {"body", "fixture", "joint", "group"};
+    return names[kind];
+}
+
 /* An object of any kind, by its id in the host. */
 typedef struct p2_object {
     p2_object_kind kind;

@@ -83,6 +83,24 @@ static inline const p2_value *p2_binding_value(const p2_value *bindings, size_t 
     return &bindings->items[2 * index + 1];
 }
 
+/* Whether it reads that name anywhere inside. `value` may be NULL. */
+static inline bool p2_value_mentions(const p2_value *value, uint64_t name_hash) {
+    if (!value) {
+        return false;
+    }
+    if (value->kind == P2_VALUE_EXPRESSION || value->kind == P2_VALUE_TEMPLATE) {
+        return p2_term_mentions(value->expression->root, name_hash);
+    }
+    bool nests = value->kind == P2_VALUE_LIST || value->kind == P2_VALUE_MAPPING ||
+                 value->kind == P2_VALUE_BINDINGS;
+    for (size_t i = 0; nests && i < value->count; i++) {
+        if (p2_value_mentions(&value->items[i], name_hash)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Whether a set_fixture may change the kind of its shape. */
 static inline bool p2_action_reshapes(const p2_value *action) {
     return p2_value_get(action, P2_KEY_SHAPE) || p2_value_get(action, P2_KEY_VERTICES) ||

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Lengths are in metres. */
+/* Lengths are in metres. The precise solver has no slop, and bears any ratio of masses. */
 static const float HUGE_SIZE = 20;
 static const float LARGE_SIZE = 8;        /* taken for pixels only under strong gravity */
 static const float STRONG_GRAVITY = 100;  /* m/s^2 */
@@ -15,11 +15,6 @@ static const float FAR_IN_DOUBLES = 1e9F; /* doubles there are a precise contact
 #define WARN(space, place, ...)                                                                    \
     p2_scene_report((space)->instance->scene, (space)->diagnostics, P2_SEVERITY_WARNING, place,    \
                     __VA_ARGS__)
-
-/* That solver has doubles and no slop, and bears any ratio of masses. */
-static bool is_precise(const p2_space *space) {
-    return space->instance->settings.solver == P2_SOLVER_PRECISE;
-}
 
 /* The longer side of the box around its fixtures, in its own frame; 0 if it has none. */
 static float size_of(const p2_world *world, int32_t body) {
@@ -64,7 +59,7 @@ static void survey_sizes(p2_advice *advice, const p2_space *space) {
         total += size > 0;
         if (size >= most * meter) {
             count_body(&large, entry, size);
-        } else if (size > 0 && size < TINY_SIZE * meter && !is_precise(space)) {
+        } else if (size > 0 && size < TINY_SIZE * meter && !p2_space_is_precise(space)) {
             count_body(&small, entry, size);
         }
     }
@@ -134,7 +129,7 @@ static void look_at_body(p2_advice *advice, const p2_space *space, int32_t id) {
     }
     float meters = p2_max(fabsf(body.center.x), fabsf(body.center.y)) /
                    space->instance->settings.units_per_meter;
-    bool is_far = is_precise(space)
+    bool is_far = p2_space_is_precise(space)
                       ? meters > FAR_IN_DOUBLES && can_bear_on_others(space->world, id)
                       : meters > FAR_DISTANCE;
     if (is_far && !advice->warned_of_distance) {
@@ -143,7 +138,7 @@ static void look_at_body(p2_advice *advice, const p2_space *space, int32_t id) {
              "body '%s' is %.4g km from the origin, where positions are rounded to %s or more; "
              "move the scene nearer to the origin",
              entry->name, (double)(meters / 1000),
-             is_precise(space) ? "0.1 micrometres" : "a millimetre");
+             p2_space_is_precise(space) ? "0.1 micrometres" : "a millimetre");
     }
 }
 
@@ -159,7 +154,7 @@ void p2_advise_on_new_bodies(p2_advice *advice, p2_space *space) {
 
     const struct p2_extreme *light = &advice->lightest;
     const struct p2_extreme *heavy = &advice->heaviest;
-    if (!advice->warned_of_mass && !is_precise(space) &&
+    if (!advice->warned_of_mass && !p2_space_is_precise(space) &&
         heavy->mass > EXTREME_RATIO * light->mass) {
         advice->warned_of_mass = true;
         WARN(space, heavy->place,

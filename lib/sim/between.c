@@ -4,7 +4,6 @@
 #include "geometry/tree.h"
 #include "rigid/exact.h"
 #include "rigid/exact_query.h"
-#include "sim/exact_cells.h"
 
 typedef struct side {
     p2_target solids, groups;

@@ -6,7 +6,6 @@
 #include "geometry/convex.h"
 #include "rigid/exact.h"
 #include "sim/budget.h"
-#include "sim/exact_cells.h"
 #include "sim/lifecycle.h"
 
 /* ---- Forces, impulses and explosions ---- */

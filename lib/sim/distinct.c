@@ -6,11 +6,15 @@ static int compare_numbers(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+void p2_sort_numbers(int32_t *numbers, size_t count) {
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}
+
 void p2_keep_distinct(p2_int_array *numbers) {
     if (numbers->count < 2) {
         return;
     }
-    qsort(numbers->items, numbers->count, sizeof *numbers->items, compare_numbers);
+    p2_sort_numbers(numbers->items, numbers->count);
     size_t kept = 1;
     for (size_t i = 1; i < numbers->count; i++) {
         if (numbers->items[i] != numbers->items[kept - 1]) {

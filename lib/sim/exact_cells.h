@@ -5,10 +5,6 @@
 #include "log/wide.h"
 #include "sim/space.h"
 
-static inline bool p2_space_is_precise(const p2_space *space) {
-    return space->instance->settings.solver == P2_SOLVER_PRECISE;
-}
-
 /* In the order of the columns, as p2_widen_row takes them. `id` is an object's, or the place of a
  * contact event or force. False if the space or the table has none. */
 bool p2_read_exact_cells(const p2_space *space, p2_table table, int32_t id,

@@ -25,9 +25,7 @@ static p2_point turned_center(const p2_field_reading *reading, double angle) {
     if (!reading->is_exact) {
         return p2_widen_point(p2_rotate(p2_rotation_of(angle), p2_round_point(center)));
     }
-    double cosine = p2_cos(angle);
-    double sine = p2_sin(angle);
-    return (p2_point){cosine * center.x - sine * center.y, sine * center.x + cosine * center.y};
+    return p2_rotated_point(center, angle);
 }
 
 static void take_reading(p2_field_reading *reading, const p2_field_body *body) {
@@ -214,9 +212,8 @@ static void push_body(const batch *work, size_t item) {
     if (work->field->results[P2_FIELD_POINT_X] != P2_NONE) {
         double along = result_of(work, P2_FIELD_POINT_X, item) - reading->local_center.x;
         double across = result_of(work, P2_FIELD_POINT_Y, item) - reading->local_center.y;
-        double cosine = p2_cos(body->angle);
-        double sine = p2_sin(body->angle);
-        body->torque += (cosine * along - sine * across) * y - (sine * along + cosine * across) * x;
+        p2_point arm = p2_rotated_point((p2_point){along, across}, body->angle);
+        body->torque += arm.x * y - arm.y * x;
     }
 }
 

@@ -24,14 +24,8 @@ p2_field_joint p2_field_joint_of(const p2_joint_def *def) {
     return joint;
 }
 
-static p2_point turned(p2_point vector, double angle) {
-    double cosine = p2_cos(angle);
-    double sine = p2_sin(angle);
-    return (p2_point){cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
-}
-
 static p2_point place_of(const double *body, p2_point anchor) {
-    p2_point arm = turned(anchor, body[P2_BODY_ANGLE]);
+    p2_point arm = p2_rotated_point(anchor, body[P2_BODY_ANGLE]);
     return (p2_point){body[P2_BODY_X] + arm.x, body[P2_BODY_Y] + arm.y};
 }
 
@@ -56,7 +50,7 @@ double p2_field_joint_read(const p2_field_joint *joint, const double *const ends
     p2_point span = {to.x - from.x, to.y - from.y};
     double length = sqrt(span.x * span.x + span.y * span.y);
     p2_point direction = joint->coordinate == P2_COORDINATE_IS_SLIDE
-                             ? turned(joint->axis, a[P2_BODY_ANGLE])
+                             ? p2_rotated_point(joint->axis, a[P2_BODY_ANGLE])
                          : length > 0 ? (p2_point){span.x / length, span.y / length}
                                       : span;
     /* Taken at b's anchor, a's velocity allows for the turning of its axis. */

@@ -19,6 +19,12 @@ typedef struct p2_field_joint {
     double position, speed; /* at a relative angle of 0; or the slip */
 } p2_field_joint;
 
+static inline p2_point p2_rotated_point(p2_point vector, double angle) {
+    double cosine = p2_cos(angle);
+    double sine = p2_sin(angle);
+    return (p2_point){cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
+}
+
 p2_field_joint p2_field_joint_of(const p2_joint_def *def);
 /* Each end is a body's values, by p2_body_value, or NULL for the world. */
 double p2_field_joint_read(const p2_field_joint *joint, const double *const ends[2], bool speed);

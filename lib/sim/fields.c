@@ -3,7 +3,6 @@
 #include "rigid/exact.h"
 #include "rigid/exact_fields.h"
 #include "scene/runtime.h"
-#include "sim/exact_cells.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -187,7 +186,7 @@ bool p2_fields_prepare(p2_fields *fields, p2_space *space) {
             range = fmin(range, instance->fields.items[i].within);
         }
     }
-    if (instance->settings.solver == P2_SOLVER_PRECISE) {
+    if (p2_space_is_precise(space)) {
         p2_exact_set_field_range(space->world, range);
     }
     p2_world_set_fields(space->world, &(p2_field_source){fields->bodies.items, fields->bodies.count,

@@ -26,7 +26,7 @@ bool p2_list_bodies(p2_space *space, p2_double_array *values, p2_name_array *nam
         p2_body_state body = p2_body_get_state(space->world, handle.id);
         double row[BODY_WIDTH] = {body.frame.position.x, body.frame.position.y, body.angle,
                                   body.velocity.x,       body.velocity.y,       body.omega};
-        if (space->instance->settings.solver == P2_SOLVER_PRECISE) {
+        if (p2_space_is_precise(space)) {
             read_doubles(space, handle.id, row);
         }
         ok = body.type == P2_BODY_STATIC ||

@@ -1,6 +1,7 @@
 #include "sim/near_pairs.h"
 
 #include "base/hash.h"
+#include "sim/distinct.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,10 +99,6 @@ static bool add_from_cell(p2_near_pairs *pairs, const p2_field_member *member,
     return true;
 }
 
-static int compare_partners(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 static bool find_pairs(p2_near_pairs *pairs, const p2_field_members sides[2], double reach) {
     pairs->partners.count = 0;
     if (!fill_grid(pairs, &sides[1], reach) || !p2_array_resize(&pairs->ends, sides[0].count)) {
@@ -119,8 +116,7 @@ static bool find_pairs(p2_near_pairs *pairs, const p2_field_members sides[2], do
         }
         pairs->ends.items[i] = pairs->partners.count;
         if (pairs->partners.count > first + 1) {
-            qsort(pairs->partners.items + first, pairs->partners.count - first, sizeof(int32_t),
-                  compare_partners);
+            p2_sort_numbers(pairs->partners.items + first, pairs->partners.count - first);
         }
     }
     return true;

@@ -11,11 +11,6 @@ enum {
     LEAST_STORED_SIZE = 16 /* of an entry, in bytes */
 };
 
-const char *p2_object_kind_name(p2_object_kind kind) {
-    static const char *const names[] = {"body", "fixture", "joint", "group"};
-    return names[kind];
-}
-
 void p2_object_list_prune(const p2_object_list *list, p2_handle_array *handles) {
     size_t kept = 0;
     for (size_t i = 0; i < handles->count; i++) {

@@ -64,9 +64,6 @@ typedef struct p2_registry {
     P2_ARRAY(char *) common_names;
 } p2_registry;
 
-/* "body", "fixture", "joint" or "group". */
-const char *p2_object_kind_name(p2_object_kind kind);
-
 static inline p2_object_info *p2_registry_entry(const p2_registry *registry, p2_object_kind kind,
                                                 int32_t id) {
     return &registry->lists[kind].entries.items[id];

@@ -86,6 +86,10 @@ static inline bool p2_space_lacks_memory(const p2_space *space) {
     return space->out_of_memory || space->lookup.out_of_memory;
 }
 
+static inline bool p2_space_is_precise(const p2_space *space) {
+    return space->instance->settings.solver == P2_SOLVER_PRECISE;
+}
+
 static inline void p2_space_note_edit(p2_space *space) {
     space->edited = true;
     space->has_totals = space->has_elastic_energy = false;

@@ -1,7 +1,6 @@
 #include "sim/space_host.h"
 
 #include "sim/commands.h"
-#include "sim/exact_cells.h"
 #include "sim/frame_rows.h"
 #include "sim/spatial.h"
 

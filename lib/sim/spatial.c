@@ -5,7 +5,6 @@
 #include "rigid/exact_query.h"
 #include "sim/between.h"
 #include "sim/distinct.h"
-#include "sim/exact_cells.h"
 
 enum {
     /* In a large world a ray goes in stretches, so that it gathers only the shapes near its way. */

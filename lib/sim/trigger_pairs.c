@@ -1,7 +1,6 @@
 #include "sim/trigger_pairs.h"
 
 #include "rigid/exact.h"
-#include "sim/exact_cells.h"
 #include <string.h>
 
 enum {

@@ -2,22 +2,10 @@
  * that the entry runs, unless a key that is evaluated beforehand needs it. */
 #include "scene/check/checker.h"
 
-static bool mentions(const p2_value *value, uint64_t name_hash) {
-    if (value->kind == P2_VALUE_EXPRESSION || value->kind == P2_VALUE_TEMPLATE) {
-        return p2_term_mentions(value->expression->root, name_hash);
-    }
-    for (size_t i = 0; value->kind >= P2_VALUE_LIST && i < value->count; i++) {
-        if (mentions(&value->items[i], name_hash)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Sets a mark on the names that a value reads, and on those that they read in turn. */
 static void mark_needs(const p2_value *value, p2_value *lets, size_t count, uint16_t mark) {
     for (size_t i = 0; i < count; i += 2) {
-        if (!(lets[i].marks & mark) && mentions(value, lets[i].expression->root->hash)) {
+        if (!(lets[i].marks & mark) && p2_value_mentions(value, lets[i].expression->root->hash)) {
             lets[i].marks |= mark;
             mark_needs(&lets[i + 1], lets, count, mark);
         }

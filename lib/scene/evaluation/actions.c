@@ -63,8 +63,7 @@ static void spawn_events(p2_evaluator *self, size_t first_inclusion) {
     size_t first = instance->events.count;
     for (size_t i = first_inclusion; i < self->inclusions.count; i++) {
         p2_enter_inclusion(self, self->inclusions.items[i]);
-        p2_for_each(self, p2_value_get(self->scope.inclusion->definition, P2_KEY_EVENTS),
-                    p2_make_event, NULL);
+        p2_for_each(self, p2_top_level(self, P2_KEY_EVENTS), p2_make_event, NULL);
     }
     self->scope = outside;
     self->inclusions.count = first_inclusion;

@@ -2,21 +2,13 @@
 
 #include "base/number_text.h"
 
-static bool mentions(const p2_value *value, uint64_t name_hash) {
-    if (!value) {
-        return false;
-    }
-    if (value->kind == P2_VALUE_EXPRESSION || value->kind == P2_VALUE_TEMPLATE) {
-        return p2_term_mentions(value->expression->root, name_hash);
-    }
-    bool nests = value->kind == P2_VALUE_LIST || value->kind == P2_VALUE_MAPPING ||
-                 value->kind == P2_VALUE_BINDINGS;
-    for (size_t i = 0; nests && i < value->count; i++) {
-        if (mentions(&value->items[i], name_hash)) {
-            return true;
+const p2_param_setting *p2_setting_of(const p2_overrides *overrides, const char *name) {
+    for (size_t i = overrides->param_count; i-- > 0;) {
+        if (strcmp(overrides->params[i].name, name) == 0) {
+            return &overrides->params[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 const double *p2_inherited_param(const p2_locals *params, const p2_value *value,
@@ -26,7 +18,7 @@ const double *p2_inherited_param(const p2_locals *params, const p2_value *value,
     }
     for (size_t i = 0; i < params->visible; i++) {
         if (params->values[i] != overrides->inherited[i] &&
-            mentions(value, p2_binding_name(params->bindings, i)->hash)) {
+            p2_value_mentions(value, p2_binding_name(params->bindings, i)->hash)) {
             return NULL;
         }
     }
@@ -42,19 +34,21 @@ static bool lasting_part_reads(const p2_evaluator *self, const p2_value *definit
     const p2_scene_traits *traits = &self->scene->traits;
     const p2_value *world = p2_value_get(definition, P2_KEY_WORLD);
     bool includes_last = false;
-    bool reads = mentions(p2_value_get(world, P2_KEY_FRAMES), name_hash) ||
-                 mentions(p2_value_get(world, P2_KEY_DURATION), name_hash);
+    bool reads = p2_value_mentions(p2_value_get(world, P2_KEY_FRAMES), name_hash) ||
+                 p2_value_mentions(p2_value_get(world, P2_KEY_DURATION), name_hash);
     for (size_t i = 0; i < P2_COUNT_OF(lasting); i++) {
-        reads = reads || mentions(p2_value_get(definition, lasting[i]), name_hash);
+        reads = reads || p2_value_mentions(p2_value_get(definition, lasting[i]), name_hash);
         for (size_t j = 1; j < self->inclusions.count && !includes_last; j++) {
             includes_last = p2_value_get(self->inclusions.items[j]->definition, lasting[i]);
         }
     }
     return reads ||
-           (traits->spawns && mentions(p2_value_get(definition, P2_KEY_DEFAULTS), name_hash)) ||
-           (includes_last && mentions(p2_value_get(definition, P2_KEY_INCLUDE), name_hash)) ||
+           (traits->spawns &&
+            p2_value_mentions(p2_value_get(definition, P2_KEY_DEFAULTS), name_hash)) ||
+           (includes_last &&
+            p2_value_mentions(p2_value_get(definition, P2_KEY_INCLUDE), name_hash)) ||
            ((includes_last || traits->spawns_inclusions) &&
-            mentions(p2_value_get(definition, P2_KEY_PREFABS), name_hash));
+            p2_value_mentions(p2_value_get(definition, P2_KEY_PREFABS), name_hash));
 }
 
 /* Itself, or through the params below it. `read` is known for those. */
@@ -63,19 +57,11 @@ static bool is_read_later(const p2_evaluator *self, size_t index, const bool *re
     const p2_value *params = root->params.bindings;
     uint64_t hash = p2_binding_name(params, index)->hash;
     for (size_t i = index + 1; i < p2_binding_count(params); i++) {
-        if (read[i] && mentions(p2_binding_value(params, i), hash)) {
+        if (read[i] && p2_value_mentions(p2_binding_value(params, i), hash)) {
             return true;
         }
     }
     return lasting_part_reads(self, root->definition, hash);
-}
-
-static bool is_set(const p2_overrides *overrides, const char *name) {
-    bool found = false;
-    for (size_t i = 0; i < overrides->param_count && !found; i++) {
-        found = strcmp(overrides->params[i].name, name) == 0;
-    }
-    return found;
 }
 
 void p2_check_branch(p2_evaluator *self, const p2_overrides *overrides) {
@@ -88,7 +74,8 @@ void p2_check_branch(p2_evaluator *self, const p2_overrides *overrides) {
     for (size_t i = count; p2_allocated(self, read) && i-- > 0;) {
         const p2_param *param = &instance->params.items[i];
         read[i] = is_read_later(self, i, read);
-        if (!read[i] && param->value != overrides->inherited[i] && is_set(overrides, param->name)) {
+        if (!read[i] && param->value != overrides->inherited[i] &&
+            p2_setting_of(overrides, param->name)) {
             char earlier[P2_NUMBER_CAPACITY];
             p2_format_double(earlier, overrides->inherited[i]);
             p2_reject(self, (p2_place){0},

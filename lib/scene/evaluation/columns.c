@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/data.h"
+#include "scene/functions.h"
 
 static const p2_inclusion *outer_file(const p2_inclusion *file) {
     return file->in_place ? file->parent->home : NULL;
@@ -110,7 +111,7 @@ double p2_column_at(p2_evaluator *self, const p2_column_view *view, double index
     const p2_data_table *table = view->column->table;
     double count = (double)table->numbers.row_count;
     double whole = floor(index + 0.5);
-    if (fabs(index - whole) > 1e-9) {
+    if (fabs(index - whole) > P2_WHOLE_TOLERANCE) {
         return p2_reject(
             self, view->place,
             "an index must be a whole number, and this is %.9g; use //, floor or interp", index);

@@ -521,15 +521,8 @@ static double evaluate_call(evaluation job, const p2_term *term) {
     if (!known) {
         return NAN;
     }
-    double result = 0;
-    if (is_draw) {
-        result = draw(job, term, function, arguments);
-    } else if (count == 3) {
-        result = function->ternary(arguments[0], arguments[1], arguments[2]);
-    } else {
-        result = count == 1 ? function->unary(arguments[0])
-                            : function->binary(arguments[0], arguments[1]);
-    }
+    double result = is_draw ? draw(job, term, function, arguments)
+                            : p2_call_function(function, arguments, count);
     if (isnan(result)) {
         return p2_reject(job.evaluator, term->place, "%s() needs %s", function->name,
                          function->domain ? function->domain : "finite numbers");

@@ -251,6 +251,11 @@ static inline bool p2_can_afford_to_look_ahead(const p2_evaluator *self) {
     return self->effort.terms < P2_MAX_TERMS / 20;
 }
 
+/* The value of a key of the present inclusion's file or prefab, or NULL. */
+static inline const p2_value *p2_top_level(const p2_evaluator *self, p2_key key) {
+    return p2_value_get(self->scope.inclusion->definition, key);
+}
+
 /* The value of a local name or a param, or NULL. */
 const double *p2_find_local(const p2_evaluator *self, uint64_t name_hash);
 /* The index of an initial thing with this whole name, and its kind; both P2_NONE if there is none.

@@ -47,7 +47,7 @@ static bool differs(const p2_value *value, const world_values *a, const world_va
 }
 
 void p2_compare_included_world(p2_evaluator *self) {
-    const p2_value *world = p2_value_get(self->scope.inclusion->definition, P2_KEY_WORLD);
+    const p2_value *world = p2_top_level(self, P2_KEY_WORLD);
     if (!world || world->kind != P2_VALUE_MAPPING || self->phase == P2_RUNNING ||
         self->report.muted) {
         return;

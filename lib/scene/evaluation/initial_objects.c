@@ -154,7 +154,6 @@ void p2_claim_name(p2_evaluator *self, const char *name, int kind, size_t index,
 /* Gives the object a lasting name, and claims it. */
 static bool register_name(p2_evaluator *self, p2_metadata *metadata, int kind, size_t index,
                           p2_error *error) {
-    static const char *const stems[P2_OBJECT_KIND_COUNT] = {"body", "fixture", "joint", "group"};
     double limit = p2_scaled_limit(self, P2_MAX_OBJECTS);
     if ((double)index >= limit) {
         p2_reject_excess(self, metadata->place,
@@ -163,7 +162,7 @@ static bool register_name(p2_evaluator *self, p2_metadata *metadata, int kind, s
     }
     char numbered[sizeof "fixture" + P2_NUMBER_CAPACITY];
     if (!metadata->name) {
-        p2_format_unsigned(stpcpy(numbered, stems[kind]), index);
+        p2_format_unsigned(stpcpy(numbered, p2_object_kind_name((p2_object_kind)kind)), index);
     }
     const char *name = metadata->name ? metadata->name : numbered;
     metadata->name = p2_arena_string(&self->names.texts, name, strlen(name));

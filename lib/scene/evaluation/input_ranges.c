@@ -38,7 +38,7 @@ static void read_input(p2_evaluator *self, const p2_term *name, const p2_value *
 }
 
 void p2_read_inputs(p2_evaluator *self) {
-    const p2_value *inputs = p2_value_get(self->scope.inclusion->definition, P2_KEY_INPUTS);
+    const p2_value *inputs = p2_top_level(self, P2_KEY_INPUTS);
     self->report.lost_names |= inputs && inputs->kind == P2_VALUE_INVALID;
     for (size_t i = 0; i < p2_binding_count(inputs) && !p2_should_stop(self); i++) {
         read_input(self, p2_binding_name(inputs, i), p2_binding_value(inputs, i));

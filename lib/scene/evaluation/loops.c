@@ -122,7 +122,7 @@ double p2_loop_count(p2_evaluator *self, p2_iteration *iteration, size_t level) 
     }
     double count = p2_evaluate(self, value);
     double whole = floor(count + 0.5);
-    if (count < 0 || fabs(count - whole) > 1e-9) {
+    if (count < 0 || fabs(count - whole) > P2_WHOLE_TOLERANCE) {
         whole =
             p2_reject(self, value->place,
                       "a loop's count must be a whole number, 0 or more, and this is %.9g", count);

@@ -28,7 +28,7 @@ static void match_probes(p2_evaluator *self, const p2_value *name, p2_int_array 
 }
 
 void p2_read_task(p2_evaluator *self) {
-    const p2_value *mapping = p2_value_get(self->scope.inclusion->definition, P2_KEY_TASK);
+    const p2_value *mapping = p2_top_level(self, P2_KEY_TASK);
     const p2_value *observed = p2_value_get(mapping, P2_KEY_OBSERVE);
     const p2_value *reward = p2_value_get(mapping, P2_KEY_REWARD);
     p2_scene_task *task = &self->instance->task;

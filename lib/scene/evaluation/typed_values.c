@@ -74,8 +74,9 @@ static double check(p2_evaluator *self, const p2_value *value, double number) {
         value->expression->in_seconds && number > 0) {
         number = floor(number / self->instance->settings.dt + 0.5);
         number = number == 0 && (field->traits & P2_POSITIVE) ? 1 : number;
-    } else if (is_whole_type(field->type) && fabs(number - floor(number + 0.5)) < 1e-9) {
-        number = floor(number + 0.5); /* as 0.1 * 30 is meant to be */
+    } else if (is_whole_type(field->type) &&
+               fabs(number - floor(number + 0.5)) < P2_WHOLE_TOLERANCE) {
+        number = floor(number + 0.5);
     }
     const char *complaint = isnan(number) ? NULL : complaint_about(field, number);
     if (complaint) {

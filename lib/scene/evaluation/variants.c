@@ -2,18 +2,14 @@
 
 #include "scene/evaluation/typed_values.h"
 
-static const p2_value *section_of(const p2_evaluator *self, p2_key key) {
-    return p2_value_get(self->scope.inclusion->definition, key);
-}
-
 static const p2_value *find_variant(const p2_evaluator *self, const char *name) {
-    const p2_value *variants = section_of(self, P2_KEY_VARIANTS);
+    const p2_value *variants = p2_top_level(self, P2_KEY_VARIANTS);
     size_t index = name ? p2_binding_index(self->scene, variants, p2_name_hash(name)) : SIZE_MAX;
     return index == SIZE_MAX ? NULL : p2_binding_value(variants, index);
 }
 
 static void check_params(p2_evaluator *self, const p2_value *given) {
-    const p2_value *params = section_of(self, P2_KEY_PARAMS);
+    const p2_value *params = p2_top_level(self, P2_KEY_PARAMS);
     for (size_t i = 0; i < p2_binding_count(given) && !self->report.lost_names; i++) {
         const p2_term *name = p2_binding_name(given, i);
         if (p2_binding_index(self->scene, params, name->hash) == SIZE_MAX) {
@@ -26,7 +22,7 @@ static void check_params(p2_evaluator *self, const p2_value *given) {
 }
 
 void p2_check_variants(p2_evaluator *self, const char *variant) {
-    const p2_value *variants = section_of(self, P2_KEY_VARIANTS);
+    const p2_value *variants = p2_top_level(self, P2_KEY_VARIANTS);
     for (size_t i = 0; i < p2_binding_count(variants); i++) {
         check_params(self, p2_value_get(p2_binding_value(variants, i), P2_KEY_PARAMS));
     }
@@ -64,7 +60,7 @@ static bool is_replaced(const p2_value *value, const p2_value *changes, bool cha
 
 /* As with --solver, another solver starts from its own defaults. */
 const p2_value *p2_world_keys(p2_evaluator *self, const char *variant) {
-    const p2_value *world = section_of(self, P2_KEY_WORLD);
+    const p2_value *world = p2_top_level(self, P2_KEY_WORLD);
     const p2_value *changes = p2_value_get(find_variant(self, variant), P2_KEY_WORLD);
     if (!world || !changes || world->kind != P2_VALUE_MAPPING ||
         changes->kind != P2_VALUE_MAPPING) {
@@ -85,22 +81,4 @@ const p2_value *p2_world_keys(p2_evaluator *self, const char *variant) {
         }
     }
     return merged;
-}
-
-void p2_read_check(p2_evaluator *self) {
-    const p2_value *mapping = section_of(self, P2_KEY_CHECK);
-    const p2_value *tolerance = p2_value_get(mapping, P2_KEY_TOLERANCE);
-    p2_scene_check *check = &self->instance->check;
-    for (size_t kind = 0; kind < P2_CHECK_KIND_COUNT; kind++) {
-        check->tolerance[kind] = NAN;
-    }
-    check->has_tolerance = tolerance != NULL;
-    if (tolerance && tolerance->kind == P2_VALUE_MAPPING && tolerance->count == 0) {
-        p2_reject(self, tolerance->place,
-                  "this tolerance names no kind of quantity, so nothing would be compared");
-    }
-    p2_store_mapping(self, tolerance, P2_RECORD_CHECK, check);
-    p2_store_mapping(self, mapping, P2_RECORD_CHECK, check);
-    check->until = p2_read_number(self, p2_value_get(mapping, P2_KEY_UNTIL), INFINITY) *
-                   self->instance->settings.dt;
 }

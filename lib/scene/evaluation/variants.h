@@ -1,4 +1,4 @@
-/* A scene's `variants` and `check`. All of this is for the root inclusion's scope. */
+/* A scene's `variants`. All of this is for the root inclusion's scope. */
 #ifndef P2_SCENE_EVALUATION_VARIANTS_H
 #define P2_SCENE_EVALUATION_VARIANTS_H
 
@@ -10,7 +10,5 @@ void p2_check_variants(p2_evaluator *self, const char *variant);
 const p2_value *p2_variant_param(const p2_evaluator *self, const char *variant, uint64_t name_hash);
 /* The scope's `world`, with the variant's keys in place of its own. NULL if there is neither. */
 const p2_value *p2_world_keys(p2_evaluator *self, const char *variant);
-
-void p2_read_check(p2_evaluator *self);
 
 #endif
