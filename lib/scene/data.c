@@ -216,7 +216,7 @@ static bool add_name(p2_scene *scene, const char *name, p2_data_column column) {
                            scene->columns.count - 1);
 }
 
-/* A table of one column is that column too. */
+/* Enters each `table.column`, and then `table`, which in a table of one column means that. */
 static bool add_names(p2_scene *scene, const p2_data_table *table) {
     size_t count = table->numbers.columns.count;
     p2_data_column column = {0};

@@ -65,7 +65,8 @@ p2_source p2_scene_source(const p2_scene *scene, size_t file) {
 /* Stands for the folder of a file that is included by its absolute path. */
 #define ABSOLUTE_FOLDER "absolute-"
 
-/* What lies above the folder of an absolute path is not the scene's own folder. */
+/* Whether `..` cancels the last step. The folder that stands for an absolute path stays, as its
+ * parent is not the scene's folder. */
 static bool can_step_out_of(const char *last, bool is_only_step) {
     bool is_absolute = is_only_step && strncmp(last, ABSOLUTE_FOLDER, strlen(ABSOLUTE_FOLDER)) == 0;
     return *last && strcmp(last, "..") != 0 && !is_absolute;

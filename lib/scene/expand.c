@@ -97,8 +97,8 @@ static void write_forward(p2_scene_writer *writer, const p2_meaning *meaning) {
     p2_text_add(&writer->text, "}}");
 }
 
-/* A name stays valid though what would spawn it was dropped, so an event that never fires has it.
- */
+/* A name is valid even if the entry that would spawn it was dropped. To keep it so, this writes an
+ * event that spawns all such names and never fires. */
 static void write_declarations(p2_scene_writer *writer, const p2_evaluator *evaluator) {
     p2_write_item(writer, 2 * INDENT_STEP);
     p2_write_word(writer, "if", "false");

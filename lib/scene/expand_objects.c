@@ -244,7 +244,7 @@ static void write_body(p2_scene_writer *writer, const p2_scene *scene, const p2_
 
 /* ---- Joints ---- */
 
-/* Of two keys that say one thing, the one in use. */
+/* Of `hertz` and `stiffness`, and of the two keys for damping, it writes the one in use. */
 static void write_spring(p2_scene_writer *writer, const p2_joint_def *def, p2_key key,
                          const p2_spring *spring) {
     if (!spring->enabled) {
@@ -328,7 +328,7 @@ static const p2_scene_group *write_groups(p2_scene_writer *writer, const p2_inst
     for (; group < end && group->system == system && group->is_emitter == emitters; group++) {
         const p2_group_def *def = &group->def.group;
         p2_emitter_def defaults = p2_default_emitter();
-        defaults.group.color = def->color; /* it is the metadata's */
+        defaults.group.color = def->color; /* written with the metadata */
         p2_write_next(writer);
         p2_write_open(writer, '{');
         write_metadata(writer, &group->metadata);
@@ -351,7 +351,8 @@ static void write_systems(p2_scene_writer *writer, const p2_instance *instance) 
     for (int32_t i = 0; i < (int32_t)instance->systems.count; i++) {
         const p2_scene_system *system = &instance->systems.items[i];
         p2_system_def defaults = p2_default_system();
-        defaults.radius = system->def.spacing > 0 ? system->def.radius : 0; /* it then follows */
+        defaults.radius =
+            system->def.spacing > 0 ? system->def.radius : 0; /* the spacing implies it */
         p2_write_item(writer, INDENT);
         write_fields(writer, &p2_system_section,
                      (record_data){P2_RECORD_SYSTEM, &system->def, &defaults, P2_NONE});

@@ -171,7 +171,7 @@ static void write_definition(p2_expander *self, const p2_value *definition,
         .parent = outside.inclusion, .definition = definition, .prefix = "", .index = P2_NONE};
     p2_link_inclusion(&inclusion, home);
     inclusion.params.values = p2_arena_new(&evaluator->work, double, inclusion.params.visible);
-    /* A cycle that is written where no run comes. */
+    /* A cycle of includes is no error in a part of the scene that never runs. */
     bool is_endless = !home && (is_placed(outside.inclusion, definition) ||
                                 inclusion.depth > 2 * P2_MAX_INCLUDE_DEPTH);
     /* Files that each include the next several times multiply without bound. */

@@ -1,4 +1,4 @@
-/* Writes inclusions of the checked tree back as text, for what `expand` must leave to the run.
+/* Writes parts of the checked tree back as text, for what `expand` must leave to the run.
  * Locals that are known become numbers, defaults are merged in, and included files are written in
  * place.
  */

@@ -49,7 +49,7 @@ typedef enum p2_builtin {
 
 typedef struct p2_term {
     uint8_t kind;
-    uint8_t joiner;      /* a p2_operator */
+    uint8_t joiner;      /* the p2_operator between it and the operand before */
     uint8_t builtin;     /* of a name */
     uint8_t function;    /* of a call: an index into p2_functions */
     uint32_t start, end; /* bytes of the source text */
@@ -65,7 +65,7 @@ typedef struct p2_term {
     struct p2_meaning *meaning;
 } p2_term;
 
-/* What a run works out only if some expression of its scene may read it. */
+/* Readouts that a run computes only if some expression of its scene may read them. */
 enum {
     P2_READS_TOUCHING = 1,
     P2_READS_FORCES = 2,

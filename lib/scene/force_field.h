@@ -29,8 +29,7 @@ typedef enum p2_field_input_kind {
     P2_FIELD_READS_DISTANCE,
     P2_FIELD_READS_BODY,
     P2_FIELD_READS_JOINT, /* its position, or with P2_BODY_SPEED its speed */
-    P2_FIELD_READS_HELD /* a term such as a probe, whose value at the start of a step holds through
-                           it */
+    P2_FIELD_READS_HELD   /* a term such as a probe, which keeps its value through a step */
 } p2_field_input_kind;
 
 typedef struct p2_field_input {

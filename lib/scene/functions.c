@@ -5,6 +5,10 @@
 
 #include <limits.h>
 
+enum {
+    MOST_EXACT_EXPONENT = 64 /* the bits of a mask */
+};
+
 static double smaller(double a, double b) {
     return b < a ? b : a;
 }
@@ -38,7 +42,8 @@ static double power(double base, double exponent) {
     if (exponent == 2) {
         return base * base;
     }
-    if (base == floor(base) && exponent == floor(exponent) && exponent >= 0 && exponent <= 64) {
+    if (base == floor(base) && exponent == floor(exponent) && exponent >= 0 &&
+        exponent <= MOST_EXACT_EXPONENT) {
         double product = 1;
         for (int i = 0; i < (int)exponent; i++) {
             product *= base;

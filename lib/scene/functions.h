@@ -54,7 +54,7 @@ static inline double p2_call_function(const p2_function *function, const double 
 /* As Python does it, but with NaN where Python would raise an error. */
 double p2_operate(p2_operator operation, double a, double b);
 
-/* Of an operation that has no result. */
+/* For an operation that gave NaN: whether that is why. */
 static inline bool p2_divides_by_zero(p2_operator operation, double left, double right) {
     return operation == P2_OPERATOR_POWER ? left == 0
                                           : operation >= P2_OPERATOR_DIVIDE && right == 0;

@@ -27,7 +27,7 @@ typedef struct p2_overrides {
     p2_solver solver;
     double dt, tolerance;
     int32_t substeps, velocity_iterations, position_iterations, particle_iterations;
-    int32_t least_steps; /* of the precise solver, in a frame: for finer runs of a scene */
+    int32_t least_steps; /* the fewest steps of the precise solver in a frame, or 0 */
     int64_t log_every;
     uint32_t also;                  /* P2_TABLE_BIT of further tables to log */
     const p2_param_setting *params; /* of two with one name, the later counts */
@@ -104,7 +104,7 @@ typedef struct p2_probe {
     const char *name;
     p2_place place;
     double value;      /* `initial`, until the first update */
-    p2_reference each; /* of one that sums over bodies, or the like */
+    p2_reference each; /* the bodies of a `sum`, `mean`, `min` or `max` */
     p2_closure *closure;
 } p2_probe;
 
@@ -202,7 +202,7 @@ typedef struct p2_instance {
     P2_ARRAY(p2_probe) probes;
     P2_ARRAY(p2_input) inputs;
     p2_input_rows input_rows;
-    const p2_input_history *history; /* or NULL; from its first frame on, it comes first */
+    const p2_input_history *history; /* or NULL; from its first frame on, it replaces the rows */
     p2_expectation_array expectations, requirements;
     size_t symbol_count;
     /* Whether any part of the scene, spawned ones too, has these. */

@@ -1,4 +1,4 @@
-/* Shorthands for the rows of the key tables, and the tables that their two files share. */
+/* Shorthands for the rows of the key tables, and the tables that the keys_*.c files share. */
 #ifndef P2_SCENE_KEY_ROWS_H
 #define P2_SCENE_KEY_ROWS_H
 

@@ -226,8 +226,8 @@ enum {
     P2_IS_DIRECTION = 1 << 8,
     P2_IS_ANGLE = 1 << 9,
     P2_NO_DEFAULT = 1 << 10,  /* it is needed, or follows from other keys, so `expand` writes it */
-    P2_MAY_BE_BARE = 1 << 14, /* a single value stands for an entry with only its first key */
-    P2_ONE_OF = 1 << 15,      /* a mapping needs exactly one of the keys that have this */
+    P2_MAY_BE_BARE = 1 << 11, /* a single value stands for an entry with only its first key */
+    P2_ONE_OF = 1 << 12,      /* a mapping needs exactly one of the keys that have this */
     P2_ZERO_TO_INFINITY = P2_NOT_NEGATIVE | P2_MAY_BE_INFINITE
 };
 

@@ -46,7 +46,7 @@ static inline void begin(p2_evaluator *self, const p2_closure *closure, const p2
     }
 }
 
-/* What runs twice is likely to go on. */
+/* A closure is compiled at its second run, as many events fire only once. */
 static void specialise_if_due(p2_evaluator *self, p2_closure *closure) {
     if (closure->run_count < 2 && ++closure->run_count == 2) {
         p2_specialise(self, closure);
@@ -81,7 +81,7 @@ static double reduce(p2_evaluator *self, const p2_probe *probe, int64_t frame) {
     return reduction->key == P2_KEY_MEAN && count > 0 ? result / (double)count : result;
 }
 
-/* They all run in every frame, so they come due together. */
+/* All probes run in every frame, so they are compiled in the same one. */
 static bool specialise_probes(p2_evaluator *self, const p2_moment *moment) {
     bool ok = true;
     for (size_t i = 0; ok && i < self->instance->probes.count; i++) {

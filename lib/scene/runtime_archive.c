@@ -1,4 +1,4 @@
-/* The inclusion of runtime.h that saves and loads. A spawned event refers to the scene by the
+/* The part of runtime.h that saves and loads. A spawned event refers to the scene by the
  * indices of its nodes. */
 #include "scene/evaluation/closures.h"
 #include "scene/evaluation/inclusions.h"

@@ -25,10 +25,10 @@ enum {
     /* These two hold for a value if they hold for anything inside it. */
     P2_HAS_DRAWS = 1 << 0,
     P2_HAS_LOOPS = 1 << 1, /* `repeat` or `include` */
-    /* Of the name in a `let` of an event, a probe or an expectation. */
-    P2_IS_EARLY = 1 << 2, /* needed when the entry is read */
-    P2_IS_LATE = 1 << 3,  /* any other: it is evaluated as the entry runs */
-    P2_FEEDS_WHEN = 1 << 4,
+    /* Of the name in a `let` of an event, a field, a probe or an expectation. */
+    P2_IS_EARLY = 1 << 2,   /* needed when the entry is read */
+    P2_IS_LATE = 1 << 3,    /* any other: it is evaluated as the entry runs */
+    P2_FEEDS_WHEN = 1 << 4, /* `when` reads it, directly or through other names */
     /* Of a literal `angle`, or an end of a `limit`. */
     P2_MAY_BE_DEGREES = 1 << 5,
     /* Of a number in a specialised copy: its field takes it as it is. */

@@ -78,7 +78,7 @@ static void survey_sizes(p2_advice *advice, const p2_space *space) {
     }
 }
 
-/* A heavy part that is held to the ground, such as a drum, rests on nothing lighter. */
+/* A heavy body that is held to the ground, such as a drum, rests on nothing lighter. */
 static bool is_grounded(const p2_world *world, int32_t body) {
     for (int32_t joint = p2_body_first_joint(world, body); joint != P2_NONE;
          joint = p2_joint_next(world, joint, body)) {

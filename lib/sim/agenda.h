@@ -17,7 +17,7 @@ typedef struct p2_agenda {
     p2_int_array due;  /* at that frame, in order */
     p2_int_array next; /* at the one after, in order: most come again at once, and need no heap */
     P2_ARRAY(p2_appointment) later; /* a binary heap */
-    bool is_filled;                 /* for its user, who fills it when it is first needed */
+    bool is_filled;                 /* set by its user, who fills it when it is first needed */
 } p2_agenda;
 
 /* INT64_MAX if it is empty. */
@@ -28,19 +28,18 @@ static inline int64_t p2_agenda_next_frame(const p2_agenda *agenda) {
     return agenda->later.count > 0 ? agenda->later.items[0].frame : INT64_MAX;
 }
 
-/* The parts of the next two that use the heap. All four return false when memory runs out. */
+/* The slow paths of p2_agenda_add and p2_agenda_take. All four return false without memory. */
 bool p2_agenda_add_later(p2_agenda *agenda, size_t index, int64_t frame);
 bool p2_agenda_merge(p2_agenda *agenda, int64_t frame);
 
-/* Between two takings, indices must rise. INT64_MAX is never. */
+/* Between two calls of p2_agenda_take, indices must rise. INT64_MAX is never. */
 static inline bool p2_agenda_add(p2_agenda *agenda, size_t index, int64_t frame) {
     return frame == agenda->frame + 1
                ? p2_array_push(&agenda->next, (int32_t)index)
                : frame == INT64_MAX || p2_agenda_add_later(agenda, index, frame);
 }
 
-/* Moves those of this frame to `due`. Frames must rise, and none that has any may be passed over.
- */
+/* Moves those of this frame to `due`. Frames must rise, and skip none at which any is due. */
 static inline bool p2_agenda_take(p2_agenda *agenda, int64_t frame) {
     assert(p2_agenda_next_frame(agenda) >= frame);
     if (agenda->later.count == 0 || agenda->later.items[0].frame != frame) {

@@ -1,5 +1,5 @@
-/* Many runs spend most of their frames at rest, asking the same of the world in each. A question
- * keeps its answer while this version stays, which it does while nothing moves or is edited. */
+/* The version of a space's state, which changes only when something moves or is edited. Queries
+ * cache their answers by it, as many runs spend most of their frames at rest. */
 #ifndef P2_SIM_ANSWERS_H
 #define P2_SIM_ANSWERS_H
 

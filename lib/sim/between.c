@@ -165,6 +165,7 @@ double p2_force_between(p2_space *space, const p2_reference pair[2], int axis) {
     double force = p2_search_cost(space, &b.solids) <= p2_search_cost(space, &a.solids)
                        ? solid_force(space, &b, &a, axis)
                        : -solid_force(space, &a, &b, axis);
+    /* Adding 0 turns -0 into 0. */
     return force + particle_force(space, &b, &a, axis) - particle_force(space, &a, &b, axis) + 0.0;
 }
 

@@ -15,7 +15,7 @@ void p2_budget_before_action(p2_space *space);
 /* After the last action, and before a step. */
 void p2_budget_settle(p2_space *space);
 
-/* Without its last two columns. Work and loss need P2_ACCOUNT_WORK. */
+/* Without `overlap` and `joint_gap`. Work and loss need P2_ACCOUNT_WORK. */
 p2_log_budget p2_budget_row(p2_space *space);
 
 #endif

@@ -27,8 +27,7 @@ typedef struct p2_checkpoint_source {
     bool branches;    /* the run may have other params, inputs, actions and seed */
 } p2_checkpoint_source;
 
-/* For a branch of that scene: the checkpoint's params, and its seed unless the overrides have one.
- */
+/* Gives a branch the checkpoint's params, and its seed unless the overrides have one. */
 bool p2_checkpoint_inherit(const p2_checkpoint_source *source, const p2_scene *scene,
                            p2_arena *arena, p2_overrides *overrides, p2_error *error);
 

@@ -119,7 +119,7 @@ static bool explode(p2_space *space, p2_command *command, p2_error *error) {
     bool ok = p2_world_find_parts(space->world,
                                   p2_bounds_widen(source, explosion->radius + explosion->falloff),
                                   &space->parts);
-    /* A push is an edit, which the parts do not outlive. */
+    /* A push invalidates the views of the parts, so all pushes are found first. */
     P2_ARRAY(body_push) pushes = {0};
     for (size_t start = 0, end = 0; ok && start < parts->count; start = end) {
         while (end < parts->count && parts->items[end].fixture == parts->items[start].fixture) {

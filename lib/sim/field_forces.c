@@ -324,7 +324,7 @@ void p2_push_field_bodies(void *context, double share) {
 
 /* ---- Particles ---- */
 
-/* Particles step before the bodies do, so those are taken to go on as they move. */
+/* Particles step before the bodies do, so the bodies' poses are extrapolated. */
 static void read_ahead(const batch *work, int32_t place) {
     if (place == P2_NONE) {
         return;

@@ -50,7 +50,8 @@ typedef struct p2_fields {
     P2_ARRAY(p2_register) registers;
 } p2_fields;
 
-/* The engines' callbacks, whose context is a p2_fields. */
+/* The engines' callbacks, whose context is a p2_fields. `share` is how far the step has come,
+ * from 0 to 1. */
 void p2_push_field_bodies(void *context, double share);
 p2_particle_field p2_accelerate_field_particles;
 

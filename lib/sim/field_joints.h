@@ -16,7 +16,7 @@ typedef struct p2_field_joint {
     p2_field_coordinate coordinate;
     int32_t bodies[2]; /* ids, and then places among a field's bodies; P2_NONE is the world */
     p2_point anchors[2], axis;
-    double position, speed; /* at a relative angle of 0; or the slip */
+    double position, speed; /* an angle's offset, or a gear's slip and its rate */
 } p2_field_joint;
 
 static inline p2_point p2_rotated_point(p2_point vector, double angle) {

@@ -7,8 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A body's place among those that fields read, which it joins if need be. P2_NONE without memory.
- */
+/* A body's place among those that fields read, which it may now join. P2_NONE without memory. */
 static int32_t place_of(p2_fields *fields, int32_t id) {
     while (fields->places.count <= (size_t)id) {
         if (!p2_array_push(&fields->places, 0)) {

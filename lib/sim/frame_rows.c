@@ -7,7 +7,7 @@
 #include "scene/inputs.h"
 
 enum {
-    DIRTY_DIVISOR = 8 /* past this fraction of the joints, reading all is quicker than choosing */
+    DIRTY_DIVISOR = 8 /* past 1/8 of the joints, reading all is quicker than sorting the dirty */
 };
 
 static bool keeps(const p2_space *space, p2_table table) {
@@ -66,7 +66,7 @@ static int64_t body_serial(const p2_space *space, int32_t body) {
     return body == P2_NONE ? P2_NONE : p2_space_entry(space, P2_OBJECT_BODY, body)->serial;
 }
 
-/* False once all joints count as dirty, which is also the way out when memory is short. */
+/* False once all joints count as dirty, as they do if memory runs out. */
 static bool mark_joint(p2_frame_rows *rows, const p2_space *space, int32_t id) {
     p2_handle joint = {p2_space_entry(space, P2_OBJECT_JOINT, id)->serial, id};
     rows->all_joints_dirty =

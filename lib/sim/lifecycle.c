@@ -55,7 +55,8 @@ static bool check_new_name(const p2_space *space, p2_object_kind kind, named_met
         }
     }
     if (p2_name_table_find(&space->value_names, name) != P2_NO_NAME) {
-        return p2_fail(error, "the name '%s' is already in use by a param or a probe", name);
+        return p2_fail(error, "the name '%s' is already in use by a param, a probe or an input",
+                       name);
     }
     return check_room(space, kind, 1, error);
 }

@@ -9,7 +9,7 @@
 #include "scene/color.h"
 
 enum {
-    MOST_PLAIN_OPTIONS = 19 + P2_TABLE_COUNT /* all but `set` and `data` */
+    MOST_PLAIN_OPTIONS = 19 + P2_TABLE_COUNT /* room for all but `set` and `data`; `also` repeats */
 };
 
 /* Makes copies in an arena, and remembers whether memory ran out. */

@@ -9,8 +9,7 @@ enum {
     SEARCHES_TO_SORT = 16 /* sorting the names costs about as much as trying them so often */
 };
 
-/* What a pattern matches among the objects of one kind. It is brought up to date when it is read.
- */
+/* What a pattern matches among the objects of one kind. It is updated when it is read. */
 struct p2_matches {
     p2_handle_array members; /* in order of creation; some may be dead */
     p2_byte_array flags;     /* a bit for each id from the first; those of dead ids mean nothing */
@@ -181,7 +180,7 @@ static bool extend_flags(p2_matches *found, int32_t id) {
     size_t byte = (size_t)id / 8;
     size_t count = flags->count;
     size_t first = count > 0 ? found->first_byte : byte;
-    /* Downward it at least doubles too, as every byte has to move. */
+    /* Growing downward moves every byte, so the size then at least doubles. */
     size_t below = byte >= first ? 0 : first - (byte > count ? byte - count : 0);
     size_t above = byte >= first + count ? byte + 1 - first - count : 0;
     if (!p2_array_resize(flags, below + count + above)) {
@@ -210,7 +209,7 @@ static bool try_object(const p2_lookup *lookup, const p2_pattern_cache *cache, p
     return true;
 }
 
-/* Once enough new patterns have each tried the names that came since it was last done. */
+/* Sorts the names again, once trying the unsorted ones has cost new patterns as much. */
 static bool sort_names(p2_lookup *lookup, p2_object_kind kind) {
     const p2_object_list *list = &lookup->registry->lists[kind];
     p2_sorted_names *sorted = &lookup->sorted[kind];
@@ -252,8 +251,7 @@ static bool add_candidates(p2_lookup *lookup, p2_object_kind kind, int32_t owner
     return ok;
 }
 
-/* For a new pattern: the living objects whose names, or whose bodies' names, may start as it does.
- */
+/* For a new pattern: the living objects whose names, or their bodies', may start as it does. */
 static bool list_candidates(p2_lookup *lookup, const char *pattern, p2_object_kind kind) {
     p2_object_kind named = kind == P2_OBJECT_FIXTURE ? P2_OBJECT_BODY : kind;
     const p2_object_list *list = &lookup->registry->lists[named];

@@ -4,7 +4,7 @@ enum {
     LEAST_INTERVAL = 128, /* frames */
     /* Later copies come at this fraction of the run so far, which bounds the share run twice. */
     INTERVAL_DIVISOR = 16,
-    STEPS_PER_COPY = 32 /* of one object, that justify copying one */
+    STEPS_PER_COPY = 32 /* a copy is made once each object has taken so many steps on average */
 };
 
 bool p2_rewind_save(p2_rewind *rewind, p2_simulation *simulation) {
@@ -26,7 +26,7 @@ bool p2_rewind_consider(p2_rewind *rewind, p2_simulation *simulation) {
 
     const p2_world_totals *totals = p2_space_totals(space);
     double particles = (double)p2_particles_count(space->particles);
-    const double idle_step = 0.125; /* as a share of an object's */
+    const double idle_step = 0.125; /* the cost of a step with nothing awake, in objects */
     double work = (double)(space->frame - rewind->saved_frame) *
                   ((double)totals->awake + particles + idle_step);
     double size = (double)totals->bodies + particles + 1;

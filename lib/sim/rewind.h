@@ -11,7 +11,7 @@
 typedef struct p2_rewind {
     p2_byte_array state; /* empty: run again from the start */
     int64_t saved_frame;
-    int64_t next_frame; /* at which to think of saving again */
+    int64_t next_frame; /* at which p2_rewind_consider is next due */
 } p2_rewind;
 
 /* Both are for a frame that has been checked, and return false when memory runs out. */

@@ -394,7 +394,7 @@ static bool resume(p2_run *run) {
     return true;
 }
 
-/* The state that is carried over also serves the copy for rewinding. */
+/* The original's saved state is also the new run's copy for rewinding. */
 static bool take_over(p2_run *run, p2_run *original) {
     if ((original->fired && !rewind_run(original)) ||
         !p2_rewind_save(&run->rewind, original->simulation)) {

@@ -27,8 +27,7 @@ typedef struct p2_run_options {
     p2_simd simd;
     p2_profile *profile; /* zeroed at first; the stepping loop adds to it */
 
-    bool strict; /* keeps account of work, so that a driven scene can be doubted for its energy too
-                  */
+    bool strict; /* counts work, so that a driven scene is checked for a gain of energy too */
     const p2_output_options *output;
     /* Gets the frames too, as a comparison does. The run owns it, even if it cannot be created. */
     p2_sink *sink;

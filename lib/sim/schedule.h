@@ -4,7 +4,7 @@
 
 #include "scene/instance.h"
 
-/* The schedule's first frame after this one, which may be -1, or `sooner` if that is earlier. */
+/* The earlier of `sooner` and the schedule's first frame after `frame`, which may be -1. */
 static inline int64_t p2_schedule_next(p2_schedule schedule, int64_t frame, int64_t sooner) {
     if (frame >= schedule.until) {
         return sooner;

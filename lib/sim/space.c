@@ -117,7 +117,7 @@ static bool systems_agree(const p2_space *space) {
 }
 
 /* The engines and the registry have each checked their own part of a checkpoint. */
-static bool parts_agree(p2_space *space) {
+static bool engines_match_registry(p2_space *space) {
     size_t file_count = p2_scene_file_count(space->instance->scene);
     for (p2_object_kind kind = 0; kind < P2_OBJECT_KIND_COUNT; kind++) {
         const p2_handle_array *order = &space->registry.lists[kind].order;
@@ -146,7 +146,7 @@ void p2_space_archive(p2_space *space, p2_archive *archive) {
     p2_registry_archive(&space->registry, archive);
     p2_body_labels_archive(&space->labels, archive);
     if (archive->loading && !archive->failed) {
-        p2_archive_require(archive, systems_agree(space) && parts_agree(space));
+        p2_archive_require(archive, systems_agree(space) && engines_match_registry(space));
     }
 }
 

@@ -28,7 +28,7 @@ typedef struct p2_budget {
     bool has_acted; /* since the doubts last looked */
 } p2_budget;
 
-/* See between.c. */
+/* For each fixture, a linked list of the contact forces on it. See between.c. */
 typedef struct p2_force_index {
     p2_int_array first_end, next_end;
     bool is_fresh;
@@ -42,7 +42,7 @@ typedef struct p2_space {
     p2_registry registry;
     p2_lookup lookup;
     p2_body_labels labels;
-    p2_name_table value_names; /* of the params and probes, which no object may take */
+    p2_name_table value_names; /* of params, probes and inputs, which no object may take */
     int64_t frame;
 
     char *stop_reason;        /* once an action has ended the run */

@@ -73,8 +73,7 @@ static void drop(p2_touch_counts *touches, const p2_touch_key *touch) {
     if (touches->count == 0 || !is_used(&touches->slots[hole])) {
         return;
     }
-    /* Linear probing's backward shift: later entries fill the hole, but stay past their hash slots.
-     */
+    /* Backward-shift deletion: later entries fill the hole, but stay past their hash slots. */
     size_t mask = touches->capacity - 1;
     for (size_t i = after(touches, hole); is_used(&touches->slots[i]); i = after(touches, i)) {
         if (((i - hash_slot(touches, &touches->slots[i])) & mask) >= ((i - hole) & mask)) {

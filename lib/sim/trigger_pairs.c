@@ -102,8 +102,8 @@ static p2_exact_contact contact_at(const search *job, const p2_contact_event *ev
                                     event->speed, event->impulse};
 }
 
-/* Where several fixtures of the pair met at once, their impulses add up, and the hardest blow gives
- * the point. `side` is the first party's. */
+/* Where several fixtures of the pair met at once, their impulses add up, and the largest gives
+ * the point and the normal. `side` is the side of the contact that `first` is on. */
 static void find_contact(const search *job, p2_trigger_pair *pair, int side,
                          const p2_contact_event *contacts, size_t count) {
     p2_exact_contact whole = {0};

@@ -184,8 +184,8 @@ static void act_on_matches(p2_evaluator *self, p2_iteration *iteration, const p2
     self->firing.salt = salt;
 }
 
-/* The first of these keys counts. */
 const p2_value *p2_target_of(const p2_value *action, p2_object_kind *kind) {
+    /* `fixture` comes first, as the `body` of a set_fixture is only where it moves to. */
     static const struct {
         p2_key key;
         p2_object_kind kind;

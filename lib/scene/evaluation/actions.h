@@ -22,7 +22,7 @@ const p2_value *p2_target_of(const p2_value *action, p2_object_kind *kind);
 /* A command that lacks its object's id and the action's values. */
 void p2_start_command(const p2_evaluator *self, const p2_value *action, p2_object_kind kind,
                       p2_command *command);
-/* Whether each firing may fill in the command that the last one left. */
+/* Whether each firing can reuse the last one's command, rather than start from a zeroed one. */
 bool p2_reuses_command(const p2_value *action);
 
 /* In its closure's scope: if its `when` holds, runs its actions and returns true. */

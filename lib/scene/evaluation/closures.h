@@ -5,8 +5,7 @@
 
 #include "scene/evaluation/loops.h"
 
-/* Visitors for `events`, `probes`, and `expect` or `require`, which append to the instance's lists.
- */
+/* Visitors for `events`, `probes`, and `expect` or `require`, which add to the instance's lists. */
 p2_visitor p2_make_event, p2_make_probe, p2_make_expectation;
 
 /* For the present entry of a list that has `count` already. NULL after an error. */

@@ -21,7 +21,7 @@ void p2_entry_open_as(p2_entry *entry, const p2_value *mapping, int subtype);
 void p2_entry_check_subtype(p2_evaluator *self, p2_entry *entry, const p2_section *section);
 const p2_value *p2_entry_get(const p2_entry *entry, p2_key key);
 bool p2_entry_owns(const p2_entry *entry, const p2_value *value);
-/* Whether it is a joint's `limit`, `motor` or `spring`. */
+/* A drive is a joint's `limit`, `motor` or `spring`. */
 bool p2_is_drive(p2_key key);
 
 #endif

@@ -139,7 +139,7 @@ static bool is_settled(const p2_term *name) {
     return name->meaning && name->meaning->kind != P2_NONE;
 }
 
-/* What the cache holds lasts, so a specialised name may keep it. */
+/* A cached meaning holds for the whole run, so a specialised name keeps a copy. */
 static p2_meaning look_up(p2_evaluator *self, const p2_term *name, const spelt_name *spelt) {
     p2_meaning meaning;
     uint64_t key = p2_mention_key(self, spelt->hash, spelt->mention.use);
@@ -149,7 +149,7 @@ static p2_meaning look_up(p2_evaluator *self, const p2_term *name, const spelt_n
         *name->meaning = meaning;
     }
     if (spelt->mention.vague) {
-        meaning.reference.text = NULL; /* it is some such thing, but not known which */
+        meaning.reference.text = NULL; /* its kind is known, but not which object it is */
     }
     return meaning;
 }

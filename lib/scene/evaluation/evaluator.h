@@ -51,11 +51,11 @@ enum {
     P2_NAMED_KIND_COUNT
 };
 
-/* What a name in an expression or an action stands for. */
+/* A resolved name: what it stands for in an expression or an action. */
 typedef struct p2_meaning {
     int kind;     /* P2_NONE if it is not known */
     int role;     /* a p2_role, or P2_NONE */
-    int32_t item; /* a probe's index */
+    int32_t item; /* the index of a probe or an input */
     p2_quantity quantity;
     p2_reference reference;
 } p2_meaning;
@@ -81,7 +81,7 @@ typedef struct p2_closure_code {
     struct p2_listed_action *listed; /* in place of `actions`, or NULL */
     struct p2_probe_fan *fan;        /* that this probe begins, or NULL */
     bool may_draw;
-    bool is_timeless;       /* its subject stays the same while p2_present_version does */
+    bool is_timeless;       /* its subject cannot change unless p2_present_version does */
     uint64_t quiet_version; /* at which an event's timeless `when` was false */
 } p2_closure_code;
 
@@ -110,7 +110,9 @@ typedef enum p2_evaluation_phase {
 
 enum {
     /* Each include may nest an event and an action; then come a body, a fixture and a point. */
-    P2_MOST_LEVELS = 3 * (P2_MAX_INCLUDE_DEPTH + 1) + 8
+    P2_MOST_LEVELS = 3 * (P2_MAX_INCLUDE_DEPTH + 1) + 8,
+    /* See p2_can_afford_to_look_ahead. */
+    P2_MAX_LOOK_AHEAD_TERMS = P2_MAX_TERMS / 20
 };
 
 /* Whether errors are reported, and what has gone wrong so far. */
@@ -248,7 +250,7 @@ static inline double p2_scaled_limit(const p2_evaluator *self, double limit) {
 
 /* Size estimates and dry runs only find errors early, so they may give up when they take long. */
 static inline bool p2_can_afford_to_look_ahead(const p2_evaluator *self) {
-    return self->effort.terms < P2_MAX_TERMS / 20;
+    return self->effort.terms < P2_MAX_LOOK_AHEAD_TERMS;
 }
 
 /* The value of a key of the present inclusion's file or prefab, or NULL. */
@@ -258,8 +260,7 @@ static inline const p2_value *p2_top_level(const p2_evaluator *self, p2_key key)
 
 /* The value of a local name or a param, or NULL. */
 const double *p2_find_local(const p2_evaluator *self, uint64_t name_hash);
-/* The index of an initial thing with this whole name, and its kind; both P2_NONE if there is none.
- */
+/* The index of an initial thing with this whole name, and its kind; or P2_NONE for both. */
 int32_t p2_find_initial(const p2_evaluator *self, const char *name, size_t length, int *kind);
 /* A fixture's place in an initial body, or P2_NONE. */
 int32_t p2_find_initial_fixture(p2_evaluator *self, int32_t body, const char *name);

@@ -1,5 +1,4 @@
-/* Probes that follow each other with fixed rays from one body, as a lidar's do, are cast together.
- */
+/* Consecutive probes with fixed rays from one body, as a lidar has, are cast together. */
 #ifndef P2_SCENE_EVALUATION_FANS_H
 #define P2_SCENE_EVALUATION_FANS_H
 

@@ -125,7 +125,7 @@ static int32_t refuse_for_particles(p2_formula_compiler *self, const p2_term *te
                   SOURCE_OF(self, term)));
 }
 
-/* Such a value would lag by up to a step, and a force that lags makes energy. */
+/* Such a value would be up to a step old, and a delayed restoring force adds energy. */
 static int32_t refuse_stale(p2_formula_compiler *self, const p2_term *term) {
     return constant(
         self, term,
@@ -156,6 +156,7 @@ static int32_t read_body(p2_formula_compiler *self, const p2_term *term, const p
                                         .object = body->reference});
 }
 
+/* An input that the evaluator gives at the start of each step. */
 static int32_t hold(p2_formula_compiler *self, const p2_term *term, int role) {
     if (self->on_particles && role != P2_NONE) {
         return refuse_for_particles(self, term);
@@ -211,16 +212,16 @@ static int32_t compile_name(p2_formula_compiler *self, const p2_term *term) {
     const p2_locals *lets = &self->evaluator->firing.closure->lets;
     const double *local = term->operands ? NULL : p2_find_local(self->evaluator, term->hash);
     for (size_t i = 0; local && i < lets->visible; i++) {
-        if (local == &lets->values[i]) {
-            return i < self->lets.count
-                       ? self->lets.items[i]
-                       : constant(
-                             self, term,
-                             p2_reject(
-                                 self->evaluator, term->place,
-                                 "'%s' is used before it is defined, and a field remembers nothing",
-                                 term->text));
+        if (local != &lets->values[i]) {
+            continue;
         }
+        if (i < self->lets.count) {
+            return self->lets.items[i];
+        }
+        p2_reject(self->evaluator, term->place,
+                  "'%s' is used before it is defined, and a field keeps no earlier values",
+                  term->text);
+        return constant(self, term, NAN);
     }
     if (term->builtin) {
         return plain_input(self, term,
@@ -411,7 +412,7 @@ static int32_t multiply_out(p2_formula_compiler *self, const p2_term *term, int3
     return exponent % 2 ? operate(self, term, P2_OPERATOR_MULTIPLY, square, base) : square;
 }
 
-/* Halves, as in a softened inverse square, are whole powers of the square root. */
+/* An exponent of n/2, as in a softened inverse square, is the nth power of the square root. */
 static int32_t power(p2_formula_compiler *self, const p2_term *term, int32_t base,
                      int32_t exponent) {
     double size = fabs(known(self, exponent));

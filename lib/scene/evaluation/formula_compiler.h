@@ -1,5 +1,9 @@
 /* Compiles the expressions of a field to a formula, in a dry run: names are looked up, constants
- * are folded, and mistakes are reported. */
+ * are folded, and mistakes are reported.
+ *
+ * A formula has no branches, so that it can run on a batch of items, and it multiplies out powers
+ * and hypot, which rounds differently. A routine (routine_compiler.h) must branch and round as the
+ * evaluator does, so the two compilers share only the terms and functions.h. */
 #ifndef P2_SCENE_EVALUATION_FORMULA_COMPILER_H
 #define P2_SCENE_EVALUATION_FORMULA_COMPILER_H
 

@@ -73,7 +73,7 @@ static void read_motor(p2_evaluator *self, const reading *joint, const p2_value 
     }
 }
 
-/* Each key replaces what its rival gave before. */
+/* `hertz` and `stiffness` each clear the other, and so do `damping_ratio` and `damping`. */
 static void read_spring(p2_evaluator *self, const reading *joint, const p2_value *value,
                         p2_spring *spring) {
     bool was_on = spring->enabled || (!joint->is_new && self->phase == P2_DRY_RUN);
@@ -245,7 +245,7 @@ static void check_own_keys(p2_evaluator *self, const reading *joint) {
     }
 }
 
-/* As a controller does in every frame. It need not know where the bodies are. */
+/* A controller may do this in every frame, and it needs none of the bodies' poses. */
 static bool changes_only_drives(const reading *joint) {
     for (size_t i = 0; i < joint->entry.count; i++) {
         p2_key key = joint->entry.values[i]->key;

@@ -64,7 +64,8 @@ static uint64_t mix_indices(uint64_t key, const p2_locals *loops) {
     return key;
 }
 
-/* The key uses the name with the locals known so far, as a `let` may draw before it is whole. */
+/* The key of draws hashes the entry's name with the locals known so far, as a `let` may draw before
+ * all that the name reads have their values. */
 static void update_key(p2_evaluator *self, const p2_iteration *iteration) {
     if (!self->scene->traits.draws || self->folding) {
         return;

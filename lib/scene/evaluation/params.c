@@ -22,7 +22,8 @@ static void check_settings(p2_evaluator *self, const p2_value *params,
     }
 }
 
-/* The value has no place in the file, so its errors are collected apart and told again. */
+/* The value has no place in the file, so its errors are collected apart, and reported
+ * with the param's name. */
 static double evaluate_setting(p2_evaluator *self, const p2_param_setting *setting) {
     const p2_word *word = p2_find_boolean(setting->value);
     if (word) {
@@ -71,7 +72,8 @@ static bool open_params(p2_evaluator *self, p2_locals *params) {
     return p2_allocated(self, params->values);
 }
 
-/* The seed may come from params, but not from one that draws. Returns it if it is unknown. */
+/* The seed may come from params, but not from one that draws. Returns its expression if that
+ * has no value. */
 static const p2_value *read_seed(p2_evaluator *self, p2_locals *params,
                                  const p2_overrides *overrides) {
     const p2_value *seed = p2_value_get(p2_world_keys(self, overrides->variant), P2_KEY_SEED);

@@ -3,6 +3,11 @@
 #include "scene/evaluation/shapes.h"
 #include "scene/evaluation/substances.h"
 
+/* In diameters. For a system of materials this gives its spacing. */
+static const double DEFAULT_STRIDE = 0.75;
+/* Of a shape's area, as a margin for the lattice points that its boundary cuts off. */
+static const double FILLED_SHARE = 0.9;
+
 static bool read_group_shape(p2_evaluator *self, p2_entry *entry, p2_group_def *group) {
     const p2_value *points = p2_entry_get(entry, P2_KEY_POINTS);
     entry->subtype = points ? P2_SUBTYPE_POINTS : entry->subtype;
@@ -27,19 +32,18 @@ static bool count_entry(p2_evaluator *self, p2_place place) {
     return !self->report.halted;
 }
 
-/* A shape counts by its area, less a margin for the outline, so that it errs on the low side. The
- * initial groups add up. */
+/* A shape's count is estimated from its area, on the low side. The initial groups add up. */
 static void check_particle_count(p2_evaluator *self, const p2_scene_group *made, bool has_shape) {
     const p2_system_def *system = &self->instance->systems.items[made->system].def;
     const p2_group_def *group = &made->def.group;
-    double stride =
-        group->stride > 0 ? group->stride : 0.75 * 2 * system->radius; /* or the spacing */
+    double stride = group->stride > 0 ? group->stride : DEFAULT_STRIDE * 2 * system->radius;
     double limit = p2_scaled_limit(self, P2_MAX_PARTICLES);
     if (!(stride > 0) || system->max_count != 0) {
         return;
     }
-    double count = has_shape ? floor(0.9 * p2_shape_mass(&group->shape, 1).mass / (stride * stride))
-                             : (double)group->point_count;
+    double count =
+        has_shape ? floor(FILLED_SHARE * p2_shape_mass(&group->shape, 1).mass / (stride * stride))
+                  : (double)group->point_count;
     if (self->phase == P2_READING) {
         count = self->initial.least_particle_count += count;
     }

@@ -213,7 +213,7 @@ static void reject_name(p2_evaluator *self, const p2_mention *mention, const cha
                   text);
     } else if (strcmp(text, "world") == 0) {
         p2_reject(self, mention->place,
-                  "'world' is no %s; a joint without body_a holds on to the world", wanted);
+                  "'world' is not a %s; a joint without body_a is attached to the world", wanted);
     } else {
         offer_names(self, &suggestion, kinds);
         p2_reject(self, mention->place, "unknown %s '%s'%s", wanted, text,
@@ -250,7 +250,7 @@ static p2_meaning find_owner(p2_evaluator *self, const char *owner, uint32_t kin
     return meaning;
 }
 
-/* Those of the contacts table's columns that are numbers. */
+/* `contact.NAME` reads a real column of the contacts table. */
 static p2_meaning resolve_contact(p2_evaluator *self, const p2_mention *mention, const char *name) {
     const p2_column *column = p2_find_column(&p2_table_specs[P2_TABLE_CONTACTS], name);
     p2_meaning meaning = p2_no_meaning;

@@ -18,7 +18,7 @@ typedef enum p2_operation_kind {
     P2_DO_UNARY,
     P2_DO_BINARY,
     P2_DO_TERNARY,
-    /* These give their operand to `last` as its value, and go on after that one. */
+    /* Forward jumps: each gives its operand to `last` as its value, and goes on after that. */
     P2_DO_SKIP,
     P2_DO_SKIP_IF_FALSE,
     P2_DO_SKIP_IF_TRUE,

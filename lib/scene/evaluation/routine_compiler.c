@@ -101,7 +101,7 @@ static operand emit_term(writer *self, const p2_term *term) {
 
 /* ---- Branches ---- */
 
-/* Until they are joined, the skips to one place are a list through their `last`. */
+/* Backpatching: until their target is known, the skips to it are a list through their `last`. */
 static p2_operation *add_skip(writer *self, p2_operation_kind kind, operand value,
                               p2_operation *skips) {
     return append(self, (p2_operation){kind, .last = skips}, &value, 1);

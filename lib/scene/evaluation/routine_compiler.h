@@ -1,5 +1,8 @@
 /* Compiles an expression to a routine, in the scope of a closure that is running. There most of it
- * is settled: constants are folded, holes are filled, and names lead straight to what they mean. */
+ * is settled: constants are folded, holes are filled, and names lead straight to what they mean.
+ *
+ * A routine stands in for the evaluator, so it has the same bits and skips the same operands. A
+ * field's formula (formula_compiler.h) does neither, and has a compiler of its own. */
 #ifndef P2_SCENE_EVALUATION_ROUTINE_COMPILER_H
 #define P2_SCENE_EVALUATION_ROUTINE_COMPILER_H
 

@@ -159,7 +159,7 @@ void p2_read_log(p2_evaluator *self, const p2_overrides *overrides) {
         p2_allocated(self, !pattern || p2_array_push(&log->bodies, pattern));
     }
     if (patterns && p2_list_count(patterns) == 0) {
-        p2_allocated(self, p2_array_push(&log->bodies, "")); /* no name is empty */
+        p2_allocated(self, p2_array_push(&log->bodies, "")); /* a pattern that matches nothing */
     }
 }
 

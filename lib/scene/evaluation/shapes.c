@@ -7,6 +7,9 @@ enum {
     BOX_CORNERS = 4
 };
 
+/* How far a box's corner may be from a rectangle's, relative to the size of its coordinates. */
+static const double CORNER_TOLERANCE = 1e-4;
+
 static void add_point(p2_evaluator *self, p2_iteration *iteration, void *known) {
     const p2_value *entry = iteration->entry;
     p2_point point =
@@ -224,7 +227,7 @@ static bool is_rectangle(const p2_shape *box) {
     for (int i = 0; i < BOX_CORNERS; i++) {
         p2_point a = sides[i];
         p2_point b = sides[(i + 1) % BOX_CORNERS];
-        double slack = 1e-4 * reach * (p2_hypot(a.x, a.y) + p2_hypot(b.x, b.y));
+        double slack = CORNER_TOLERANCE * reach * (p2_hypot(a.x, a.y) + p2_hypot(b.x, b.y));
         if (fabs(a.x * b.x + a.y * b.y) > slack || a.x * b.y <= a.y * b.x) {
             return false;
         }

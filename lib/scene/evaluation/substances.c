@@ -43,7 +43,7 @@ void p2_finish_system(p2_evaluator *self, const p2_value *mapping, p2_system_def
         }
         return;
     }
-    def->radius = def->spacing * 2 / 3;
+    def->radius = def->spacing * 2 / 3; /* so the spacing is 0.75 diameters, as in LiquidFun */
     for (size_t i = 0; i < mapping->count; i++) {
         const p2_value *value = &mapping->items[i];
         if (value->field->record == P2_RECORD_SYSTEM && !is_one_of(value, shared)) {

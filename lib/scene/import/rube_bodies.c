@@ -10,8 +10,7 @@
 enum {
     BODY_INDENT = 4,
     FIXTURE_INDENT = 8,
-    BOX2D_MAX_POLYGON_VERTICES = 8,
-    ALL_FILTER_BITS = 0xFFFF
+    BOX2D_MAX_POLYGON_VERTICES = 8
 };
 
 /* Mass data this close to the fixtures' is only their rounding, and is left out. */
@@ -178,7 +177,7 @@ static void write_shape(p2_scene_writer *writer, const p2_shape *shape) {
 static void write_filter_bits(p2_importer *importer, const p2_node *fixture, const char *their_key,
                               const char *key, int32_t assumed) {
     int32_t bits =
-        p2_rube_integer(&importer->reader, fixture, their_key, assumed) & ALL_FILTER_BITS;
+        p2_rube_integer(&importer->reader, fixture, their_key, assumed) & P2_RUBE_FILTER_BITS;
     if (bits != assumed) {
         p2_write_key(&importer->writer, key);
         p2_text_format(&importer->writer.text, "0x%04X", (unsigned)bits);
@@ -197,7 +196,7 @@ static void write_material(p2_importer *importer, const p2_node *fixture) {
                            0);
     p2_write_flag_unless(writer, "sensor", p2_rube_flag(reader, fixture, "sensor", false), false);
     write_filter_bits(importer, fixture, "filter-categoryBits", "category", 1);
-    write_filter_bits(importer, fixture, "filter-maskBits", "mask", ALL_FILTER_BITS);
+    write_filter_bits(importer, fixture, "filter-maskBits", "mask", P2_RUBE_FILTER_BITS);
     int32_t group = p2_rube_integer(reader, fixture, "filter-groupIndex", 0);
     if (group != 0) {
         p2_write_integer(writer, "group", group);

@@ -30,7 +30,7 @@ static void copy_amount(const joint *self, const char *their_key, const char *ke
     p2_write_number(self->writer, key, p2_rube_amount(self->reader, self->node, their_key));
 }
 
-/* Box2D takes a length of 0, which has no direction. */
+/* Box2D allows a length of 0, at which the joint has no direction, so this is at least the slop. */
 static void copy_length(const joint *self, const char *their_key, const char *key) {
     p2_write_number(self->writer, key, p2_max(number(self, their_key), P2_SLOP));
 }

@@ -212,7 +212,7 @@ float p2_rube_amount(p2_rube_reader *reader, const p2_node *object, const char *
     return value;
 }
 
-/* b2dJson takes any integer so. Other JSON tools may have rewritten its 0 as 0.0. */
+/* b2dJson reads any integer as the zero vector. Other tools may have rewritten its 0 as 0.0. */
 static bool stands_for_zero_vector(const p2_node *node) {
     int64_t any_integer = 0;
     double number = 0;

@@ -6,6 +6,10 @@
 #include "base/vec2.h"
 #include "scene/yaml_tree.h"
 
+enum {
+    P2_RUBE_FILTER_BITS = 0xFFFF /* Box2D 2.3's categories and masks have 16 */
+};
+
 typedef struct p2_rube_reader {
     const char *file_name;
     p2_arena arena; /* holds the tree, and all else that lasts as long as the import */

@@ -31,8 +31,9 @@ void p2_rube_add_proxies(p2_importer *importer, p2_rube_proxies *proxies, size_t
     }
     int32_t type = p2_rube_integer(reader, owner, "type", P2_BODY_STATIC);
     proxy added = {.body = body,
-                   .category = p2_rube_integer(reader, fixture, "filter-categoryBits", 1) & 0xFFFF,
-                   .mask = p2_rube_integer(reader, fixture, "filter-maskBits", 0xFFFF),
+                   .category = p2_rube_integer(reader, fixture, "filter-categoryBits", 1) &
+                               P2_RUBE_FILTER_BITS,
+                   .mask = p2_rube_integer(reader, fixture, "filter-maskBits", P2_RUBE_FILTER_BITS),
                    .group = p2_rube_integer(reader, fixture, "filter-groupIndex", 0),
                    .dynamic = type == P2_BODY_DYNAMIC,
                    .awake = type == P2_BODY_STATIC || p2_rube_flag(reader, owner, "awake", false)};
