@@ -170,6 +170,21 @@ def test_an_npz_can_be_read_from_its_start_as_cnpy_and_java_do(phys2d, write, fr
     assert plain == [True] * 8 + [False] * (len(names) - 8)
 
 
+@pytest.mark.parametrize("scene", [
+    "{world: {solver: precise}, bodies: [{type: dynamic}]}",
+    "particles: {radius: 1, groups: [{points: [[0, 0]]}]}",
+    "probes: [{name: one, value: 1}]",
+])
+def test_an_npz_has_numbers_then_names_then_tables(phys2d, write, scene):
+    """cnpy stops at a text array, but aborts at a structured one."""
+    phys2d.run(write("s.yaml", scene), "-n", 2)
+    phys2d.dump("s.p2log", "-o", "dumped.npz")
+    phys2d.run("s.yaml", "-n", 2, "-o", "run.npz")
+    for name in "dumped.npz", "run.npz":
+        ranks = [{"U": 1, "V": 2}.get(array.dtype.kind, 0) for array in numpy.load(name).values()]
+        assert ranks == sorted(ranks) and set(ranks) == {0, 1, 2}
+
+
 @pytest.mark.parametrize("count, grouped", [(520, False), (530, True), (5000, True)])
 def test_numpy_opens_any_number_of_probes(phys2d, write, count, grouped):
     write("s.yaml", f'probes: [{{repeat: {{i: {count}}}, name: "ray{{i}}", value: i + frame}}]')

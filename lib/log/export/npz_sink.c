@@ -238,15 +238,19 @@ static bool write_numbers(npz_sink *out, size_t place, p2_error *error) {
                      p2_npz_table_write_vertices(&out->records.items[place], &out->npz, error);
 }
 
-static bool write_names_or_records(npz_sink *out, size_t place, p2_error *error) {
-    const p2_table_spec *spec = &out->selection.tables.items[place];
-    if (spec->base == P2_TABLE_BODIES) {
+static bool write_names(npz_sink *out, size_t place, p2_error *error) {
+    p2_table base = out->selection.tables.items[place].base;
+    if (base == P2_TABLE_BODIES) {
         return p2_grid_write_names(&out->bodies, "body_names", &out->npz, error);
     }
-    if (spec->base == P2_TABLE_PARTICLES) {
-        return p2_grid_write_names(&out->particles, "particle_groups", &out->npz, error);
-    }
-    return p2_npz_table_write(&out->records.items[place], &out->selection, spec, &out->npz, error);
+    return base != P2_TABLE_PARTICLES ||
+           p2_grid_write_names(&out->particles, "particle_groups", &out->npz, error);
+}
+
+static bool write_records(npz_sink *out, size_t place, p2_error *error) {
+    const p2_table_spec *spec = &out->selection.tables.items[place];
+    return spec->base == P2_TABLE_BODIES || spec->base == P2_TABLE_PARTICLES ||
+           p2_npz_table_write(&out->records.items[place], &out->selection, spec, &out->npz, error);
 }
 
 /* Padding can make the dense arrays far larger than the logs. */
@@ -269,12 +273,15 @@ static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
         check_room(out, error) &&
         (!out->axes.has_run_axis || write_keys(out, "run", runs, sizeof(p2_grid_run), error)) &&
         write_layers(out, &out->clock, clock_layers, error);
-    /* Plain numbers come first, since cnpy stops at the first array of another type. */
+    /* Numbers, names, then records: cnpy stops at the first text, and aborts at a record. */
     for (size_t i = 0; good && i < out->records.count; i++) {
         good = write_numbers(out, i, error);
     }
     for (size_t i = 0; good && i < out->records.count; i++) {
-        good = write_names_or_records(out, i, error);
+        good = write_names(out, i, error);
+    }
+    for (size_t i = 0; good && i < out->records.count; i++) {
+        good = write_records(out, i, error);
     }
     return good && p2_zip_commit(&out->npz, error);
 }
