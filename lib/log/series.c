@@ -251,6 +251,27 @@ bool p2_series_read_log(p2_series_set *set, p2_log_reader *reader, p2_series_spa
     return good;
 }
 
+bool p2_series_add_usual(p2_series_set *set, p2_log_reader *reader, p2_error *error) {
+    const p2_log_state *state = NULL;
+    if (!p2_log_seek(reader, 0, error) || !p2_log_next(reader, &state, error)) {
+        return false;
+    }
+    const p2_column *motions = p2_table_specs[P2_TABLE_BODIES].columns + 1;
+    bool good = true;
+    for (size_t i = 0; state && i < state->all.properties.count; i++) {
+        const p2_log_properties *body = &state->all.properties.items[i];
+        for (size_t k = 0; good && body->type != P2_BODY_STATIC && k < P2_MOTION_COLUMNS; k++) {
+            const char *name = p2_arena_format(&set->arena, "%s.%s", body->name, motions[k].name);
+            good = name && p2_series_add(set, name);
+        }
+    }
+    const p2_log_header *header = p2_log_get_header(reader);
+    for (size_t i = 0; good && i < header->probe_count; i++) {
+        good = p2_series_add(set, header->probe_names[i]) != NULL;
+    }
+    return good || p2_fail_memory(error);
+}
+
 void p2_add_value_names(p2_text *text, const p2_log_header *header) {
     static const char *const words[] = {"world", "BODY", "JOINT", "GROUP"};
     for (size_t i = 0; i < P2_OWNER_KIND_COUNT; i++) {

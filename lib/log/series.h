@@ -67,6 +67,10 @@ typedef struct p2_series_span {
 bool p2_series_read_log(p2_series_set *set, p2_log_reader *reader, p2_series_span span,
                         p2_error *error);
 
+/* Adds, without samples, the motions of the bodies that can move in the log's first frame, and its
+ * probes. It moves the reader. */
+bool p2_series_add_usual(p2_series_set *set, p2_log_reader *reader, p2_error *error);
+
 /* The tables that name owners, in the order in which a name is sought. */
 enum {
     P2_OWNER_KIND_COUNT = 4

@@ -209,12 +209,68 @@ def test_a_run_must_last_as_long_as_the_table(write, diff):
     assert diff("b.csv", "--tolerance", "force=1", status=1)["problems"]
 
 
+def test_a_tolerance_that_bounds_no_column_names_their_kinds(write, diff):
+    write("b.csv", table("time,ball.x,ball.vx", lambda t: (t, 2 * t, 2)))
+    assert diff("b.csv", "--tolerance", "angle=0.001", status=1)["problems"] == [
+        "no value is left to compare; the columns need a tolerance for position, velocity"]
+
+
+@pytest.mark.parametrize("maps", [
+    "time-12.3=time,mm/1000-0.25=ball.x", "time-1.23e+1=time,mm*1e-3-2.5e-1=ball.x",
+    "count+8=frame,back*-1+3=ball.x", "1-12.3=time,3/1000-0.25=ball.x",
+    "time-12.3=time,mm-1=ball.x", "time-12.3=time,mm-1*1+0=ball.x",
+])
+def test_a_column_is_scaled_and_then_shifted_unless_that_is_its_heading(write, diff, maps):
+    write("b.csv", table("time,count,mm,back,mm-1", lambda t: (
+        t + 12.3, 64 * t - 8, 2000 * t + 250, 3 - 2 * t, 2 * t), [n / 8 for n in range(-2, 9)]))
+    assert diff("b.csv", "--map", maps, "--tolerance", "position=1e-5")["frames_compared"] == 9
+
+
+@pytest.mark.parametrize("own", ["a.csv", "a.npz"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_our_own_table_stands_for_the_log_on_either_side(phys2d, write, own, order):
+    phys2d.dump("a.p2log", "-o", own)
+    write("b.csv", table("time,x", lambda t: (t + 5, 2 * t)))
+    pair = *("b.csv", own)[::order], "--tolerance", "position=1e-5", "--map"
+    for maps in "time-5=time,x=ball.x", "1-5=time,2=ball.x":
+        report = phys2d.diff(*pair, maps, "--json").json()
+        assert (list(report["columns"]), report["frames_compared"]) == (["ball.x"], 11)
+    phys2d.diff(*pair, "time-5=time,x+0.001=ball.x", status=1)
+    assert f"{own} has no value 'bal.x'" in phys2d.diff(*pair, "x=bal.x", status=2).stderr
+    assert "neither table" in phys2d.diff(*pair, "y=ball.y", status=2).stderr
+    assert "--map 'x=ball.x'" in phys2d.diff(*pair, "time-5=time", status=2).stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_table_of_probes_is_compared_on_either_side(phys2d, write, order):
+    phys2d.dump("a.p2log", "-o", "a.npz")
+    phys2d.dump("a.p2log", "-o", "probes.csv", "--table", "probes")
+    report = phys2d.diff(*("probes.csv", "a.npz")[::order], "--json").json()
+    assert list(report["columns"]) == ["third"]
+    write("b.csv", table("t,read", lambda t: (t, 2 * t / 3)))
+    pair = *("b.csv", "probes.csv")[::order], "--abs", 1e-5, "--map"
+    phys2d.diff(*pair, "read=third")
+    assert "has no value 'thrid'" in phys2d.diff(*pair, "read=thrid", status=2).stderr
+
+
+def test_a_suggested_map_names_a_value_of_the_log(phys2d, write):
+    phys2d.run(write("c.yaml", SCENE.replace("ball", "cart")))
+    for headings, wanted in ("n,Cart.VY", "Cart.VY=cart.vy"), ("n,Third", "Third=third"), (
+            "mm,n", "mm=cart.x"):
+        write("b.csv", f"t,{headings}\n0,0,0\n")
+        assert f"--map '{wanted}'" in phys2d.diff("c.p2log", "b.csv", status=2).stderr
+
+
 @pytest.mark.parametrize(
     "text, options, message",
     [
         ("a,b\n1,2\n", "", "no column of times"),
         ("t,b\n0,2\n", "", "--map 'b=ball.x'"),
         ("t,b\n0,2\n", "--map c=ball.x", "no column 'c'; its columns are t, b"),
+        ("t,b\n0,2\n", "--map c/2-1=ball.x", "no column 'c'"),
+        ("t,b\n0,2\n", "--map b-1/2=ball.x", "no column 'b-1'"),
+        ("t,b\n0,2\n", "--map b/0=ball.x", "no column 'b/0'"),
+        ("t,b\n0,2\n", "--map b+1e999=ball.x", "no column 'b+1e999'"),
         ("t,b\n0,2\n", "--map b=bal.x", "a.p2log has no value 'bal.x'"),
         ("t,b\n0,2\n", "--map b", "expected a column"),
         ("t,b,c\n0,2,3\n", "--map b=ball.x,c=ball.x", "two columns"),

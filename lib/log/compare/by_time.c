@@ -2,6 +2,7 @@
  * the other is interpolated. */
 #include "base/input_file.h"
 #include "base/maths.h"
+#include "base/spelling.h"
 #include "log/compare/comparison.h"
 #include "log/import/table.h"
 #include "log/resampler.h"
@@ -81,6 +82,7 @@ typedef struct sides {
     p2_series_set sets[2];
     size_t compared_count, unknown_count;
     p2_text unknown_names;
+    bool has_kind[P2_QUANTITY_KIND_COUNT + 1]; /* among the values of both sides */
 } sides;
 
 static extent extent_of_table(const p2_series_set *set) {
@@ -173,6 +175,7 @@ static bool compare_series(sides *self, int table, const p2_series *own, p2_erro
     double bound = p2_absolute_bound(&comparison->options.tolerance, known->kind);
     if (other) {
         self->compared_count++;
+        self->has_kind[known->kind] = true;
     }
     if ((isnan(bound) && (other || own->origin == P2_SERIES_LISTED)) ||
         p2_comparison_ignores(comparison, known->table) ||
@@ -225,8 +228,11 @@ static bool read_tables(sides *self, const char *const paths[2], p2_error *error
                                                            &self->comparison->notes, error);
     }
     for (size_t i = 0; good && !log && i < given->map_count; i++) {
-        good = options.maps_used[i] ||
-               p2_fail(error, "neither table has the column of --map %s", given->maps[i]);
+        good =
+            options.maps_used[i] ||
+            p2_fail(error,
+                    "neither table has the column of --map %s; one that phys2d wrote takes no map",
+                    given->maps[i]);
     }
     for (size_t i = 0; good && i < given->ignored_count; i++) {
         good = p2_find_table(log ? p2_log_get_header(log) : NULL, given->ignored[i], &(p2_table){0},
@@ -250,11 +256,73 @@ static bool read_log(sides *self, int side, p2_error *error) {
                               (p2_series_span){.until = INFINITY}, error);
 }
 
+static bool has_origin(const p2_series_set *set, p2_series_origin origin) {
+    for (size_t i = 0; i < set->list.count; i++) {
+        if (set->list.items[i].origin == origin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The side whose values are sought in the other, which stands for the run. Of two tables it is the
+ * one with mapped values, or else the one that lists no bodies, or else B. */
+static int leading_side(const sides *self) {
+    if (self->readers[0] || self->readers[1]) {
+        return self->readers[1] == NULL;
+    }
+    const p2_series_set *a = &self->sets[0];
+    const p2_series_set *b = &self->sets[1];
+    return has_origin(b, P2_SERIES_MAPPED) ||
+           (!has_origin(a, P2_SERIES_MAPPED) &&
+            (has_origin(a, P2_SERIES_LISTED) || !has_origin(b, P2_SERIES_LISTED)));
+}
+
+/* Suggests a map: of a heading that is nearly a value's name, or else of the first of each. */
+static bool fail_unmapped(const sides *self, int table, p2_error *error) {
+    p2_series_set usual = {0};
+    p2_log_reader *log = self->readers[!table];
+    if (!log || p2_series_add_usual(&usual, log, error)) {
+        const p2_series_set *values = log ? &usual : &self->sets[!table];
+        const p2_series_set *columns = &self->sets[table];
+        p2_spelling spelling = {0};
+        for (size_t i = 0; !spelling.best && i < columns->list.count; i++) {
+            const char *heading = columns->list.items[i].name;
+            spelling = p2_spelling_start(heading, strlen(heading));
+            for (size_t k = 0; k < values->list.count; k++) {
+                p2_spelling_try(&spelling, values->list.items[k].name);
+            }
+        }
+        const char *first = values->list.count > 0 ? values->list.items[0].name : "BODY.x";
+        p2_fail(error,
+                "no column of %s is named as a value of %s; assign them, as in --map '%s=%s'",
+                self->names[table], self->names[!table],
+                spelling.best ? spelling.typo : columns->list.items[0].name,
+                spelling.best ? spelling.best : first);
+    }
+    p2_series_set_free(&usual);
+    return false;
+}
+
+static void report_nothing_compared(const sides *self) {
+    p2_text kinds = {0};
+    for (p2_quantity_kind kind = 0; kind < P2_QUANTITY_KIND_COUNT; kind++) {
+        if (self->has_kind[kind] &&
+            isnan(p2_absolute_bound(&self->comparison->options.tolerance, kind))) {
+            p2_text_add(&kinds, kinds.length > 0 ? ", " : "; the columns need a tolerance for ");
+            p2_text_add(&kinds, p2_quantity_kind_names[kind]);
+        }
+    }
+    p2_add_report_line(&self->comparison->faults, "no value is left to compare%s",
+                       p2_text_string(&kinds));
+    p2_text_free(&kinds);
+}
+
 static bool compare_with_table(sides *self, const char *const paths[2], p2_error *error) {
     p2_comparison *comparison = self->comparison;
-    int table = self->readers[1] == NULL;
-    bool good = read_tables(self, paths, error) &&
-                (!self->readers[!table] || read_log(self, !table, error));
+    bool good = read_tables(self, paths, error);
+    int table = leading_side(self);
+    good = good && (!self->readers[!table] || read_log(self, !table, error));
     for (p2_series_origin origin = P2_SERIES_MAPPED; good && origin <= P2_SERIES_GUESSED;
          origin++) {
         good = compare_origin(self, table, origin, error);
@@ -263,10 +331,7 @@ static bool compare_with_table(sides *self, const char *const paths[2], p2_error
         return false;
     }
     if (self->compared_count == 0 && comparison->faults.length == 0) {
-        return p2_fail(
-            error,
-            "no column of %s is named as a value of %s; assign them, as in --map '%s=ball.x'",
-            self->names[table], self->names[!table], self->sets[table].list.items[0].name);
+        return fail_unmapped(self, table, error);
     }
     extent extents[2];
     for (int side = 0; side < 2; side++) {
@@ -275,7 +340,7 @@ static bool compare_with_table(sides *self, const char *const paths[2], p2_error
     }
     if (comparison->frame_count == 0 &&
         fmax(extents[0].start, extents[1].start) <= fmin(extents[0].end, extents[1].end)) {
-        p2_add_report_line(&comparison->faults, "no value is left to compare");
+        report_nothing_compared(self);
     } else {
         check_ends(comparison, extents,
                    (bool[]){self->readers[0] != NULL, self->readers[1] != NULL});

@@ -15,10 +15,10 @@ enum {
     READ_BLOCK = 1 << 16
 };
 
-/* A column, and what it is multiplied by. */
+/* Stands for column * factor + shift. */
 typedef struct scaled_column {
     const p2_number_column *column;
-    double factor;
+    double factor, shift;
 } scaled_column;
 
 typedef struct assignment {
@@ -34,6 +34,7 @@ typedef struct table_reader {
     p2_text *notes;
     p2_error *error;
     p2_number_table table;
+    bool is_own; /* phys2d wrote it */
     scaled_column time;
     const p2_number_column *bodies; /* names the body of each row; may be NULL */
     P2_ARRAY(assignment) assignments;
@@ -107,19 +108,45 @@ static const p2_number_column *find_column(const p2_number_table *table, const c
                : column;
 }
 
-/* COLUMN, COLUMN*FACTOR or COLUMN/DIVISOR. The text may be changed. */
+static scaled_column unscaled(const p2_number_column *column) {
+    return (scaled_column){.column = column, .factor = 1};
+}
+
+/* Whether the whole text is *FACTOR or /DIVISOR, or +SHIFT or -SHIFT, or one and then the other. */
+static bool parse_scaling(const char *text, scaled_column *scaled) {
+    *scaled = unscaled(NULL);
+    if (*text == '*' || *text == '/') {
+        double number = 0;
+        size_t length = p2_scan_double(text + 1, &number);
+        if (length == 0 || number == 0 || !isfinite(number)) {
+            return false;
+        }
+        scaled->factor = *text == '/' ? 1 / number : number;
+        text += 1 + length;
+    }
+    return !*text || ((*text == '+' || *text == '-') && p2_parse_double(text, &scaled->shift));
+}
+
+/* A column and its scaling; the longest heading that fits wins. If none does, the text is cut to
+ * the shortest that was tried. */
 static scaled_column find_scaled(const p2_number_table *table, char *text) {
-    scaled_column found = {find_column(table, text), 1};
-    for (char *sign = text + strlen(text); !found.column && sign-- > text;) {
-        if ((*sign == '*' || *sign == '/') && p2_parse_double(sign + 1, &found.factor) &&
-            found.factor != 0) {
-            found.factor = *sign == '/' ? 1 / found.factor : found.factor;
-            *sign = '\0';
+    scaled_column found = unscaled(NULL);
+    char *shortest = text + strlen(text);
+    for (char *end = shortest; !found.column && end > text; end--) {
+        if (parse_scaling(end, &found)) {
+            char sign = *end;
+            *end = '\0';
             found.column = find_column(table, text);
-            break;
+            *end = sign;
+            shortest = end;
         }
     }
+    *shortest = '\0';
     return found;
+}
+
+static double scaled_value(const scaled_column *source, size_t row) {
+    return source->column->values.items[row] * source->factor + source->shift;
 }
 
 static bool fail_with_columns(table_reader *self, const char *problem) {
@@ -150,11 +177,12 @@ static bool assign(table_reader *self, scaled_column source, const char *name,
 }
 
 static bool count_frames(table_reader *self, scaled_column frames) {
-    self->time = (scaled_column){frames.column, frames.factor * self->options->dt};
-    return self->options->dt > 0 || p2_fail(self->error,
-                                            "%s counts frames, and only a log can tell their "
-                                            "length; give its times, as in --map 'frame/60=time'",
-                                            self->name);
+    double dt = self->options->dt;
+    self->time = (scaled_column){frames.column, frames.factor * dt, frames.shift * dt};
+    return dt > 0 || p2_fail(self->error,
+                             "%s counts frames, and only a log can tell their "
+                             "length; give its times, as in --map 'frame/60=time'",
+                             self->name);
 }
 
 static bool apply_map(table_reader *self, size_t index) {
@@ -187,10 +215,10 @@ static bool apply_map(table_reader *self, size_t index) {
 static bool find_time(table_reader *self) {
     const p2_number_column *frames = p2_number_table_find(&self->table, "frame");
     for (size_t i = 0; i < 2 && !self->time.column; i++) {
-        self->time = (scaled_column){p2_number_table_find(&self->table, i == 0 ? "time" : "t"), 1};
+        self->time = unscaled(p2_number_table_find(&self->table, i == 0 ? "time" : "t"));
     }
     return self->time.column ||
-           (frames ? count_frames(self, (scaled_column){frames, 1})
+           (frames ? count_frames(self, unscaled(frames))
                    : fail_with_columns(self,
                                        "has no column of times; name it with --map COLUMN=time"));
 }
@@ -209,7 +237,7 @@ static bool names_a_motion(const char *heading) {
 static bool guess_names(table_reader *self) {
     bool good = true;
     for (size_t i = 0; good && self->bodies && i < P2_MOTION_COLUMNS; i++) {
-        scaled_column source = {p2_number_table_find(&self->table, motion_name(i)), 1};
+        scaled_column source = unscaled(p2_number_table_find(&self->table, motion_name(i)));
         good = !source.column || assign(self, source, motion_name(i), P2_SERIES_LISTED);
     }
     for (size_t i = 0; good && !self->bodies && i < self->table.columns.count; i++) {
@@ -221,8 +249,7 @@ static bool guess_names(table_reader *self) {
             strcmp(column->name, "frame") != 0 && strcmp(column->name, "run") != 0) {
             size_t prefix =
                 strncmp(column->name, "probe.", strlen("probe.")) == 0 ? strlen("probe.") : 0;
-            good =
-                assign(self, (scaled_column){column, 1}, column->name + prefix, P2_SERIES_GUESSED);
+            good = assign(self, unscaled(column), column->name + prefix, P2_SERIES_GUESSED);
         }
     }
     return good;
@@ -247,8 +274,7 @@ static bool read_column(table_reader *self, const assignment *given) {
     size_t gaps = 0;
     p2_series *series = NULL;
     for (size_t row = 0; row < column->values.count; row++) {
-        p2_sample sample = {times->values.items[row] * self->time.factor,
-                            column->values.items[row] * given->source.factor};
+        p2_sample sample = {scaled_value(&self->time, row), scaled_value(&given->source, row)};
         if (isnan(sample.value)) {
             gaps++;
             continue;
@@ -284,7 +310,8 @@ static bool read_column(table_reader *self, const assignment *given) {
 static bool read_columns(table_reader *self) {
     bool good = true;
     self->bodies = self->table.lines.count > 0 ? p2_number_table_find(&self->table, "body") : NULL;
-    for (size_t i = 0; good && i < self->options->map_count; i++) {
+    bool takes_maps = !(self->is_own && self->options->maps_used);
+    for (size_t i = 0; good && takes_maps && i < self->options->map_count; i++) {
         good = apply_map(self, i);
     }
     good = good && find_time(self) && (self->assignments.count > 0 || guess_names(self));
@@ -302,7 +329,7 @@ static bool read_columns(table_reader *self) {
     }
     return good && (self->set->list.count > 0 ||
                     fail_with_columns(
-                        self, "has no values to compare; name them with --map COLUMN=ball.x"));
+                        self, "has no values to compare; name them with --map COLUMN=BODY.x"));
 }
 
 /* ---- NumPy archives ---- */
@@ -419,10 +446,10 @@ static bool read_arrays(table_reader *self, const p2_npz_arrays *arrays) {
           read_dense_bodies(self, &opened[0], &opened[1], &opened[2]))) {
         return false;
     }
-    bool is_ours = has_bodies || (probes && find_array(arrays, "properties"));
+    self->is_own = has_bodies || (probes && find_array(arrays, "properties"));
     for (size_t i = 0; i < arrays->count; i++) {
         const p2_npz_array *member = &arrays->items[i];
-        if ((!is_ours || member == probes) &&
+        if ((!self->is_own || member == probes) &&
             !(open_array(self, member, &opened[0]) && add_array(self, member->name, &opened[0]))) {
             return false;
         }
@@ -459,6 +486,15 @@ static const char *body_heading(table_reader *self) {
     return "body";
 }
 
+static bool has_own_headings(const p2_number_table *table) {
+    const p2_table_spec *spec = &p2_table_specs[P2_TABLE_BODIES];
+    bool has_all = p2_number_table_find(table, "frame") && p2_number_table_find(table, "time");
+    for (size_t i = 0; has_all && i <= P2_MOTION_COLUMNS; i++) {
+        has_all = p2_number_table_find(table, spec->columns[i].name) != NULL;
+    }
+    return has_all;
+}
+
 bool p2_series_read_table(p2_series_set *set, const char *path, const p2_table_options *options,
                           p2_text *notes, p2_error *error) {
     table_reader self = {set, p2_input_name(path), options, notes, .error = error};
@@ -472,9 +508,9 @@ bool p2_series_read_table(p2_series_set *set, const char *path, const p2_table_o
                read_arrays(&self, &arrays);
     } else if (good) {
         self.table.text_heading = body_heading(&self);
-        good =
-            p2_number_table_read(&self.table, contents.data, contents.length, self.name, error) &&
-            read_columns(&self);
+        good = p2_number_table_read(&self.table, contents.data, contents.length, self.name, error);
+        self.is_own = good && has_own_headings(&self.table);
+        good = good && read_columns(&self);
     }
     p2_array_free(&arrays);
     p2_text_free(&contents);

@@ -8,8 +8,10 @@
 typedef struct p2_table_options {
     const char *const *maps; /* each is COLUMN=NAME */
     size_t map_count;
-    bool *maps_used; /* may be NULL: a map of a column that the table lacks is then an error */
-    double dt;       /* for a table that counts frames; 0 if it is not known */
+    /* NULL unless two tables share the maps. Each then takes those whose columns it has, and one
+     * that phys2d wrote takes none. */
+    bool *maps_used;
+    double dt; /* for a table that counts frames; 0 if it is not known */
 } p2_table_options;
 
 /* By its extension and its first byte. */
