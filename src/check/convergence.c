@@ -24,6 +24,7 @@ typedef struct convergence_check {
     bool counts_frames, has_continuum;
     double particle_steps; /* in a frame, or more; 0 without particles */
     p2_trajectory reference;
+    int64_t last_frame; /* of the run that stops latest */
 } convergence_check;
 
 /* Events, inputs and fields may go by the frame, so their scenes keep `dt`. */
@@ -111,6 +112,9 @@ static bool record(convergence_check *work, p2_run_options options, int division
     if (status > P2_RUN_EXPECT_FAILED) {
         p2_check_fail_run(work->check, status, &diagnostics);
     }
+    if (trajectory->last_frame > work->last_frame) {
+        work->last_frame = trajectory->last_frame;
+    }
     p2_run_destroy(run);
     p2_diagnostics_free(&diagnostics);
     return status <= P2_RUN_EXPECT_FAILED;
@@ -142,18 +146,17 @@ static void judge(convergence_check *work) {
             "its log has no positions, angles, velocities or probes that 'check' bounds");
         return;
     }
-    int64_t last = work->reference.last_frame;
-    int64_t horizon = last;
+    int64_t horizon = work->reference.last_frame;
     for (size_t i = 0; i < P2_COUNT_OF(REFINEMENTS); i++) {
         if (!try_finer(work, REFINEMENTS[i], &horizon)) {
             return;
         }
     }
     double dt = work->settings.dt;
-    double needed = fmin(work->wanted.until, (double)last * dt);
+    double needed = fmin(work->wanted.until, (double)work->last_frame * dt);
     double trusted = fmax((double)horizon * dt, 0);
     const char *caveat = work->has_continuum ? ", at this 'spacing'" : "";
-    if (horizon == last) {
+    if (horizon == work->last_frame) {
         p2_check_conclude(work->check, P2_OUTCOME_PASSED, "trusted to the end, at %.6g s%s",
                           trusted, caveat);
     } else {

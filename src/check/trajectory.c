@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
+#include "base/number_text.h"
 #include "log/wide.h"
 
 #define COPY_ROWS(array, rows)                                                                     \
@@ -10,16 +12,40 @@
      (p2_array_resize(array, (rows).count) &&                                                      \
       memcpy((array)->items, (rows).items, (rows).count * sizeof *(rows).items)))
 
-static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
-    (void)sink, (void)header, (void)error;
-    return true;
+static bool has_name(const p2_name_list *names, int64_t serial) {
+    return (size_t)serial < names->count && names->items[serial];
 }
 
-static bool copy_bodies(p2_snapshot *snapshot, const p2_log_state *state) {
+static bool keep_name(p2_name_list *names, int64_t serial, const char *name, p2_arena *arena) {
+    while (names->count <= (size_t)serial) {
+        if (!p2_array_push(names, NULL)) {
+            return false;
+        }
+    }
+    names->items[serial] = p2_arena_string(arena, name, strlen(name));
+    return names->items[serial] != NULL;
+}
+
+static bool begin(p2_sink *sink, const p2_log_header *header, p2_error *error) {
+    p2_trajectory *trajectory = (p2_trajectory *)sink;
+    bool ok = true;
+    for (size_t i = 0; ok && i < header->probe_count; i++) {
+        ok = keep_name(&trajectory->probe_names, (int64_t)i, header->probe_names[i],
+                       &trajectory->arena);
+    }
+    return ok || p2_fail_memory(error);
+}
+
+static bool copy_bodies(p2_trajectory *trajectory, p2_snapshot *snapshot,
+                        const p2_log_state *state) {
     bool ok = p2_array_resize(&snapshot->bodies, state->all.bodies.count);
     for (size_t i = 0; ok && i < snapshot->bodies.count; i++) {
-        snapshot->bodies.items[i].body = state->all.bodies.items[i].body;
+        int64_t body = state->all.bodies.items[i].body;
+        snapshot->bodies.items[i].body = body;
         p2_log_read_motion(state, i, snapshot->bodies.items[i].motion);
+        ok = has_name(&trajectory->body_names, body) ||
+             keep_name(&trajectory->body_names, body, p2_log_name(state, P2_TABLE_PROPERTIES, body),
+                       &trajectory->arena);
     }
     return ok;
 }
@@ -37,7 +63,8 @@ static bool take_snapshot(p2_sink *sink, const p2_log_state *state, p2_error *er
         return p2_fail_memory(error);
     }
     p2_snapshot *snapshot = &trajectory->snapshots.items[trajectory->snapshots.count - 1];
-    return (copy_bodies(snapshot, state) && COPY_ROWS(&snapshot->particles, state->all.particles) &&
+    return (copy_bodies(trajectory, snapshot, state) &&
+            COPY_ROWS(&snapshot->particles, state->all.particles) &&
             COPY_ROWS(&snapshot->probes, state->all.probes)) ||
            p2_fail_memory(error);
 }
@@ -65,6 +92,9 @@ void p2_trajectory_free(p2_trajectory *trajectory) {
         p2_array_free(&trajectory->snapshots.items[i].probes);
     }
     p2_array_free(&trajectory->snapshots);
+    p2_array_free(&trajectory->body_names);
+    p2_array_free(&trajectory->probe_names);
+    p2_arena_free(&trajectory->arena);
 }
 
 bool p2_trajectory_measures(const p2_trajectory *trajectory, const double *tolerance) {
@@ -86,7 +116,8 @@ bool p2_trajectory_measures(const p2_trajectory *trajectory, const double *toler
 typedef struct judge {
     const double *tolerance;
     p2_error *cause;
-    const char *noun; /* of the row in hand */
+    const p2_trajectory *named;
+    const char *name; /* of the body or probe in hand; NULL for a particle, which has a number */
     int64_t number;
 } judge;
 
@@ -96,9 +127,13 @@ static bool is_within(const judge *by, int kind, double difference) {
                                                            [P2_CHECK_VELOCITY] = "velocity",
                                                            [P2_CHECK_SPIN] = "spin",
                                                            [P2_CHECK_PROBE] = "value"};
-    return isnan(by->tolerance[kind]) || fabs(difference) <= by->tolerance[kind] ||
-           p2_fail(by->cause, "the %s of %s %" PRId64 " differs by %.3g, which is more than %g",
-                   NAMES[kind], by->noun, by->number, fabs(difference), by->tolerance[kind]);
+    if (isnan(by->tolerance[kind]) || fabs(difference) <= by->tolerance[kind]) {
+        return true;
+    }
+    char particle[sizeof "particle " + P2_NUMBER_CAPACITY];
+    (void)snprintf(particle, sizeof particle, "particle %" PRId64, by->number);
+    return p2_fail(by->cause, "the %s of %s differs by %.3g, which is more than %g", NAMES[kind],
+                   by->name ? by->name : particle, fabs(difference), by->tolerance[kind]);
 }
 
 static double distance(p2_vec2 a, p2_vec2 b) {
@@ -109,17 +144,16 @@ static bool snapshots_agree(const p2_snapshot *a, const p2_snapshot *b, judge by
     bool agree = (a->bodies.count == b->bodies.count && a->particles.count == b->particles.count &&
                   a->probes.count == b->probes.count) ||
                  p2_fail(by.cause, "the number of bodies or particles differs");
-    by.noun = "body";
     for (size_t i = 0; agree && i < a->bodies.count; i++) {
         const double *x = a->bodies.items[i].motion;
         const double *y = b->bodies.items[i].motion;
-        by.number = a->bodies.items[i].body;
+        by.name = by.named->body_names.items[a->bodies.items[i].body];
         agree = is_within(&by, P2_CHECK_POSITION, hypot(x[0] - y[0], x[1] - y[1])) &&
                 is_within(&by, P2_CHECK_ANGLE, x[2] - y[2]) &&
                 is_within(&by, P2_CHECK_VELOCITY, hypot(x[3] - y[3], x[4] - y[4])) &&
                 is_within(&by, P2_CHECK_SPIN, x[5] - y[5]);
     }
-    by.noun = "particle";
+    by.name = NULL;
     for (size_t i = 0; agree && i < a->particles.count; i++) {
         const p2_log_particle *x = &a->particles.items[i];
         const p2_log_particle *y = &b->particles.items[i];
@@ -127,9 +161,8 @@ static bool snapshots_agree(const p2_snapshot *a, const p2_snapshot *b, judge by
         agree = is_within(&by, P2_CHECK_POSITION, distance(x->position, y->position)) &&
                 is_within(&by, P2_CHECK_VELOCITY, distance(x->velocity, y->velocity));
     }
-    by.noun = "probe";
     for (size_t i = 0; agree && i < a->probes.count; i++) {
-        by.number = a->probes.items[i].probe;
+        by.name = by.named->probe_names.items[a->probes.items[i].probe];
         agree = is_within(&by, P2_CHECK_PROBE, a->probes.items[i].value - b->probes.items[i].value);
     }
     return agree;
@@ -138,18 +171,20 @@ static bool snapshots_agree(const p2_snapshot *a, const p2_snapshot *b, judge by
 bool p2_trajectories_diverge(const p2_trajectory *a, const p2_trajectory *b,
                              const double *tolerance, p2_divergence *divergence) {
     divergence->last_frame = -1;
-    for (size_t i = 0; i < a->snapshots.count; i++) {
-        const p2_snapshot *snapshot = &a->snapshots.items[i];
-        divergence->frame = snapshot->frame;
-        if (i == b->snapshots.count || b->snapshots.items[i].frame != snapshot->frame) {
+    const p2_trajectory *longer = b->snapshots.count > a->snapshots.count ? b : a;
+    for (size_t i = 0; i < longer->snapshots.count; i++) {
+        divergence->frame = longer->snapshots.items[i].frame;
+        if (i == a->snapshots.count || i == b->snapshots.count ||
+            a->snapshots.items[i].frame != b->snapshots.items[i].frame) {
             p2_fail(&divergence->cause, "only one of the runs has stopped");
             return true;
         }
-        if (!snapshots_agree(snapshot, &b->snapshots.items[i],
-                             (judge){.tolerance = tolerance, .cause = &divergence->cause})) {
+        if (!snapshots_agree(
+                &a->snapshots.items[i], &b->snapshots.items[i],
+                (judge){.tolerance = tolerance, .cause = &divergence->cause, .named = a})) {
             return true;
         }
-        divergence->last_frame = snapshot->frame;
+        divergence->last_frame = divergence->frame;
     }
     return false;
 }

@@ -2,6 +2,7 @@
 #ifndef P2_CHECK_TRAJECTORY_H
 #define P2_CHECK_TRAJECTORY_H
 
+#include "base/arena.h"
 #include "log/sink.h"
 #include "scene/instance.h"
 
@@ -17,6 +18,9 @@ typedef struct p2_snapshot {
     P2_ARRAY(p2_log_probe) probes;
 } p2_snapshot;
 
+/* By serial number; NULL for one that was never sampled. */
+typedef P2_ARRAY(const char *) p2_name_list;
+
 /* Zeroed, it is empty. */
 typedef struct p2_trajectory {
     p2_sink sink;
@@ -24,6 +28,8 @@ typedef struct p2_trajectory {
     int64_t last_frame;
     double particle_frames; /* the sum over its frames of the particles alive */
     P2_ARRAY(p2_snapshot) snapshots;
+    p2_name_list body_names, probe_names;
+    p2_arena arena;
 } p2_trajectory;
 
 typedef struct p2_divergence {
@@ -38,7 +44,7 @@ void p2_trajectory_free(p2_trajectory *trajectory);
 
 /* Tolerances are as in p2_scene_check. Returns whether it has anything that they bound. */
 bool p2_trajectory_measures(const p2_trajectory *trajectory, const double *tolerance);
-/* Returns whether they differ by more than that, or `b` ends before `a`. */
+/* Returns whether they differ by more than that, or one ends before the other. */
 bool p2_trajectories_diverge(const p2_trajectory *a, const p2_trajectory *b,
                              const double *tolerance, p2_divergence *divergence);
 

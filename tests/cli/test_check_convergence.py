@@ -44,6 +44,27 @@ def test_the_scene_says_what_it_needs(phys2d, write, check, status):
     phys2d.check("--convergence", "s.yaml", status=status)
 
 
+@pytest.mark.parametrize("kind, words", [("position", "position of ball"),
+                                         ("probe", "value of height")])
+def test_what_differs_is_named(phys2d, write, kind, words):
+    write("s.yaml", FALL.replace("bodies:", "bodies:\n  - {name: ground}")
+          + "probes: [{name: one, value: 1}, {name: height, value: ball.y}]\n"
+          + f"check: {{tolerance: {{{kind}: 0.01}}}}")
+    assert f"the {words} differs" in phys2d.check("--convergence", "s.yaml", status=1).stdout
+
+
+@pytest.mark.parametrize("condition", ["ball.y < -1.28", "ball.y > -1.28"])
+def test_a_finer_run_may_stop_neither_earlier_nor_later(phys2d, write, condition):
+    """At frame 30 the ball has fallen 1.292 m, and with finer steps less than 1.28."""
+    scene = FALL + f"events: [{{at: 30, do: [{{if: {condition}, stop: {{}}}}]}}]\n"
+    write("s.yaml", scene + "check: {tolerance: {position: 1}}")
+    result = phys2d.check("--convergence", "s.yaml", status=1)
+    assert "trusted until 0.5 s, and needed until 1 s" in result.stdout
+    assert "only one of the runs has stopped" in result.stdout
+    write("s.yaml", scene + "check: {tolerance: {position: 1}, until: 0.5s}")
+    phys2d.check("--convergence", "s.yaml")
+
+
 def test_a_chaotic_scene_gets_a_horizon_on_every_solver(phys2d, write):
     horizons = {}
     for solver in ("soft", "precise"):
