@@ -253,7 +253,12 @@ def open_scene(scene: Scene, params: Mapping[str, Any] | None, options: dict[str
     """The options are phys2d-run's. That of `data` is a mapping."""
     words = c_options({"set": params, **options})
     if isinstance(scene, Mapping):
-        return Handle(lib.phys2d_scene_open(b"scene.json", scene_text(scene), words))
-    if isinstance(scene, str) and "\n" in scene:
-        return Handle(lib.phys2d_scene_open(b"scene.yaml", c_text(scene), words))
-    return Handle(lib.phys2d_scene_open(c_text(scene), None, words))
+        pointer = lib.phys2d_scene_open(b"scene.json", scene_text(scene), words)
+    elif isinstance(scene, str) and "\n" in scene:
+        pointer = lib.phys2d_scene_open(b"scene.yaml", c_text(scene), words)
+    else:
+        pointer = lib.phys2d_scene_open(c_text(scene), None, words)
+    for name, value in options.items():
+        if not pointer and f"unknown option '--{name.replace('_', '-')}'" in str(last_error()):
+            raise Error(f"unknown option {name!r}; for a param, give params={ {name: value} }")
+    return Handle(pointer)

@@ -10,7 +10,7 @@ import weakref
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,6 +128,13 @@ class Log:
         if name not in self.arrays:
             raise AttributeError(f"the log has no array {name!r}; it has {list(self.arrays)}")
         return self.arrays[name]
+
+    def __getitem__(self, key: object) -> NoReturn:
+        name = repr(key) if isinstance(key, str) else "NAME"
+        raise TypeError(
+            f"a log takes no index: a body is log.bodies[:, log.body_names.index({name})], "
+            f"a probe log.table('probes')[{name}], and an array log.arrays[{name}]"
+        )
 
     @property
     def body_names(self) -> list[str]:

@@ -36,7 +36,7 @@ p2_option_reader p2_option_int64;    /* int64_t */
 p2_option_reader p2_option_number;   /* double; a fraction such as 1/60 is allowed */
 p2_option_reader p2_option_positive; /* likewise, above zero */
 p2_option_reader p2_option_choice;   /* int or an enumeration: the place in `choices` */
-/* For another program's option: --help leaves it out, and its `help` says why it is refused. */
+/* For an option that users expect: --help leaves it out, and its `help` says why it is refused. */
 p2_option_reader p2_option_refused;
 
 typedef struct p2_option_group {

@@ -143,6 +143,9 @@ static bool fail_word(parser *state, const char *word) {
                               : p2_fail(&state->error, "unknown option '%s'", word);
     }
     const p2_option *option = found->option;
+    if (option->read == p2_option_refused) {
+        return p2_fail(&state->error, "--%s: %s", option->name, option->help);
+    }
     return option->value_name
                ? p2_fail(&state->error, "--%s needs a value: %s", option->name, option->value_name)
                : p2_fail(&state->error, "--%s takes no value", option->name);

@@ -145,6 +145,8 @@ static bool read_simd(const p2_option *option, const char *value, void *field, p
 
 static const p2_option RUN_OPTIONS[] = {
     {"frames", 'n', "N", read_frames, FIELD(overrides), .help = "take N steps"},
+    {"duration", 0, "SECONDS", p2_option_refused, .yields = true,
+     .help = "give the steps with -n or --frames, or 'duration' in the scene's 'world'"},
     {"dt", 0, "SECONDS", p2_option_positive, FIELD(overrides.dt),
      .help = "the fixed step, such as 1/60"},
     {"seed", 0, "N", read_seed, FIELD(overrides), .help = "the seed of the scene's random draws"},

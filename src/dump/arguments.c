@@ -13,33 +13,43 @@
 #define HIGHEST_FPS 1e6
 
 /* Reads up to the next colon, and moves past it; to NULL if there is none. An empty part leaves the
- * number as it is. */
-static bool read_part(const char **rest, int64_t *number) {
+ * number as it is. `time` is NULL where seconds are not allowed. */
+static bool read_part(const char **rest, int64_t *number, double *time) {
     char word[P2_NUMBER_CAPACITY];
     size_t length = strcspn(*rest, ":");
     (void)snprintf(word, sizeof word, "%.*s", (int)length, *rest);
     *rest = (*rest)[length] ? *rest + length + 1 : NULL;
+    if (time && length > 1 && length < sizeof word && word[length - 1] == 's') {
+        word[length - 1] = '\0';
+        *number = 0;
+        return p2_parse_double(word, time) && *time >= 0;
+    }
     return length == 0 || (length < sizeof word && p2_parse_integer(word, number));
 }
 
 static bool read_frames(const p2_option *option, const char *value, void *field, p2_error *error) {
     (void)option;
     p2_frame_range range = {.first = 0, .last = -1, .step = 1, .given = true};
-    bool valid = *value && read_part(&value, &range.first);
+    bool valid = *value && read_part(&value, &range.first, &range.first_time);
     if (!value) {
         range.last = range.first;
+        range.last_time = range.first_time;
     }
-    valid = valid && (!value || read_part(&value, &range.last));
-    valid = valid && (!value || read_part(&value, &range.step));
+    valid = valid && (!value || read_part(&value, &range.last, &range.last_time));
+    valid = valid && (!value || read_part(&value, &range.step, NULL));
     if (!valid || value) {
-        return p2_fail(error, "expected A, A:B or A:B:STEP, in whole numbers");
+        return p2_fail(
+            error,
+            "expected A, A:B or A:B:STEP, in whole frames; A and B may be seconds, such as 1.5s");
     }
     *(p2_frame_range *)field = range;
     if (range.step < 1) {
         return p2_fail(error, "the step must be at least 1");
     }
-    return range.first <= range.last || (range.first < 0) != (range.last < 0) ||
-           p2_fail(error, "the first frame is after the last");
+    bool in_order = range.last_time > 0
+                        ? range.first_time <= range.last_time
+                        : range.first <= range.last || (range.first < 0) != (range.last < 0);
+    return in_order || p2_fail(error, "the first frame is after the last");
 }
 
 #define FIELD(name) offsetof(p2_dump_arguments, name)
@@ -57,13 +67,20 @@ static const p2_option OUTPUT_OPTIONS[] = {
      .help = "refuse an output above SIZE, such as 2G, as one above the free disk always is"},
     {0}};
 
+static const char BY_TABLE[] = "choose that table with --table; --bodies PATTERN keeps only the "
+                               "joints and contacts of some bodies";
+
 static const p2_option SELECTION_OPTIONS[] = {
     {"frames", 0, "A:B[:STEP]", read_frames, FIELD(frames),
-     .help = "only these frames, both ends included; either may be left out, and -1 is the last"},
+     .help = "only these frames, both ends included; either may be left out or be a time such as "
+             "1.5s, and -1 is the last"},
     {"runs", 0, "A:B", p2_option_runs, FIELD(runs),
      .help = "only these runs of a sweep, both ends included; either may be left out"},
     {"bodies", 0, "PATTERN", p2_option_list, FIELD(patterns),
      .help = "only these bodies, and their fixtures, contacts and joints; may be repeated"},
+    {"joints", 0, "PATTERN", p2_option_refused, .help = BY_TABLE, .yields = true},
+    {"contacts", 0, "PATTERN", p2_option_refused, .help = BY_TABLE, .yields = true},
+    {"probes", 0, "PATTERN", p2_option_refused, .help = BY_TABLE, .yields = true},
     {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
      .help = "add static bodies to the bodies table"},
     {"fps", 0, "F", p2_option_positive, FIELD(fps), .high = HIGHEST_FPS,

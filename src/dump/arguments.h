@@ -10,6 +10,7 @@
 /* Both ends are included. One below 0 counts back from the log's end: -1 is its last frame. */
 typedef struct p2_frame_range {
     int64_t first, last, step;
+    double first_time, last_time; /* in seconds; one above 0 replaces its frame */
     bool given;
 } p2_frame_range;
 

@@ -108,9 +108,15 @@ static bool play_range(exporter *job, p2_log_reader *reader, p2_frame_range rang
     return good;
 }
 
+static int64_t frame_at(double time, const p2_log_reader *reader) {
+    return (int64_t)fmin(round(time / p2_log_get_header(reader)->dt), P2_FRAME_BOUND);
+}
+
 static bool export_log(exporter *job, p2_log_reader *reader, p2_error *error) {
     const p2_log_summary *summary = p2_log_get_summary(reader);
     p2_frame_range range = job->arguments->frames;
+    range.first = range.first_time > 0 ? frame_at(range.first_time, reader) : range.first;
+    range.last = range.last_time > 0 ? frame_at(range.last_time, reader) : range.last;
     range.first += range.first < 0 ? summary->last_frame + 1 : 0;
     range.last += range.last < 0 ? summary->last_frame + 1 : 0;
     range.first = range.first < 0 ? 0 : range.first;

@@ -61,7 +61,8 @@ const char *phys2d_stop_reason(const phys2d_world *world);
 double phys2d_dt(const phys2d_world *world);
 /* Draws the present frame, as red, green and blue bytes by row and column. */
 int phys2d_draw(phys2d_world *world, uint8_t *pixels, int width, int height);
-/* Those of a world or a batch since the last call, a line or more for each. */
+/* Those of a world, a batch or a log since the last call, a line or more for each. A log has one if
+ * it is cut short. */
 const char *phys2d_warnings(void *handle);
 
 /* These four take a world or a log. */

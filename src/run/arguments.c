@@ -26,8 +26,8 @@ static const p2_option OUTPUT_OPTIONS[] = {
      .help = "by extension: .p2log, .csv, .csv.gz, .jsonl or .npz; - is CSV on standard output"},
     {"table", 0, "TABLE", read_table,
      .help = "of the text formats: bodies (default), properties, fixtures, particles, contacts, "
-             "joints, world, probes, links, labels, inputs, forces, loads, breaks, budget, stress "
-             "or doubts"},
+             "joints, world, probes, links, labels, body_labels, inputs, forces, loads, breaks, "
+             "budget, stress or doubts"},
     {"static", 0, NULL, p2_option_flag, FIELD(output.with_static),
      .help = "list static bodies too, in the text formats and .npz"},
     {"no-log", 0, NULL, p2_option_flag, FIELD(no_log), .help = "write no log"},

@@ -129,12 +129,12 @@ static const p2_option OPTIONS[] = {
      .help = "list static bodies too, in the text formats and npz"},
     {"no-log", 0, NULL, p2_option_flag, FIELD(no_log), .help = "the same as --format none"},
     {"runs-per-file", 0, "N", p2_option_int64, FIELD(options.runs_per_file), .low = 1,
-     .high = MOST_RUNS_PER_FILE, .help = "pack the runs' files into zip files of N each"},
+     .high = MOST_RUNS_PER_FILE, .help = "gather the runs' files into zip files of N each"},
     {"max-size", 0, "SIZE", p2_option_size, FIELD(options.max_size), .yields = true,
      .help = "stop early if the files would pass SIZE, such as 50G (default: the free disk)"},
     {"shard", 0, "I/N", p2_option_text, FIELD(shard_text),
-     .help = "do every Nth run or pack, starting from number I; 'slurm' takes I and N from a job "
-             "array, and 'slurm/N' takes I"},
+     .help = "do every Nth run or zip file, starting from number I; 'slurm' takes I and N from a "
+             "job array, and 'slurm/N' takes I"},
     {"merge", 0, NULL, p2_option_flag, FIELD(merge),
      .help = "join the shards' manifests, or name those that are missing"},
     {"from", 0, "FILE", p2_option_text, FIELD(from_path), .yields = true,

@@ -193,6 +193,12 @@ def test_a_closed_pipe_ends_it_quietly(phys2d, write):
         ("a.p2log --frames 9:3", "the first frame is after the last"),
         ("a.p2log --frames 1:2:0", "step must be at least 1"),
         ("a.p2log --frames 1-2", "expected A, A:B or A:B:STEP"),
+        ("a.p2log --frames 1s:0.5s", "the first frame is after the last"),
+        ("a.p2log --frames 0:9:1s", "A and B may be seconds"),
+        ("a.p2log --frames=-1s:", "A and B may be seconds"),
+        ("a.p2log --frames 1e300s", "it holds frames 0 to 60"),
+        ("a.p2log --joints foot", "--table; --bodies PATTERN"),
+        ("a.p2log --probes", "choose that table with --table"),
         ("a.p2log --frames 70:80", "it holds frames 0 to 60"),
         ("a.p2log -o out.xlsx", "cannot tell the format of out.xlsx"),
         ("a.p2log -o a.p2log --format csv", "will not write over a.p2log"),
@@ -208,6 +214,16 @@ def test_a_closed_pipe_ends_it_quietly(phys2d, write):
 def test_mistakes_are_named(phys2d, scene, arguments, message):
     result = phys2d.dump(*arguments.split(), status=2)
     assert message in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("times, frames", [
+    ("1s:2s", "4:8"), ("0s", "0"), ("0.7s", "3"), ("2:1.5s:2", "2:6:2"), ("2s:", "8:"),
+    ("1s:-2", "4:11"),
+])
+def test_frames_may_be_given_as_times(phys2d, write, times, frames):
+    phys2d.run(write("t.yaml", "{world: {dt: 0.25, frames: 12}, bodies: [{type: dynamic}]}"))
+    rows = phys2d.dump("t.p2log", "--frames", times).rows()
+    assert rows == phys2d.dump("t.p2log", "--frames", frames).rows() != []
 
 
 def test_a_folder_has_no_info(phys2d, tmp_path):

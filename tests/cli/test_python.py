@@ -119,6 +119,9 @@ def test_a_scene_keeps_its_files_and_its_table_of_inputs(write):
     (lambda sim: p2.run(BALL).images("rgb", width=0), p2.Error, "cannot use width=0"),
     (lambda sim: p2.run(BALL).images("rgb", width=8, fps=2), p2.Error, "'fps=2' is not an option"),
     (lambda sim: p2.run(BALL, log="a.npz").images("rgb", width=8), p2.Error, "needs a .p2log"),
+    (lambda sim: p2.run(BALL, my_mass=100), p2.Error, "give params={'my_mass': 100}"),
+    (lambda sim: p2.run(BALL, duration=3), p2.Error, "'duration' in the scene"),
+    (lambda sim: p2.run(BALL)["ball"], TypeError, r"body_names.index\('ball'\)"),
     (lambda sim: p2.open(CART_POLE), p2.Error, "cart_pole.yaml"),
 ])
 def test_a_mistake_is_named_and_changes_nothing(call, kind, message):

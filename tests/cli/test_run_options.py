@@ -284,3 +284,15 @@ def test_the_joints_table_is_right_while_most_joints_sleep(phys2d, write, every)
     joints = phys2d.dump("bobs.p2log", "--table", "joints").rows()
     read = [float(row[f"p{i}"]) for row in probes for i in range(99) if row[f"p{i}"] != "-1"]
     assert [float(row["position"]) for row in joints] == approx(read)
+
+
+def test_a_duration_is_refused_with_advice(phys2d, write):
+    write("s.yaml", "world: {frames: 1}")
+    assert "-n or --frames, or 'duration'" in phys2d.run("s.yaml", "--duration", 3, status=2).stderr
+    phys2d.run("s.yaml", "--d", 0.5)  # still short for --dt
+
+
+def test_the_help_lists_every_table(phys2d):
+    tables = phys2d.run("--table", "x", status=2).stderr.split("tables are ")[1].splitlines()[0]
+    entry = phys2d.run("--help").stdout.split("--table TABLE")[1].split("--static")[0]
+    assert set(tables.split(", ")) <= set(entry.replace(",", " ").split())
