@@ -136,7 +136,8 @@ static void stall_motor(const p2_world *world, const p2_joint *joint, p2_joint_l
     p2_joint_reading now = p2_joint_read(&view, &joint->memory, &world->step);
     float room =
         def->motor.speed > 0 ? def->limit.high - now.position : now.position - def->limit.low;
-    if (room < (slides ? world->step.slop : P2_SLOP) && now.speed / def->motor.speed < 0.5F) {
+    if (room < (slides ? world->step.slop : P2_SLOP) &&
+        now.speed / def->motor.speed < P2_STALLED_SHARE) {
         float full = copysignf(def->motor.max_effort * world->step.h, def->motor.speed);
         impulses->stop += impulses->drive - full;
         impulses->drive = full;

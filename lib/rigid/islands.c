@@ -3,27 +3,17 @@
 #include "rigid/motion.h"
 #include "rigid/sleep.h"
 #include "rigid/solver/joint_schedule.h"
+#include "rigid/union_find.h"
 
-/* A union-find forest over slots. Whatever must stay awake is joined to the node after the last. */
+/* Sets of slots. Whatever must stay awake is united with `restless`, the node after the last. */
 typedef struct forest {
     int32_t *parents;
     int32_t restless;
     const p2_slots *slots;
 } forest;
 
-static int32_t root_of(const forest *sets, int32_t slot) {
-    int32_t *parents = sets->parents;
-    while (parents[slot] != slot) {
-        parents[slot] = parents[parents[slot]];
-        slot = parents[slot];
-    }
-    return slot;
-}
-
 static void unite(const forest *sets, int32_t a, int32_t b) {
-    a = root_of(sets, a);
-    b = root_of(sets, b);
-    sets->parents[a < b ? a : b] = a < b ? b : a;
+    p2_forest_unite(p2_forest_of(sets->parents), a, b);
 }
 
 /* A kinematic body joins nothing together, but keeps awake what it moves. */
@@ -31,12 +21,11 @@ static void join(const forest *sets, int32_t a, int32_t b) {
     if (a < 0 || a >= sets->restless || b < 0 || b >= sets->restless) {
         return;
     }
-    const p2_solver_bodies *bodies = &sets->slots->solver;
-    bool dynamic_a = bodies->inverse_mass[a].linear > 0;
-    bool dynamic_b = bodies->inverse_mass[b].linear > 0;
+    bool dynamic_a = p2_slot_is_dynamic(sets->slots, a);
+    bool dynamic_b = p2_slot_is_dynamic(sets->slots, b);
     if (dynamic_a && dynamic_b) {
         unite(sets, a, b);
-    } else if (p2_is_moving(bodies->velocity[dynamic_a ? b : a])) {
+    } else if (p2_is_moving(sets->slots->solver.velocity[dynamic_a ? b : a])) {
         unite(sets, dynamic_a ? a : b, sets->restless);
     }
 }
@@ -56,8 +45,7 @@ static void join_if_carried(const forest *sets, int32_t slot, float belt_speed) 
 static void join_by_contacts(const forest *sets, const p2_bundle *bundle, float reach) {
     for (size_t i = 0; i < bundle->pairs.count; i++) {
         const p2_pair *pair = &bundle->pairs.items[i];
-        if (p2_min_gap(&bundle->manifolds.items[i]) <= reach ||
-            pair->impulses.normal[0] + pair->impulses.normal[1] > 0) {
+        if (p2_min_gap(&bundle->manifolds.items[i]) <= reach || p2_normal_impulse(pair) > 0) {
             join(sets, pair->slot_a, pair->slot_b);
             if (pair->surface.tangent_speed != 0) {
                 join_if_carried(sets, pair->slot_a, pair->surface.tangent_speed);
@@ -80,7 +68,8 @@ static float driven_speed(const p2_world *world, int32_t joint) {
 /* A motor keeps its bodies awake, however slowly it is told to run, unless it has stalled. */
 static bool has_running_motor(const p2_world *world, int32_t joint) {
     p2_motor motor = p2_joint_at(world, joint)->def.motor;
-    return motor.enabled && motor.speed != 0 && driven_speed(world, joint) / motor.speed > 0.5F;
+    return motor.enabled && motor.speed != 0 &&
+           driven_speed(world, joint) / motor.speed > P2_STALLED_SHARE;
 }
 
 static void join_by_joints(const forest *sets, const p2_world *world, const p2_joint_set *set) {
@@ -139,8 +128,9 @@ void p2_find_sleepy_islands(p2_world *world) {
     for (size_t i = 0; i <= world->layout.bundle_count; i++) {
         join_by_joints(&sets, world, &p2_constraints_at(&world->layout, i)->joints);
     }
+    int32_t awake_root = p2_forest_root(p2_forest_of(sets.parents), sets.restless);
     for (int32_t slot = sets.restless - 1; slot >= 0; slot--) {
-        if (root_of(&sets, slot) != sets.restless) {
+        if (p2_forest_root(p2_forest_of(sets.parents), slot) != awake_root) {
             world->scratch.sleepy_bodies.items[world->scratch.sleepy_bodies.count++] =
                 slots->body[slot];
         }

@@ -70,10 +70,6 @@ static void wake_ends(p2_world *world, const p2_joint_def *def) {
     }
 }
 
-static bool is_awake(const p2_world *world, int32_t body) {
-    return body != P2_NONE && p2_body_at(world, body)->slot != P2_NONE;
-}
-
 static void tell_engine(p2_world *world, int32_t joint, const p2_joint_def *before) {
     if (world->engine->after_joint_edit) {
         world->engine->after_joint_edit(world, joint, before);
@@ -97,7 +93,7 @@ int32_t p2_joint_create(p2_world *world, const p2_joint_def *def) {
     p2_joint_link(world, joint, 0);
     p2_joint_link(world, joint, 1);
     tell_engine(world, joint, NULL);
-    if (is_awake(world, fresh.def.body_a) || is_awake(world, fresh.def.body_b)) {
+    if (p2_body_is_awake(world, fresh.def.body_a) || p2_body_is_awake(world, fresh.def.body_b)) {
         wake_ends(world, &fresh.def);
     }
     return joint;

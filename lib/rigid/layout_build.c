@@ -58,11 +58,8 @@ static bool divide_into_bundles(p2_world *world) {
     size_t size = choose_bundle_size(slots->count);
     size_t count = p2_round_up(padded, size) / size;
     size_t end = padded + (count + 1) * IDLE_SLOT_SPACING;
-    if (!p2_array_reserve(&world->layout.bundles, count) || !p2_slots_reserve(slots, end)) {
+    if (!p2_array_extend(&world->layout.bundles, count) || !p2_slots_reserve(slots, end)) {
         return false;
-    }
-    for (; world->layout.bundles.count < count; world->layout.bundles.count++) {
-        memset(&world->layout.bundles.items[world->layout.bundles.count], 0, sizeof(p2_bundle));
     }
     p2_slots_clear(slots, slots->count, end - slots->count);
     for (size_t i = 0; i < count; i++) {

@@ -6,6 +6,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/archive/definitions.h \
 	lib/rigid/archive/records.c \
 	lib/rigid/archive/records.h \
+	lib/rigid/arrays.h \
 	lib/rigid/body.c \
 	lib/rigid/bundle.h \
 	lib/rigid/contacts/broad_phase.c \
@@ -130,6 +131,7 @@ libphys2d_a_SOURCES += \
 	lib/rigid/touch_update.h \
 	lib/rigid/touches.c \
 	lib/rigid/touches.h \
+	lib/rigid/union_find.h \
 	lib/rigid/world.h
 
 kernel_sources += \

@@ -56,24 +56,6 @@ static int compare_views(const void *first, const void *second) {
     return a->fixture != b->fixture ? a->fixture - b->fixture : a->number - b->number;
 }
 
-/* Most queries find a handful, which insertion sorts in a fraction of the time of a call to qsort.
- */
-static void sort_views(p2_part_view_array *views) {
-    const size_t most_inserted = 16;
-    if (views->count > most_inserted) {
-        qsort(views->items, views->count, sizeof *views->items, compare_views);
-        return;
-    }
-    for (size_t i = 1; i < views->count; i++) {
-        p2_part_view view = views->items[i];
-        size_t place = i;
-        for (; place > 0 && compare_views(&view, &views->items[place - 1]) < 0; place--) {
-            views->items[place] = views->items[place - 1];
-        }
-        views->items[place] = view;
-    }
-}
-
 static p2_part_view view_of(const p2_world *world, int32_t id) {
     const p2_part *part = p2_part_at(world, id);
     return (p2_part_view){.convex = part->convex,
@@ -101,7 +83,7 @@ bool p2_world_find_parts(p2_world *world, p2_bounds box, p2_part_view_array *fou
     for (size_t i = 0; i < found->count; i++) {
         found->items[i] = view_of(world, world->scratch.found.ids.items[i]);
     }
-    sort_views(found);
+    P2_SORT(found->items, found->count, compare_views);
     return true;
 }
 

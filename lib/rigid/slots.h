@@ -79,6 +79,10 @@ typedef struct p2_slots {
     int32_t *hub; /* P2_NONE, or its place among the hubs; while pairing, its count of pairs */
 } p2_slots;
 
+static inline bool p2_slot_is_dynamic(const p2_slots *slots, int32_t slot) {
+    return slots->solver.inverse_mass[slot].linear > 0;
+}
+
 bool p2_slots_reserve(p2_slots *slots, size_t wanted);
 void p2_slots_free(p2_slots *slots);
 /* Makes the slots bodies that stand at the origin and that nothing can move. */

@@ -195,6 +195,10 @@ static inline bool p2_is_asleep(const p2_body *body) {
     return body->slot == P2_NONE && body->def->active && body->def->type != P2_BODY_STATIC;
 }
 
+static inline bool p2_body_is_awake(const p2_world *world, int32_t body) {
+    return body != P2_NONE && p2_body_at(world, body)->slot != P2_NONE;
+}
+
 static inline bool p2_is_dynamic_sleeper(const p2_world *world, int32_t body) {
     return body != P2_NONE && p2_is_asleep(p2_body_at(world, body)) &&
            p2_is_dynamic(p2_body_at(world, body));
@@ -204,6 +208,15 @@ static inline bool p2_is_dynamic_sleeper(const p2_world *world, int32_t body) {
 static inline bool p2_world_check(p2_world *world, bool succeeded) {
     world->failed |= !succeeded;
     return succeeded;
+}
+
+/* Counts a step that has succeeded, and puts its events and broken joints in the report. */
+static inline void p2_conclude_step(p2_world *world, p2_step_report *report) {
+    world->step_count++;
+    report->contacts = world->touches.events.items;
+    report->contact_count = world->touches.reported_event_count = world->touches.events.count;
+    report->broken_joints = world->scratch.broken_joints.items;
+    report->broken_joint_count = world->scratch.broken_joints.count;
 }
 
 /* Runs a task for each bundle; its context is the world. False if memory has run out. */

@@ -248,11 +248,7 @@ bool p2_stepper_world_step(p2_world *world, p2_step_report *report) {
         p2_body_put_to_sleep(world, world->scratch.sleepy_bodies.items[i]);
     }
     p2_fields_end_step(world);
-    world->step_count++;
-    report->contacts = world->touches.events.items;
-    report->contact_count = world->touches.reported_event_count = world->touches.events.count;
-    report->broken_joints = world->scratch.broken_joints.items;
-    report->broken_joint_count = world->scratch.broken_joints.count;
+    p2_conclude_step(world, report);
     p2_profile_mark(world->layout.profile, "touches and sleep", false);
     return !world->failed && !world->touches.failed;
 }

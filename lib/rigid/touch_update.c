@@ -254,7 +254,7 @@ void p2_begin_sensor_touches(p2_world *world) {
 /* ---- Ending ---- */
 
 static bool is_awake(const p2_world *world, int32_t fixture) {
-    return p2_body_at(world, p2_fixture_at(world, fixture)->body)->slot != P2_NONE;
+    return p2_body_is_awake(world, p2_fixture_at(world, fixture)->body);
 }
 
 /* Two resting bodies have no pair, so their gap is measured. Twice the slop allows for the error of

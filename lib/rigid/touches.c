@@ -1,10 +1,12 @@
 #include "rigid/touches.h"
 
+#include "rigid/arrays.h"
+
 #include <assert.h>
 #include <string.h>
 
 enum {
-    FEW_EVENTS = 8,
+    FEW_EVENTS = 8, /* not worth a bucket sort */
     RANGE_COUNT = 1024
 };
 
@@ -156,22 +158,11 @@ static int compare_events(const void *first, const void *second) {
 }
 
 static void sort_by_comparing(p2_contact_event *events, size_t count) {
-    if (count > FEW_EVENTS) {
-        qsort(events, count, sizeof *events, compare_events);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        for (size_t place = i; place > 0 && compare_events(&events[place - 1], &events[place]) > 0;
-             place--) {
-            p2_contact_event later = events[place - 1];
-            events[place - 1] = events[place];
-            events[place] = later;
-        }
-    }
+    P2_SORT(events, count, compare_events);
 }
 
 /* A bucket sort by ranges of body a, which leaves few to compare. */
-static void sort_by_dealing(const p2_contact_event *from, p2_contact_event *to, size_t count,
+static void sort_by_buckets(const p2_contact_event *from, p2_contact_event *to, size_t count,
                             int64_t body_count) {
     unsigned shift = 0;
     while (body_count >> shift >= RANGE_COUNT) {
@@ -206,7 +197,7 @@ void p2_sort_contact_events(p2_touches *touches) {
         return;
     }
     p2_contact_event *events = touches->events.items;
-    sort_by_dealing(memcpy(events + count, events, count * sizeof *events), events, count,
+    sort_by_buckets(memcpy(events + count, events, count * sizeof *events), events, count,
                     touches->bodies->created);
 }
 

@@ -64,7 +64,7 @@ void p2_merge_flat_impacts(const p2_layout *layout, p2_bundle *bundle) {
     for (size_t i = 0; i < bundle->piece_pairs.count; i++) {
         uint32_t index = (uint32_t)bundle->piece_pairs.items[i];
         if (may_bounce(&pairs[index], &bundle->manifolds.items[index])) {
-            uint64_t key = (uint64_t)pairs[index].slot_a << 32 | index;
+            uint64_t key = p2_key(pairs[index].slot_a, index);
             p2_bundle_check(bundle, p2_array_push(keys, key));
         }
     }

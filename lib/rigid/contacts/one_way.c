@@ -74,8 +74,7 @@ static void flag_in_bundle(void *context, size_t index, int worker) {
         p2_pair *pair = &bundle->pairs.items[bundle->special_pairs.items[i]];
         const p2_proxy *a = &proxies[pair->proxy_a];
         const p2_proxy *b = &proxies[pair->proxy_b];
-        if (!(pair->flags & P2_PAIR_SENSOR) &&
-            pair->impulses.normal[0] + pair->impulses.normal[1] == 0 &&
+        if (!(pair->flags & P2_PAIR_SENSOR) && p2_normal_impulse(pair) == 0 &&
             (p2_is_passing(world, a->body, p2_part_at(world, b->part)) ||
              p2_is_passing(world, b->body, p2_part_at(world, a->part)))) {
             pair->flags |= P2_PAIR_PASSING;

@@ -83,6 +83,11 @@ typedef P2_ARRAY(p2_pair) p2_pair_array;
 typedef P2_ARRAY(p2_manifold) p2_manifold_array;
 typedef P2_ARRAY(p2_contact_outcome) p2_outcome_array;
 
+/* Of both points, in the last substep. */
+static inline float p2_normal_impulse(const p2_pair *pair) {
+    return pair->impulses.normal[0] + pair->impulses.normal[1];
+}
+
 static inline float p2_min_gap(const p2_manifold *manifold) {
     return p2_min(manifold->gap[0], manifold->gap[1]);
 }

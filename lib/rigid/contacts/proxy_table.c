@@ -244,13 +244,10 @@ static bool resize_tables(p2_proxies *proxies, size_t leaves, size_t corners) {
 }
 
 static bool clear_vicinities(p2_proxies *proxies) {
-    if (!p2_array_reserve(&proxies->vicinities, proxies->leaves.count)) {
+    if (!p2_array_extend(&proxies->vicinities, proxies->leaves.count)) {
         return false;
     }
     for (size_t i = 0; i < proxies->leaves.count; i++) {
-        if (i == proxies->vicinities.count) {
-            proxies->vicinities.items[proxies->vicinities.count++] = (p2_vicinity){0};
-        }
         proxies->vicinities.items[i].box = P2_NOWHERE;
         proxies->vicinities.items[i].count = 0;
     }

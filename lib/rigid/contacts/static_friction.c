@@ -29,10 +29,6 @@ static const p2_material *material_of(const p2_world *world, int32_t proxy) {
     return &p2_fixture_at(world, world->layout.proxies.all.items[proxy].fixture)->def->material;
 }
 
-static float normal_impulse(const p2_pair *pair) {
-    return pair->impulses.normal[0] + pair->impulses.normal[1];
-}
-
 static void set_state(p2_pair *pair, uint32_t state) {
     pair->flags = (pair->flags & ~(uint32_t)P2_PAIR_FRICTION_STATE) | state;
 }
@@ -43,7 +39,7 @@ static void choose(const p2_world *world, p2_pair *pair, const p2_manifold *mani
     const p2_material *a = material_of(world, pair->proxy_a);
     const p2_material *b = material_of(world, pair->proxy_b);
     float holding = sqrtf(p2_static_friction(a) * p2_static_friction(b));
-    float stoppable = holding * normal_impulse(pair) * (float)world->step.substeps *
+    float stoppable = holding * p2_normal_impulse(pair) * (float)world->step.substeps *
                       (response_of(slots, pair->slot_a, manifold->lever_a) +
                        response_of(slots, pair->slot_b, manifold->lever_b));
     float slip = fabsf(slip_of(pair, manifold, slots->solver.velocity)) -
@@ -60,7 +56,7 @@ static void note(const p2_world *world, p2_pair *pair, const p2_manifold *manifo
     float now = slip_of(pair, manifold, world->slots.solver.velocity);
     bool gave_way = pair->flags & P2_PAIR_FRICTION_STATE;
     bool slips = fabsf(pair->impulses.tangent) >=
-                     SATURATED * pair->surface.friction * normal_impulse(pair) &&
+                     SATURATED * pair->surface.friction * p2_normal_impulse(pair) &&
                  now * (2 * now - before) > 0 && !(gave_way && before * now < 0);
     set_state(pair, !slips ? 0 : gave_way ? P2_PAIR_SLIDING : P2_PAIR_SLIPPING);
 }

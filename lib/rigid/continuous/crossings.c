@@ -177,9 +177,7 @@ static void gather_waypoints(p2_world *world) {
             p2_world_check(world, p2_array_push(all, bundle->waypoints.items[i]));
         }
     }
-    if (all->count > 1) {
-        qsort(all->items, all->count, sizeof *all->items, compare_waypoints);
-    }
+    P2_SORT(all->items, all->count, compare_waypoints);
 }
 
 void p2_find_crossings(p2_world *world) {
@@ -218,9 +216,7 @@ static int compare_crossings(const void *first, const void *second) {
 void p2_report_crossings(p2_world *world) {
     p2_crossing *found = world->crossings.found.items;
     size_t count = world->crossings.found.count;
-    if (count > 1) {
-        qsort(found, count, sizeof *found, compare_crossings);
-    }
+    P2_SORT(found, count, compare_crossings);
     for (size_t i = 0; i < count; i++) {
         const p2_begin_touch *begin = &found[i].begin;
         if ((i == 0 || fixtures_of(&found[i - 1]) != fixtures_of(&found[i])) &&

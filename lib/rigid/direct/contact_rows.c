@@ -188,8 +188,7 @@ void p2_take_contact_impulses(const p2_assembly *assembly, p2_row_range rows, p2
     double gap = INFINITY;
     for (int32_t i = rows.first; i < rows.end; i++) {
         const p2_assembly_row *row = &assembly->rows.items[i];
-        double impulse = row->force * assembly->substep;
-        last[row->field] = fabs(impulse) < 1e-18 ? 0 : (float)impulse;
+        last[row->field] = p2_stored_impulse(row->force * assembly->substep);
         total[row->field] = (float)row->total;
         gap = row->law == P2_LAW_CONTACT ? p2_lesser(p2_row_gap(assembly, row), gap) : gap;
     }

@@ -389,7 +389,7 @@ void p2_take_joint_impulses(const p2_assembly *assembly, p2_row_range rows, cons
             (float)floor((last->rest - tooth_angle(def, 0)) / def->step + 0.5);
     }
     for (int field = 0; field <= P2_HOLD_IMPULSE_Y; field++) {
-        memory->values[field] = fabs(impulses[field]) < 1e-18 ? 0 : (float)impulses[field];
+        memory->values[field] = p2_stored_impulse(impulses[field]);
     }
     const p2_assembly_coordinate *end = p2_coordinate_of(assembly, last);
     p2_triple reaction = {0};

@@ -10,6 +10,12 @@ typedef struct p2_row_range {
     int32_t first, end;
 } p2_row_range;
 
+/* For a warm start. A tiny impulse is made zero, before it decays into a denormal. */
+static inline float p2_stored_impulse(double impulse) {
+    const double tiny = 1e-18;
+    return fabs(impulse) < tiny ? 0 : (float)impulse;
+}
+
 /* `bodies` has the assembly's body for each of the joint's ends, and `ground` is one that stands at
  * the origin. */
 p2_row_range p2_add_joint_rows(p2_assembly *assembly, const p2_joint_view *joint,

@@ -16,9 +16,8 @@ static int32_t add_body(p2_assembly *assembly, const p2_slots *slots, int32_t sl
 
 /* The ground follows the dynamic bodies. One that nothing can move is added for each use. */
 static int32_t body_in(const p2_layout *layout, p2_assembly *assembly, int32_t slot) {
-    return layout->slots->solver.inverse_mass[slot].linear > 0
-               ? layout->direct.members.items[slot].body
-               : add_body(assembly, layout->slots, slot);
+    return p2_slot_is_dynamic(layout->slots, slot) ? layout->direct.members.items[slot].body
+                                                   : add_body(assembly, layout->slots, slot);
 }
 
 static void load_joint(const p2_world *world, p2_assembly *assembly, p2_island_joint *joint) {
@@ -71,18 +70,12 @@ static void set_lags(p2_assembly *assembly) {
     }
 }
 
-/* Each kind of record begins with its key. */
-static int compare_keys(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first;
-    uint64_t b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
+/* Each kind of record begins with its key. They are mostly in order already. */
 static void sort_by_key(void *items, size_t count, size_t size) {
     for (const char *item = items; count > 1 && item < (char *)items + (count - 1) * size;
          item += size) {
-        if (compare_keys(item, item + size) > 0) {
-            qsort(items, count, size, compare_keys);
+        if (p2_compare_keys(item, item + size) > 0) {
+            qsort(items, count, size, p2_compare_keys);
             return;
         }
     }
@@ -123,16 +116,6 @@ static void load_island(const void *context, p2_direct_island *island) {
     }
 }
 
-static bool make_pack_scratch(p2_layout *layout) {
-    p2_direct_islands *direct = &layout->direct;
-    while (direct->pack_scratch.count < (size_t)p2_pool_size(layout->pool)) {
-        if (!p2_array_push(&direct->pack_scratch, (p2_pack_scratch){0})) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool p2_direct_load(p2_world *world) {
     p2_layout *layout = &world->layout;
     p2_direct_islands *direct = &layout->direct;
@@ -141,7 +124,8 @@ bool p2_direct_load(p2_world *world) {
         return true;
     }
     p2_each_direct_island(layout, load_island, world);
-    bool failed = !p2_array_reserve(&direct->queue, direct->count) || !make_pack_scratch(layout);
+    bool failed = !p2_array_reserve(&direct->queue, direct->count) ||
+                  !p2_array_extend(&direct->pack_scratch, p2_pool_size(layout->pool));
     for (size_t i = 0; i < direct->count; i++) {
         const p2_direct_island *island = &direct->all.items[i];
         failed |= island->assembly.failed;

@@ -23,23 +23,19 @@ p2_joint_losses p2_losses_of(const p2_joint_def *def) {
     return def->type == P2_JOINT_WHEEL && has_damper ? P2_DAMPED : P2_LOSSLESS;
 }
 
-static bool is_dynamic_slot(const p2_slots *slots, int32_t slot) {
-    return slots->solver.inverse_mass[slot].linear > 0;
-}
-
 static void join_bodies(p2_world *world) {
     p2_direct_islands *direct = &world->layout.direct;
     p2_island_member *members = direct->members.items;
     for (int32_t id = 0; id < (int32_t)world->joints.count; id++) {
         const p2_scheduled_joint *entry = p2_joint_at(world, id)->entry;
         for (int end = 0; entry && end < entry->end_count; end++) {
-            if (is_dynamic_slot(&world->slots, entry->slots[end])) {
+            if (p2_slot_is_dynamic(&world->slots, entry->slots[end])) {
                 p2_unite(members, p2_moving_end(&world->slots, entry), entry->slots[end]);
             }
         }
     }
     for (int32_t slot = 0; slot < (int32_t)world->slots.count; slot++) {
-        members[slot].mechanism = p2_find_root(members, slot);
+        members[slot].mechanism = p2_forest_root(P2_FOREST_IN(members, parent), slot);
         members[slot].body = P2_NONE;
         members[members[slot].mechanism].body_count++;
     }
@@ -88,7 +84,7 @@ static bool is_damped(const p2_world *world, const p2_island_member *root) {
         float mobility = 0;
         for (int end = 0; end < 2; end++) {
             int32_t slot = joint->entry->slots[end];
-            if (!is_dynamic_slot(slots, slot)) {
+            if (!p2_slot_is_dynamic(slots, slot)) {
                 return false;
             }
             p2_vec2 arm = arm_of(slots, joint, end);
@@ -111,7 +107,7 @@ static bool list_edges(p2_world *world, const p2_island_member *root) {
         const p2_scheduled_joint *entry = p2_joint_at(world, id)->entry;
         int32_t bodies[P2_MAX_JOINT_ENDS];
         for (int end = 0, count = 0; end < entry->end_count; end++) {
-            if (!is_dynamic_slot(&world->slots, entry->slots[end])) {
+            if (!p2_slot_is_dynamic(&world->slots, entry->slots[end])) {
                 continue;
             }
             p2_island_member *member = &direct->members.items[entry->slots[end]];
@@ -134,8 +130,8 @@ static bool has_loops(const p2_world *world, const p2_island_member *root) {
     for (int32_t id = root->first_joint; id != P2_NONE;
          id = world->layout.direct.next_joints.items[id], joint_count++) {
         const int32_t *ends = p2_joint_at(world, id)->entry->slots;
-        grounded |=
-            !is_dynamic_slot(&world->slots, ends[0]) || !is_dynamic_slot(&world->slots, ends[1]);
+        grounded |= !p2_slot_is_dynamic(&world->slots, ends[0]) ||
+                    !p2_slot_is_dynamic(&world->slots, ends[1]);
     }
     return joint_count >= root->body_count + grounded;
 }

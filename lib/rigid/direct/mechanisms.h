@@ -3,6 +3,7 @@
 #define P2_RIGID_DIRECT_MECHANISMS_H
 
 #include "rigid/state.h"
+#include "rigid/union_find.h"
 
 /* A world without joints has no members until it first needs them. False without memory. */
 bool p2_list_members(p2_layout *layout);
@@ -30,19 +31,8 @@ static inline int32_t p2_moving_end(const p2_slots *slots, const p2_scheduled_jo
     return entry->slots[end];
 }
 
-/* Union-find with path halving, over the members' `parent`. The root is the lowest slot. */
-static inline int32_t p2_find_root(p2_island_member *members, int32_t slot) {
-    while (members[slot].parent != slot) {
-        members[slot].parent = members[members[slot].parent].parent;
-        slot = members[slot].parent;
-    }
-    return slot;
-}
-
 static inline void p2_unite(p2_island_member *members, int32_t a, int32_t b) {
-    a = p2_find_root(members, a);
-    b = p2_find_root(members, b);
-    members[a > b ? a : b].parent = a > b ? b : a;
+    p2_forest_unite(P2_FOREST_IN(members, parent), a, b);
 }
 
 #endif

@@ -68,7 +68,7 @@ static int32_t signs_of(const p2_layout *layout, const p2_bundle *bundle, p2_lin
     const p2_manifold *manifold = &bundle->manifolds.items[link.pair];
     float a = layout->slots->solver.inverse_mass[link.slot_a].linear;
     float b = layout->slots->solver.inverse_mass[link.slot_b].linear;
-    float impulse = pair->impulses.normal[0] + pair->impulses.normal[1];
+    float impulse = p2_normal_impulse(pair);
     int32_t signs = strain_of(step, layout->slots->strain_timer[link.slot_a], impulse * (a + b));
     bool unequal = p2_max(a, b) > HEAVY_RATIO * p2_min(a, b) && p2_min(a, b) > 0;
     if (unequal || (pair->flags & P2_PAIR_BOUNCY)) {

@@ -37,15 +37,11 @@ static float excess(double value, p2_limit limit) {
                : 0;
 }
 
-static float gear_reference(const p2_joint_def *geared) {
-    return geared->type == P2_JOINT_REVOLUTE ? geared->reference_angle : 0;
-}
-
 /* In the coordinate of whichever of its joints is the less out. */
 static p2_joint_error gear_error(const p2_joint_view *gear, double position, double kept) {
     double ratio = gear->def->ratio;
-    double error = fabs(position + gear_reference(gear->geared[0]) +
-                        ratio * gear_reference(gear->geared[1]) - kept);
+    double error = fabs(position + p2_geared_reference(gear->geared[0]) +
+                        ratio * p2_geared_reference(gear->geared[1]) - kept);
     bool second = fabs(ratio) > 1;
     float size = (float)(second ? error / fabs(ratio) : error);
     return gear->geared[second]->type == P2_JOINT_REVOLUTE ? (p2_joint_error){0, size}

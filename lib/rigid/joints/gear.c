@@ -112,14 +112,10 @@ static double weighted_sum(const p2_joint_view *gear) {
            (double)gear->def->ratio * measure_geared(gear, 1).position;
 }
 
-static double reference_of(const p2_joint_def *geared) {
-    return geared->type == P2_JOINT_REVOLUTE ? (double)geared->reference_angle : 0;
-}
-
 static p2_joint_measure measure(const p2_joint_view *gear) {
     float ratio = gear->def->ratio;
     double reference =
-        reference_of(gear->geared[0]) + (double)ratio * reference_of(gear->geared[1]);
+        p2_geared_reference(gear->geared[0]) + (double)ratio * p2_geared_reference(gear->geared[1]);
     return (p2_joint_measure){.position = weighted_sum(gear) - reference,
                               .speed = measure_geared(gear, 0).speed +
                                        ratio * measure_geared(gear, 1).speed};

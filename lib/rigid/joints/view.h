@@ -30,6 +30,14 @@ typedef struct p2_joint_view {
     p2_joint_end ends[P2_MAX_JOINT_ENDS];
 } p2_joint_view;
 
+/* The zero of the coordinate of one of a gear's joints. */
+static inline double p2_geared_reference(const p2_joint_def *geared) {
+    return geared->type == P2_JOINT_REVOLUTE ? (double)geared->reference_angle : 0;
+}
+
+/* A motor that runs at less than this share of its speed has stalled. */
+#define P2_STALLED_SHARE 0.5F
+
 /* Joints are packed by type, except that a weld with a linear spring has kernels of its own. */
 #define P2_SPRUNG_WELD P2_JOINT_TYPE_COUNT
 #define P2_PACKED_TYPE_COUNT (P2_JOINT_TYPE_COUNT + 1)

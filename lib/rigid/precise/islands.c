@@ -4,14 +4,10 @@
 #include "rigid/joint_ends.h"
 #include "rigid/part_trees.h"
 #include "rigid/parts.h"
+#include "rigid/union_find.h"
 
 static int32_t root_of(p2_precise *precise, int32_t body) {
-    p2_frame_body *bodies = precise->frame.items;
-    while (bodies[body].root != body) {
-        bodies[body].root = bodies[bodies[body].root].root;
-        body = bodies[body].root;
-    }
-    return body;
+    return p2_forest_root(P2_FOREST_IN(precise->frame.items, root), body);
 }
 
 /* Puts a dynamic body in the island of `member`, which may be P2_NONE. Returns a member. */
@@ -20,8 +16,7 @@ static int32_t unite(p2_world *world, int32_t member, int32_t body) {
         return member;
     }
     if (member != P2_NONE) {
-        int32_t root = root_of(world->precise, member);
-        world->precise->frame.items[root_of(world->precise, body)].root = root;
+        p2_forest_unite(P2_FOREST_IN(world->precise->frame.items, root), member, body);
     }
     return body;
 }
@@ -130,9 +125,7 @@ static bool add_pairs(p2_world *world) {
     p2_precise *precise = world->precise;
     size_t count = precise->boxes.count;
     const p2_part_box *boxes = precise->boxes.items;
-    if (count > 1) {
-        qsort(precise->boxes.items, count, sizeof *boxes, compare_boxes);
-    }
+    P2_SORT(precise->boxes.items, count, compare_boxes);
     if (!p2_array_resize(&precise->branches, count)) {
         return false;
     }
@@ -187,16 +180,9 @@ static int compare_members(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-/* An island is named by its lowest id, whatever the order in which it was joined. */
+/* An island is named by its root, which is its lowest id. */
 static void name_islands(p2_world *world) {
     p2_precise *precise = world->precise;
-    for (size_t slot = 0; slot < world->slots.count; slot++) {
-        int32_t id = world->slots.body[slot];
-        int32_t root = root_of(precise, id);
-        if (root > id) {
-            precise->frame.items[root].root = precise->frame.items[id].root = id;
-        }
-    }
     for (size_t slot = 0; slot < world->slots.count; slot++) {
         int32_t id = world->slots.body[slot];
         precise->frame.items[id].root = root_of(precise, id);
@@ -232,9 +218,6 @@ bool p2_find_precise_islands(p2_world *world) {
             unite(world, precise->field_island, world->fields.source.bodies[i].id);
     }
     name_islands(world);
-    if (precise->members.count > 1) {
-        qsort(precise->members.items, precise->members.count, sizeof(p2_member_of_island),
-              compare_members);
-    }
+    P2_SORT(precise->members.items, precise->members.count, compare_members);
     return true;
 }

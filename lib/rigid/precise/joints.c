@@ -110,7 +110,7 @@ static bool has_constant(const p2_joint_def *def) {
 
 /* The shared rows are asked for about the bodies' origins, and moved to their exact centres. */
 size_t p2_make_joint_rows(const p2_world *world, int32_t joint, const int32_t *places,
-                          int32_t ground, p2_system_row rows[P2_MAX_JOINT_ROWS]) {
+                          int32_t ground, p2_system_row rows[P2_MOST_ROWS]) {
     static const int32_t ENDS[] = {0, 1, 2, 3};
     const p2_joint *record = p2_joint_at(world, joint);
     const p2_joint_def *def = &record->def;
@@ -122,7 +122,7 @@ size_t p2_make_joint_rows(const p2_world *world, int32_t joint, const int32_t *p
     p2_assembly *assembly = &world->precise->joint_rows;
     p2_assembly_clear(assembly);
     p2_add_joint_rows(assembly, &view, &record->memory, ENDS, GROUND, &world->step);
-    assert(!assembly->failed && assembly->rows.count <= P2_MAX_JOINT_ROWS);
+    assert(!assembly->failed && assembly->rows.count <= P2_MOST_ROWS);
     p2_system_row *row = rows;
     P2_EACH_OF (assembly->rows, given) {
         if (given->law == P2_LAW_MOTOR && given->max_force == 0) {
@@ -162,7 +162,7 @@ typedef struct lone_joint {
     const p2_joint_def *def;
     p2_frame_of_body frames[GROUND + 1];
     p2_triple velocities[GROUND + 1];
-    p2_system_row rows[P2_MAX_JOINT_ROWS];
+    p2_system_row rows[P2_MOST_ROWS];
     size_t row_count;
 } lone_joint;
 

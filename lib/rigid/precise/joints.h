@@ -6,14 +6,10 @@
 #include "rigid/joints/view.h"
 #include "rigid/precise/store.h"
 
-enum {
-    P2_MAX_JOINT_ROWS = 8
-};
-
 /* `places` has a body of the rows for each of the joint's ends, and `ground` is one that stands at
  * the origin. Returns how many rows it has written. */
 size_t p2_make_joint_rows(const p2_world *world, int32_t joint, const int32_t *places,
-                          int32_t ground, p2_system_row rows[P2_MAX_JOINT_ROWS]);
+                          int32_t ground, p2_system_row rows[P2_MOST_ROWS]);
 
 void p2_precise_after_joint_edit(p2_world *world, int32_t joint, const p2_joint_def *before);
 p2_joint_state p2_precise_joint_get_state(const p2_world *world, int32_t joint);

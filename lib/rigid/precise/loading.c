@@ -90,7 +90,7 @@ static bool load_joint(p2_world *world, int32_t id) {
     for (int end = 0; end < count; end++) {
         bodies[end] = place_of(world, bodies[end]);
     }
-    if (!p2_array_reserve(&system->rows, system->rows.count + P2_MAX_JOINT_ROWS)) {
+    if (!p2_array_reserve(&system->rows, system->rows.count + P2_MOST_ROWS)) {
         return false;
     }
     system->rows.count += p2_make_joint_rows(world, id, bodies, place_of(world, P2_NONE),

@@ -69,10 +69,7 @@ static bool gather_records(p2_world *world) {
             return false;
         }
     }
-    if (precise->found_records.count > 1) {
-        qsort(precise->found_records.items, precise->found_records.count, sizeof(p2_found_record),
-              compare_records);
-    }
+    P2_SORT(precise->found_records.items, precise->found_records.count, compare_records);
     return true;
 }
 
@@ -262,9 +259,7 @@ bool p2_report_touches(p2_world *world) {
             changes[count++] = *change;
         }
     }
-    if (count > 1) {
-        qsort(changes, count, sizeof *changes, compare_changes);
-    }
+    P2_SORT(changes, count, compare_changes);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && changes[end].fixtures[0] == changes[first].fixtures[0] &&
                changes[end].fixtures[1] == changes[first].fixtures[1]) {

@@ -19,10 +19,6 @@ static bool is_moving(const p2_world *world, int32_t body) {
     return velocity.x != 0 || velocity.y != 0 || velocity.angle != 0;
 }
 
-static bool ends_frame(const p2_world *world) {
-    return world->accounts.division + 1 == world->divisions;
-}
-
 /* ---- Before ---- */
 
 static void wake_by_joint(p2_world *world, const p2_joint_def *def) {
@@ -63,7 +59,7 @@ static bool begin_frame(p2_world *world) {
     wake_driven(world);
     bool ok = p2_array_resize(&precise->frame, world->bodies.count) &&
               p2_array_resize(&precise->next_joints, world->joints.count) &&
-              p2_reserve_hulls(world);
+              p2_array_extend(&precise->hulls, world->parts.count);
     while (ok && precise->places.count < world->bodies.count) {
         ok = p2_array_push(&precise->places, P2_NONE);
     }
@@ -164,11 +160,11 @@ static void commit_body(p2_world *world, size_t slot, p2_step_report *report) {
         p2_end_flight(world, id);
     }
     const p2_body_def *def = p2_body_at(world, id)->def;
-    if (ends_frame(world) && def->align_to_velocity != P2_NEVER) {
+    if (p2_ends_frame(world) && def->align_to_velocity != P2_NEVER) {
         phase->position.angle = p2_aligned_angle(world, phase->position.angle,
                                                  (p2_point){phase->velocity.x, phase->velocity.y});
     }
-    body->next.load = ends_frame(world) ? (p2_triple){0} : body->next.load;
+    body->next.load = p2_ends_frame(world) ? (p2_triple){0} : body->next.load;
     p2_set_exact_body(world, id, &body->next);
     world->slots.load[slot] = (p2_applied_load){0};
     float *rested = &world->slots.sleep_timer[slot].time;
@@ -184,7 +180,8 @@ static void commit_joint(p2_world *world, int32_t id) {
     joint->loads =
         (p2_joint_loads){(float)next->loads[P2_DRIVE_LOAD], (float)next->loads[P2_STOP_LOAD],
                          (float)next->loads[P2_SPRING_LOAD]};
-    if (ends_frame(world) && p2_min(joint->def.break_force, joint->def.break_torque) < INFINITY) {
+    if (p2_ends_frame(world) &&
+        p2_min(joint->def.break_force, joint->def.break_torque) < INFINITY) {
         p2_note_if_broken(world, id);
     }
 }
@@ -236,14 +233,10 @@ bool p2_precise_world_step(p2_world *world, p2_step_report *report) {
         world->touches.reported_event_count = 0;
         return false;
     }
-    if (world->settings.allow_sleep && ends_frame(world) && report->nonfinite_body == P2_NONE) {
+    if (world->settings.allow_sleep && p2_ends_frame(world) && report->nonfinite_body == P2_NONE) {
         put_islands_to_sleep(world);
     }
-    world->step_count++;
-    report->contacts = world->touches.events.items;
-    report->contact_count = world->touches.reported_event_count = world->touches.events.count;
-    report->broken_joints = world->scratch.broken_joints.items;
-    report->broken_joint_count = world->scratch.broken_joints.count;
+    p2_conclude_step(world, report);
     p2_profile_mark(world->layout.profile, "integrate", false);
     return !world->failed && !world->touches.failed;
 }

@@ -42,14 +42,6 @@ p2_triple p2_exact_inverse_mass(const p2_world *world, int32_t body) {
     return (p2_triple){1 / mass->mass, 1 / mass->mass, turns ? 1 / mass->inertia : 0};
 }
 
-bool p2_reserve_hulls(p2_world *world) {
-    bool ok = true;
-    while (ok && world->precise->hulls.count < world->parts.count) {
-        ok = p2_array_push(&world->precise->hulls, (p2_kept_hull){0});
-    }
-    return ok;
-}
-
 const p2_hull *p2_hull_of_part(p2_world *world, int32_t part) {
     const p2_part *record = p2_part_at(world, part);
     p2_kept_hull *kept = &world->precise->hulls.items[part];

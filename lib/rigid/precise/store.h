@@ -136,8 +136,9 @@ static inline p2_vector p2_center_in(const p2_exact_body *body) {
     return (p2_vector){body->mass.center_x, body->mass.center_y};
 }
 
-static inline bool p2_body_is_awake(const p2_world *world, int32_t body) {
-    return body != P2_NONE && p2_body_at(world, body)->slot != P2_NONE;
+/* Whether this is a frame's last division. */
+static inline bool p2_ends_frame(const p2_world *world) {
+    return world->accounts.division + 1 == world->divisions;
 }
 
 /* Whether forces move it in this frame. */
@@ -152,8 +153,7 @@ void p2_set_exact_origin(p2_exact_body *exact, p2_vector origin);
 /* Of a dynamic body, awake or not; otherwise 0. */
 p2_triple p2_exact_inverse_mass(const p2_world *world, int32_t body);
 
-/* Makes room for every part's hull. False without memory. */
-bool p2_reserve_hulls(p2_world *world);
+/* Made when it is first asked for. `hulls` must have an item for every part. */
 const p2_hull *p2_hull_of_part(p2_world *world, int32_t part);
 
 #endif

@@ -24,7 +24,7 @@ static bool is_driven(const p2_multibody *system) {
         driven |= outline_speed(&system->bodies.items[i], system->bodies.items[i].now.velocity) > 0;
     }
     P2_EACH_OF (system->rows, row) {
-        driven |= row->speed != 0 && row->rate / row->speed > 0.5;
+        driven |= row->speed != 0 && row->rate / row->speed > P2_STALLED_SHARE;
     }
     for (size_t i = 0; system->fields && i < system->fields->count; i++) {
         driven |= system->fields->bodies[i].pushed;
@@ -57,8 +57,7 @@ static bool unload_bodies(p2_world *world, int32_t attempt) {
         const p2_system_body *result = &system->bodies.items[i];
         const p2_body *record = p2_body_at(world, result->id);
         p2_frame_body *body = &world->precise->frame.items[result->id];
-        int64_t left = p2_exact_body_of(world, result->id)->rough_frames -
-                       (world->accounts.division + 1 == world->divisions);
+        int64_t left = p2_exact_body_of(world, result->id)->rough_frames - p2_ends_frame(world);
         body->next.phase = result->now;
         body->next.step = system->is_rough ? 0 : system->step;
         body->next.needs_high_order = system->needs_high_order;

@@ -216,12 +216,8 @@ static void solve_cluster(void *context, size_t index, int worker) {
 
 static bool solve_clusters(p2_layout *layout) {
     p2_clusters *clusters = &layout->clusters;
-    size_t threads = (size_t)p2_pool_size(layout->pool);
-    if (!p2_array_reserve(&clusters->copies, threads)) {
+    if (!p2_array_extend(&clusters->copies, p2_pool_size(layout->pool))) {
         return false;
-    }
-    for (; clusters->copies.count < threads; clusters->copies.count++) {
-        memset(&clusters->copies.items[clusters->copies.count], 0, sizeof(p2_cluster_copy));
     }
     layout->border.contacts.links.count = 0;
     p2_profile_mark(layout->profile, "solve border", false);

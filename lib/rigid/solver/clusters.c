@@ -1,22 +1,14 @@
-/* Union-find with path halving, in which a set's root is its lowest slot. Each bundle first points
- * its bodies at roots of its own. The border then joins only those, and points them at the last. */
+/* Islands are union-find sets of slots. Each bundle first points its bodies at roots of its own.
+ * The border then unites only those roots, and points them at the final ones. */
 #include "rigid/solver/clusters.h"
+
+#include "rigid/union_find.h"
 
 #include <string.h>
 
-static int32_t find_root(int32_t *parents, int32_t slot) {
-    while (parents[slot] != slot) {
-        parents[slot] = parents[parents[slot]];
-        slot = parents[slot];
-    }
-    return slot;
-}
-
 /* It starts from their parents, so the border leaves alone the bodies that are no roots. */
 static void unite(int32_t *parents, p2_link link) {
-    int32_t a = find_root(parents, parents[link.slot_a]);
-    int32_t b = find_root(parents, parents[link.slot_b]);
-    parents[a > b ? a : b] = a > b ? b : a;
+    p2_forest_unite(p2_forest_of(parents), parents[link.slot_a], parents[link.slot_b]);
 }
 
 static void unite_within_bundle(void *context, size_t index, int worker) {
@@ -62,7 +54,7 @@ static bool add_source(p2_cluster *cluster, int32_t bundle) {
 static bool join_cluster(p2_layout *layout, int32_t slot) {
     int32_t *parents = layout->clusters.parents.items;
     int32_t bundle_size = (int32_t)layout->bundle_size;
-    int32_t root = find_root(parents, parents[slot]);
+    int32_t root = p2_forest_root(p2_forest_of(parents), parents[slot]);
     parents[parents[slot]] = root;
     parents[slot] = root;
     return add_source(&layout->clusters.all.items[root / bundle_size], slot / bundle_size);

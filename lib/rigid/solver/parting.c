@@ -96,8 +96,8 @@ static void push_apart(const p2_layout *layout, const p2_pair *pair, const p2_ma
     float most = MAX_PARTING_SPEED * layout->step->units_per_meter * layout->step->dt;
     float parted =
         p2_dot(normal, (p2_vec2){shifts[1]->x - shifts[0]->x, shifts[1]->y - shifts[0]->y});
-    bool yields = ends[1] != P2_NONE && slots->solver.inverse_mass[ends[0]].linear > 0 &&
-                  slots->solver.inverse_mass[ends[1]].linear > 0;
+    bool yields = ends[1] != P2_NONE && p2_slot_is_dynamic(slots, ends[0]) &&
+                  p2_slot_is_dynamic(slots, ends[1]);
     float wanted = embedded ? p2_min(-gap, most)
                             : -p2_max(gap + (yields ? MAX_INTRUSION * layout->step->slop : 0), 0);
     for (int end = 0; end < 2 && mobility > 0 && parted < wanted; end++) {
@@ -152,7 +152,7 @@ static bool hide_overlap(const p2_layout *layout, p2_bundle *bundle, int32_t ind
     const p2_inverse_mass *inverse = layout->slots->solver.inverse_mass;
     float mobility =
         inverse[pair->slot_a].linear + (pair->slot_b == P2_NONE ? 0 : inverse[pair->slot_b].linear);
-    float load = pair->impulses.normal[0] + pair->impulses.normal[1];
+    float load = p2_normal_impulse(pair);
     float sag = layout->tuning.compliance * mobility * load / layout->tuning.bias_rate;
     float shown = OVERLOAD * sag + layout->step->slop / 4;
     p2_hidden_overlap hidden = {index, {manifold->gap[0], manifold->gap[1]}};
