@@ -81,7 +81,7 @@ bool p2_world_is_driven(const p2_world *world) {
     return driven;
 }
 
-/* Of what happens now, in a mean over the step so far. */
+/* The present division's weight in a running mean over the step. */
 static float weight_of_division(const p2_world *world) {
     return 1.0F / (float)(world->accounts.division + 1);
 }

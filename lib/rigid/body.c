@@ -162,15 +162,14 @@ void p2_stepper_body_set_def(p2_world *world, int32_t body, const p2_body_def *d
     p2_body *record = p2_body_at(world, body);
     p2_body_def before = p2_body_get_def(world, body);
     bool changes_role = def->type != before.type || def->active != before.active;
-    /* A body that could not be awake before has not been asked to sleep. */
+    /* A static or inactive body reads as not awake, which is no request to sleep once it can. */
     bool awake = def->awake || !world->settings.allow_sleep ||
                  (changes_role && !p2_is_asleep(record) && !before.awake);
     bool disturbs = (changes_role || is_moved(&before, def)) && (awake || !p2_is_dynamic(record));
     if (disturbs) {
         p2_wake_around_body(world, body);
     }
-    /* A body that stays in its slot is edited in place, since a controller may do so every frame.
-     */
+    /* A controller may edit a body in every frame, so one that keeps its slot is edited there. */
     if (!changes_role && awake && record->slot != P2_NONE) {
         if (upsets_layout(&before, def)) {
             p2_layout_discard(world);

@@ -36,8 +36,7 @@ typedef struct p2_held_touch {
     bool pushed;
 } p2_held_touch;
 
-/* Where continuous collision turned a body: at that share of the step, and that far from its pose.
- */
+/* Where an impact changed a body's path: the share of the step, and the move from its pose. */
 typedef struct p2_waypoint {
     int32_t slot, number;
     float time, turned;
@@ -71,9 +70,9 @@ typedef struct p2_bundle {
     p2_int_array special_pairs;              /* sensors and one-sided chains */
     p2_int_array piece_pairs;                /* b rests, or is one of its body's several parts */
     p2_int_array foreign_slots;              /* for each pair whose b is in another bundle */
-    p2_int_array deep_pairs;                 /* see solver/parting.h */
+    p2_int_array deep_pairs;                 /* see solver/depenetration.h */
     P2_ARRAY(p2_hidden_overlap) hidden_overlaps;
-    size_t leaf_overlaps;
+    size_t leaf_overlaps; /* the work of the last search, which tells when to sort again */
 
     p2_constraints constraints;
     p2_link_array border_links, hub_links;

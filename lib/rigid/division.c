@@ -95,7 +95,7 @@ static bool take_division(p2_world *world, int32_t number, division *kept, p2_st
     return keep_broken_joints(report, &kept->broken_joints);
 }
 
-bool p2_world_step_divided(p2_world *world, int32_t count, p2_interlude *before, void *context,
+bool p2_world_step_divided(p2_world *world, int32_t count, p2_division_hook *before, void *context,
                            p2_step_report *report) {
     const bool warm_starting = world->settings.warm_starting;
     /* The stored impulses are those of a step of the last length. */

@@ -43,7 +43,7 @@ void p2_end_flight(p2_world *world, int32_t body) {
     p2_world_check(world, p2_share_body_def(&world->sharing, &record->def, &def));
 }
 
-static void end_flight(p2_world *world, int32_t fixture) {
+static void end_flight_of_fixture(p2_world *world, int32_t fixture) {
     p2_end_flight(world, p2_fixture_at(world, fixture)->body);
 }
 
@@ -60,20 +60,20 @@ void p2_flight_end_at_touch(p2_world *world) {
             }
             if (p2_ends_near(manifold, outcome, world->step.slop) &&
                 !p2_is_arriving(manifold, outcome, world->step.slop)) {
-                end_flight(world, proxies[pair->proxy_a].fixture);
-                end_flight(world, proxies[pair->proxy_b].fixture);
+                end_flight_of_fixture(world, proxies[pair->proxy_a].fixture);
+                end_flight_of_fixture(world, proxies[pair->proxy_b].fixture);
             }
         }
         for (size_t k = 0; k < bundle->impacts.count; k++) {
-            end_flight(world, bundle->impacts.items[k].fixture_a);
-            end_flight(world, bundle->impacts.items[k].fixture_b);
+            end_flight_of_fixture(world, bundle->impacts.items[k].fixture_a);
+            end_flight_of_fixture(world, bundle->impacts.items[k].fixture_b);
         }
     }
 }
 
-/* Slower than this, in m/s, a body is at rest and its direction is noise. */
 static bool has_heading(const p2_world *world, p2_vec2 velocity) {
-    return p2_length(velocity) > 1e-3F * world->step.units_per_meter;
+    const float least_speed = 1e-3F; /* in m/s. The direction of a slower body is noise. */
+    return p2_length(velocity) > least_speed * world->step.units_per_meter;
 }
 
 double p2_aligned_angle(const p2_world *world, double angle, p2_point velocity) {

@@ -32,11 +32,12 @@ static void join(const forest *sets, int32_t a, int32_t b) {
 
 /* A conveyor keeps awake what it carries, however slow it is. */
 static void join_if_carried(const forest *sets, int32_t slot, float belt_speed) {
+    const float carried_share = 0.25F; /* of the belt's speed */
     if (slot != P2_NONE) {
         p2_velocity velocity = sets->slots->solver.velocity[slot];
         float speed = p2_length((p2_vec2){velocity.x, velocity.y}) +
                       fabsf(velocity.omega) * sets->slots->extents[slot].extent;
-        if (speed > fabsf(belt_speed) / 4) {
+        if (speed > carried_share * fabsf(belt_speed)) {
             unite(sets, slot, sets->restless);
         }
     }
@@ -55,7 +56,7 @@ static void join_by_contacts(const forest *sets, const p2_bundle *bundle, float 
     }
 }
 
-/* A wheel's motor turns its hub, which is not the joint's own coordinate. */
+/* A wheel joint's motor acts on the angle, but its own coordinate is the suspension's travel. */
 static float driven_speed(const p2_world *world, int32_t joint) {
     const p2_joint_def *def = &p2_joint_at(world, joint)->def;
     if (def->type != P2_JOINT_WHEEL) {

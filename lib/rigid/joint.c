@@ -144,7 +144,7 @@ const p2_joint_def *p2_joint_get_def(const p2_world *world, int32_t joint) {
 }
 
 /* Losses, springs and anchors decide which mechanisms are iterated. The classic solver iterates
- * all, and a new layout for a drive would change its order of solving, and so its bits. */
+ * all, so a change of drives keeps its layout: a new one could reorder its solve. */
 static bool upsets_layout(const p2_world *world, const p2_joint_def *before,
                           const p2_joint_def *after) {
     bool changes_drives = p2_losses_of(before) != p2_losses_of(after) ||

@@ -82,7 +82,8 @@ P2_INLINE p2_quads p2_gather_at(const void *base, size_t stride, p2_ints index) 
 P2_INLINE p2_vectors p2_lanes_rotation(p2_floats angle) {
     const float quarter_turn_high = 1.5703125F;
     const float quarter_turn_low = 4.83826794897e-4F;
-    p2_floats shifted = angle * 0.636619772368F + P2_ROUNDER;
+    const float quarters_in_a_radian = 0.636619772368F;
+    p2_floats shifted = angle * quarters_in_a_radian + P2_ROUNDER;
     p2_floats quarters = shifted - P2_ROUNDER;
     p2_ints quadrant = (p2_ints)shifted;
     p2_floats x = angle - quarters * quarter_turn_high - quarters * quarter_turn_low;
@@ -99,7 +100,8 @@ P2_INLINE p2_vectors p2_lanes_rotation(p2_floats angle) {
 
 /* Values this small are made zero, before they decay into denormals, which are slow. */
 P2_INLINE p2_floats p2_flush_tiny(p2_floats value) {
-    return p2_keep(~(p2_lanes_abs(value) < 1e-18F), value);
+    const float tiny = 1e-18F;
+    return p2_keep(~(p2_lanes_abs(value) < tiny), value);
 }
 
 #endif

@@ -14,7 +14,7 @@ typedef struct p2_hub {
     int32_t slot;
     int32_t contact_count;
     int32_t copy_count, kept_count;
-    int32_t last_copy, bundle, dealt; /* its slot, whom it serves and how many contacts it has */
+    int32_t last_copy, bundle, dealt; /* the newest copy's slot, bundle and count of contacts */
     p2_velocity velocity, carry;      /* as last handed to the copies */
     p2_travel travel;
 } p2_hub;
@@ -31,7 +31,7 @@ typedef struct p2_contact_cache {
     bool valid;         /* the manifolds serve for the next step */
     bool in_rows;       /* and so do the solver's rows */
     bool quiet;         /* the last step moved so little that the next may cache its contacts */
-    float longest_move; /* the longest move in the last step, in contact margins */
+    float longest_move; /* of any outline in the last step, in contact margins */
     float wear;         /* the share of the tolerances that has been used up */
 } p2_contact_cache;
 
@@ -50,10 +50,10 @@ typedef struct p2_clusters {
     P2_ARRAY(struct p2_cluster_copy) copies; /* one for each thread */
 } p2_clusters;
 
-typedef struct p2_parting_pair {
+typedef struct p2_depenetration_pair {
     const p2_pair *pair;
     const p2_manifold *manifold;
-} p2_parting_pair;
+} p2_depenetration_pair;
 
 typedef struct p2_rigid_kernels {
     const struct p2_body_kernels *body;
@@ -89,8 +89,8 @@ typedef struct p2_layout {
     p2_int_array jointed_sleepers; /* which a joint ties to a body that moves */
     bool has_joints, has_lane_joints, has_bouncy_limits;
     p2_direct_islands direct;
-    bool has_embedded; /* see solver/parting.h */
-    P2_ARRAY(p2_parting_pair) parting_pairs;
+    bool has_embedded; /* see solver/depenetration.h */
+    P2_ARRAY(p2_depenetration_pair) depenetration_pairs;
 
     P2_ARRAY(p2_hub) hubs;
     size_t first_copy_slot;

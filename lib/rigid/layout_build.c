@@ -40,7 +40,7 @@ static void choose_kernels(p2_layout *layout) {
                                          .joint = p2_joint_kernels_for(simd)};
 }
 
-/* A power of two of them, so that they divide evenly among threads. */
+/* The count of bundles is a power of two, so that they divide evenly among threads. */
 static size_t choose_bundle_size(size_t body_count) {
     if (body_count <= LARGEST_LONE_BUNDLE) {
         return p2_round_up(body_count + (body_count == 0), P2_BLOCK_LANES);

@@ -127,7 +127,7 @@ void p2_world_destroy(p2_world *world) {
     p2_tree_free(&world->resting.sleeping_parts);
     p2_tree_free(&world->lookup.tree);
     p2_slots_free(&world->slots);
-    free(world->layout.parting_pairs.items);
+    free(world->layout.depenetration_pairs.items);
     p2_direct_free(&world->layout.direct);
     p2_proxies_free(&world->layout.proxies);
     p2_found_parts_free(&world->scratch.found);

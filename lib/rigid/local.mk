@@ -110,12 +110,12 @@ libphys2d_a_SOURCES += \
 	lib/rigid/solver/constraints.h \
 	lib/rigid/solver/contact_kernels.h \
 	lib/rigid/solver/contact_rows.h \
+	lib/rigid/solver/depenetration.c \
+	lib/rigid/solver/depenetration.h \
 	lib/rigid/solver/hubs.c \
 	lib/rigid/solver/hubs.h \
 	lib/rigid/solver/joint_schedule.c \
 	lib/rigid/solver/joint_schedule.h \
-	lib/rigid/solver/parting.c \
-	lib/rigid/solver/parting.h \
 	lib/rigid/solver/solver.c \
 	lib/rigid/solver/solver.h \
 	lib/rigid/solver/stages.c \

@@ -31,8 +31,7 @@ static p2_mass_tally sum_fixtures(const p2_world *world, const p2_body *body) {
     return (p2_mass_tally){.by_area = by_area, .sum = sum, .peak = sum};
 }
 
-/* What `mass_data` makes of the fixtures' mass. Inertia is scaled to the mass that the engine uses.
- */
+/* What `mass_data` makes of the fixtures' mass. The inertia is scaled with the mass. */
 static p2_mass revise_mass(const p2_mass_data *given, p2_mass found, bool exactly) {
     double mass = given->has_mass ? P2_EXACT(*given, mass) : found.mass;
     mass = (float)mass < FLT_MIN ? 1 : exactly ? mass : (float)mass;

@@ -1,4 +1,5 @@
-/* What follows from a body's fixtures: its mass, its centre and its measures. */
+/* What follows from a body's fixtures: its mass, its centre, and its measures, which are its
+ * thickness, reach and extent. */
 #ifndef P2_RIGID_MASS_H
 #define P2_RIGID_MASS_H
 

@@ -33,7 +33,7 @@ static void split(sort_key *keys, size_t count, size_t wanted) {
     int axis = longer_axis(keys, count);
     uint32_t noise = 1;
     while (wanted > 0 && wanted < count) {
-        noise = noise * 1664525U + 1013904223U;
+        noise = noise * 1664525U + 1013904223U; /* a linear congruential generator */
         swap(&keys[(uint64_t)noise * count >> 32], &keys[count - 1]);
         sort_key pivot = keys[count - 1];
         size_t before = 0;

@@ -121,10 +121,10 @@ static inline p2_error_signs p2_no_signs(void) {
 }
 
 /* See step.c. */
-typedef struct p2_step_in_hand {
+typedef struct p2_step_progress {
     bool begun, solved;
     bool awaits_touch; /* a body's flight ends at one */
-} p2_step_in_hand;
+} p2_step_progress;
 
 struct p2_world {
     const p2_engine *engine;
@@ -133,7 +133,7 @@ struct p2_world {
     bool has_ballast;  /* some slot's inverse mass is not its body's, for one division */
     int32_t divisions; /* of a step; `step` describes one of them */
     p2_time_step step;
-    p2_step_in_hand stepping;
+    p2_step_progress stepping;
     int32_t blow_iterations;         /* see solver/blows.h */
     float least_mass, greatest_mass; /* of all dynamic bodies that have been awake */
     int64_t step_count;

@@ -20,14 +20,13 @@
 #include "rigid/solver/blows.h"
 #include "rigid/solver/border.h"
 #include "rigid/solver/cluster_solver.h"
-#include "rigid/solver/parting.h"
+#include "rigid/solver/depenetration.h"
 #include "rigid/solver/stages.h"
 #include "rigid/touch_update.h"
 
 #include <assert.h>
 
-/* Bodies created asleep wake only in the first round, or the rounds would wake every layer at once.
- */
+/* Bodies that were created asleep wake a layer at a time (sleep.h), so only in the first round. */
 static void wake_touched(p2_world *world, const p2_int_array *bodies, bool never_woken_too) {
     for (size_t i = 0; i < bodies->count; i++) {
         const p2_body *body = p2_body_at(world, bodies->items[i]);
@@ -151,8 +150,8 @@ static void solve(p2_world *world) {
         bundle->impacts.count = bundle->new_touches.count = bundle->waypoints.count = 0;
     }
     p2_choose_friction(world);
-    if (p2_world_check(world, p2_open_outcomes(&world->layout) &&
-                                  p2_part_embedded(&world->layout) && p2_direct_plan(world))) {
+    if (p2_world_check(world, p2_open_outcomes(&world->layout) && p2_depenetrate(&world->layout) &&
+                                  p2_direct_plan(world))) {
         p2_choose_iterations(world);
         world->stepping.solved = p2_world_check(world, p2_solve_by_clusters(&world->layout));
     }
@@ -194,7 +193,7 @@ static void follow_up_moves(p2_world *world) {
 }
 
 static void begin_step(p2_world *world) {
-    world->stepping = (p2_step_in_hand){.begun = true};
+    world->stepping = (p2_step_progress){.begun = true};
     p2_drop_reported_events(&world->touches);
     world->scratch.broken_joints.count = world->scratch.sleepy_bodies.count = 0;
     p2_fields_begin_step(world);

@@ -16,7 +16,7 @@ typedef struct p2_touch {
 typedef struct p2_touch_marks {
     bool began, seen, pushed; /* so far in this step */
     bool was_pushed;
-    bool watched; /* it is in `watched_touches`: one of its bodies may have moved */
+    bool watched; /* it is in `watched`: one of its bodies may have moved */
 } p2_touch_marks;
 
 typedef struct p2_touches {
@@ -27,8 +27,9 @@ typedef struct p2_touches {
     P2_ARRAY(p2_touch_marks) marks;
     p2_int_array watched;
     int64_t solid_count;
-    bool hints_hold; /* each pair's `touch`: no edit, waking or pause in reports since the last step
-                      */
+    /* Each pair's `touch` is still right: since the last step there was no edit, waking or pause in
+     * the reports. */
+    bool hints_hold;
     P2_ARRAY(p2_contact_event) events;
     size_t reported_event_count; /* the rest come from edits since the last step */
     bool failed;                 /* memory ran out */

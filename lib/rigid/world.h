@@ -83,14 +83,14 @@ void p2_world_limit_crowding(p2_world *world, double pair_count);
 int32_t p2_world_crowded_body(const p2_world *world);
 
 /* May read bodies and apply loads, which last one division. False ends the step there. */
-typedef bool p2_interlude(void *context, int32_t division);
-/* In an interlude: the coming division moves an awake body as if it had this many times its mass
+typedef bool p2_division_hook(void *context, int32_t division);
+/* From such a hook: the coming division moves an awake body as if it had this many times its mass
  * and inertia, but no more weight. */
 void p2_body_ballast(p2_world *world, int32_t body, float factor);
 /* Takes the step in `count` equal divisions, with a call before each. What was applied earlier
- * lasts through all of them, and a joint's force and torque are the last one's. A world that
- * is stepped this way once must be so always. */
-bool p2_world_step_divided(p2_world *world, int32_t count, p2_interlude *before, void *context,
+ * lasts through all of them, and a joint's force and torque are the last one's. Broken joints are
+ * listed division by division. A world that is stepped this way once must be so always. */
+bool p2_world_step_divided(p2_world *world, int32_t count, p2_division_hook *before, void *context,
                            p2_step_report *report);
 
 /* ---- Reading a frame: the cost of each follows the awake bodies alone ---- */

@@ -78,6 +78,7 @@ static void archive_warm_starts(p2_archive *archive, p2_part *part) {
         P2_ARCHIVE_WORDS(archive, pair.serial_b);
         P2_ARCHIVE_WORDS(archive, pair.impulses);
         if (p2_archive_since(archive, 2)) {
+            /* These flags are stored in one byte, shifted down by the lowest of them. */
             uint8_t lasting = (pair.flags & P2_PAIR_LASTING) / P2_PAIR_SLIPPING;
             p2_archive_bytes(archive, &lasting, 1);
             pair.flags = lasting * P2_PAIR_SLIPPING & P2_PAIR_LASTING;

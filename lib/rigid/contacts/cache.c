@@ -2,8 +2,11 @@
 
 /* How far, in radians, a cached normal or arm may be from the true one. */
 #define ANGLE_TOLERANCE 0.002F
-/* Every step counts as this much wear at least, which bounds the age of a contact. */
+/* Wear is the share of that tolerance, or of the contact margin, that a step uses up. Every step
+ * counts as the first at least, which bounds the age of a contact. Under the second, a step's
+ * contacts could serve for two. */
 #define MIN_WEAR 0.06F
+#define QUIET_WEAR 0.5F
 
 void p2_cache_update(p2_layout *layout) {
     p2_contact_cache *cache = &layout->cache;
@@ -21,7 +24,7 @@ void p2_cache_update(p2_layout *layout) {
         cache->longest_move = p2_max(cache->longest_move, bundle->summary.max_move);
         allowed &= !bundle->near_sleeper;
     }
-    cache->quiet = wear < 0.5F;
+    cache->quiet = wear < QUIET_WEAR;
     wear = p2_max(wear, slide / ANGLE_TOLERANCE);
     cache->wear = wear + (layout->tuning.age == P2_CONTACTS_NEW ? 0 : cache->wear);
     cache->valid = cache->in_rows = allowed && cache->wear + wear < 1;

@@ -55,6 +55,7 @@ static bool is_buried(const p2_layout *layout, const p2_pair *pair, const p2_man
 /* The corner that a contact is with, if it is not with a face, nor nearly so. */
 static bool find_corner(const p2_layout *layout, const p2_pair *pair, const p2_manifold *manifold,
                         p2_vec2 *corner) {
+    /* Sines of the angle between the normal and a face's. */
     const float nearly_flat = 0.1F;
     const float flat = 1e-5F;
     p2_placed_part part = p2_placed(layout, pair->proxy_b);

@@ -9,7 +9,7 @@ static bool is_stopped_by(const p2_layout *layout, int32_t segment_proxy, int32_
     if (!(layout->proxies.all.items[segment_proxy].flags & P2_PAIR_ONE_SIDED)) {
         return true;
     }
-    const float edge_on = -0.01F;
+    const float edge_on = -0.01F; /* a cosine: what comes from the side is stopped too */
     p2_placed_part segment = p2_placed(layout, segment_proxy);
     p2_placed_part other = p2_placed(layout, other_proxy);
     p2_vec2 front = segment.corners[0].normal;

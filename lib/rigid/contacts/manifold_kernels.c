@@ -141,7 +141,8 @@ P2_INLINE nearest nearest_on_edge(p2_vectors start, p2_vectors end, p2_vectors t
     p2_vectors away = p2_vectors_sub(target, point);
     p2_floats distance_squared = p2_vectors_dot(away, away);
     p2_vectors direction = p2_vectors_scale(1 / p2_lanes_sqrt(distance_squared), away);
-    return (nearest){point, p2_vectors_select(distance_squared > 1e-14F, direction, fallback),
+    const float coincident = 1e-14F;
+    return (nearest){point, p2_vectors_select(distance_squared > coincident, direction, fallback),
                      (projection <= 0) | (projection >= length_squared), start, end};
 }
 
@@ -242,8 +243,9 @@ P2_INLINE facing_edges face_each_other(p2_edges face, p2_edges incident) {
 
 /* Two points: the ends of the part of the other's edge that lies over the reference's. */
 P2_INLINE contact clip(const pairing *pair, p2_edges face, const facing_edges *seen) {
+    const float least_run = 1e-9F;
     p2_floats slope = (seen->height[1] - seen->height[0]) /
-                      p2_lanes_max(seen->along[1] - seen->along[0], p2_splat(1e-9F));
+                      p2_lanes_max(seen->along[1] - seen->along[0], p2_splat(least_run));
     p2_floats start_along = p2_vectors_cross(face.normal, face.start);
     p2_floats offset_along = p2_vectors_cross(face.normal, pair->offset);
     p2_floats radii = pair->reference.radius + pair->other.radius;
@@ -308,8 +310,8 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     p2_best_edge of_a = p2_separating_edge(&reference, &other, count, pair.offset);
     p2_best_edge of_b =
         p2_separating_edge(&other, &reference, count, p2_vectors_negate(pair.offset));
-    /* The lead that b needs keeps the choice from flickering. */
-    swap_sides(&pair, of_b.score > of_a.score + 0.02F * job->slop);
+    const float hysteresis = 0.02F; /* in slops: it keeps the choice from flickering */
+    swap_sides(&pair, of_b.score > of_a.score + hysteresis * job->slop);
     p2_floats core_gap = p2_select(pair.swapped, of_b.score, of_a.score);
     p2_floats radii = pair.reference.radius + pair.other.radius;
     p2_swap_outlines(&reference, &other, count, pair.swapped);
@@ -329,15 +331,18 @@ P2_INLINE void collide_polygons(const p2_manifold_job *job, const int32_t *chose
     /* Flat sides that only graze make no contact, which would snag on every seam. Corners that meet
      * at an angle do even if they just miss, or cards could not lean on each other. */
     const float flat_slope = 0.1F;
+    const float grazed_share = 0.05F; /* of a side */
+    const float core_overlap = 0.1F;  /* in slops: deeper cores have no nearest corners */
     p2_ints rounded = radii > 0;
     p2_ints flat = p2_lanes_abs(seen.height[1] - seen.height[0]) <
                    flat_slope * (seen.along[1] - seen.along[0]);
-    p2_floats graze = p2_select(flat, p2_lanes_min(p2_splat(job->slop / 2), seen.length * 0.05F),
-                                p2_splat(-p2_level_tolerance(job->slop)));
+    p2_floats graze =
+        p2_select(flat, p2_lanes_min(p2_splat(job->slop / 2), seen.length * grazed_share),
+                  p2_splat(-p2_level_tolerance(job->slop)));
     graze = p2_keep(~rounded, graze);
     p2_ints meet = (seen.along[1] > graze) & (seen.along[0] < seen.length - graze);
     meet |= meet_at_corners(&found, &pair, face, incident, &seen,
-                            live & rounded & (core_gap > -0.1F * job->slop));
+                            live & rounded & (core_gap > -core_overlap * job->slop));
     p2_floats gap = p2_lanes_min(found.gap[0], found.gap[1]);
     live &= meet & (gap < reach_along(&pair, found.normal));
     if (job->follows_paths) {

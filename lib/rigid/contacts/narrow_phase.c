@@ -4,7 +4,7 @@
 #include "rigid/contacts/ghosts.h"
 #include "rigid/contacts/let_through.h"
 #include "rigid/contacts/manifold_kernels.h"
-#include "rigid/solver/parting.h"
+#include "rigid/solver/depenetration.h"
 
 #include <string.h>
 

@@ -46,7 +46,7 @@ enum {
     P2_PAIR_SLIPPING = 256,
     P2_PAIR_SLIDING = 512,
     P2_PAIR_FRICTION_STATE = P2_PAIR_SLIPPING | P2_PAIR_SLIDING,
-    P2_PAIR_EMBEDDED = 4096, /* see solver/parting.h */
+    P2_PAIR_EMBEDDED = 4096, /* see solver/depenetration.h */
     P2_PAIR_LASTING = P2_PAIR_FRICTION_STATE | P2_PAIR_EMBEDDED
 };
 

@@ -69,6 +69,7 @@ P2_INLINE p2_ints place_lanes(p2_proxies *proxies, size_t leaf_index, size_t lan
     p2_floats max_sweep = p2_load(leaf->max_sweep + lane);
 
     p2_vectors drift = {velocity.x * step->dt, velocity.y * step->dt};
+    /* A turn moves no point further than twice its reach. */
     p2_floats swing = reach * p2_lanes_min(p2_lanes_abs(velocity.z) * step->dt, p2_splat(2));
     p2_floats margin = p2_lanes_min(p2_splat(p2_contact_margin(step->slop)), thickness);
     p2_placement *placements = proxies->placements.items + leaf_index * P2_FAN_OUT + lane;

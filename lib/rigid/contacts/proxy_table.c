@@ -7,8 +7,8 @@
 
 enum {
     RECENT_OUTLINES = 8,
-    CORNERS_IN_A_LINE =
-        4 /* of the cache. Bundles start on one, so that boxes do not straddle two. */
+    /* A bundle's corners start on a cache line, so that a box's four do not straddle two. */
+    CORNERS_IN_A_LINE = 4
 };
 
 /* Any two such filters collide. */
@@ -143,32 +143,31 @@ static p2_joined_bodies find_joined(const p2_world *world, int32_t body) {
     return joined;
 }
 
-/* Each record names the next, so they are fetched in stages, for bodies ever nearer to their turn.
- * GCC drops a call that does nothing but prefetch.
- */
+/* Each record names the next, so each is fetched `lead` slots after the one that names it. GCC
+ * drops a call that does nothing but prefetch, unless it is inlined. */
 __attribute__((always_inline)) static inline void prefetch_records(const p2_world *world,
                                                                    size_t slot, size_t end) {
-    const size_t stage = 3;
+    const size_t lead = 3;
     const int32_t *bodies = world->slots.body + slot;
-    if (slot + 4 * stage >= end) {
+    if (slot + 4 * lead >= end) {
         return;
     }
-    const p2_body *body = p2_body_at(world, bodies[4 * stage]);
+    const p2_body *body = p2_body_at(world, bodies[4 * lead]);
     __builtin_prefetch(&body->def->type);
     __builtin_prefetch(&body->def->bullet);
     __builtin_prefetch(&body->local_center);
     __builtin_prefetch(&body->first_fixture);
     __builtin_prefetch(&body->part_count);
-    int32_t fixture = p2_body_at(world, bodies[3 * stage])->first_fixture;
+    int32_t fixture = p2_body_at(world, bodies[3 * lead])->first_fixture;
     if (fixture != P2_NONE) {
         __builtin_prefetch(&p2_fixture_at(world, fixture)->first_part);
     }
-    int32_t part = p2_first_part_from(world, p2_body_at(world, bodies[2 * stage])->first_fixture);
+    int32_t part = p2_first_part_from(world, p2_body_at(world, bodies[2 * lead])->first_fixture);
     if (part != P2_NONE) {
         __builtin_prefetch(p2_part_at(world, part));
         __builtin_prefetch(&p2_part_at(world, part)->pairs);
     }
-    part = p2_first_part_from(world, p2_body_at(world, bodies[stage])->first_fixture);
+    part = p2_first_part_from(world, p2_body_at(world, bodies[lead])->first_fixture);
     for (int32_t i = 0;
          part != P2_NONE && i < p2_part_at(world, part)->pair_count && i < P2_LISTED_PARTNERS;
          i++) {

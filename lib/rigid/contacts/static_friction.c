@@ -49,8 +49,8 @@ static void choose(const p2_world *world, p2_pair *pair, const p2_manifold *mani
     set_state(pair, slides ? P2_PAIR_SLIDING : pair->flags & P2_PAIR_SLIPPING);
 }
 
-/* One that will stop within the next step, at its present rate, gets static friction for that step,
- * and so does one that has just turned round. Otherwise it would slide through rest. */
+/* A contact that will stop within the next step, at its present rate, gets static friction for that
+ * step, and so does one that has just turned round. Otherwise it would slide through rest. */
 static void note(const p2_world *world, p2_pair *pair, const p2_manifold *manifold) {
     float before = slip_of(pair, manifold, world->slots.earlier_velocity);
     float now = slip_of(pair, manifold, world->slots.solver.velocity);

@@ -42,13 +42,13 @@ typedef struct obstacle {
 
 /* Hits that come together on one line are one, or a flat impact across a seam would spin. */
 static void consider(obstacle *first, obstacle found, float together) {
-    p2_span touching = found.hit.touching;
+    p2_extent_along touching = found.hit.touching;
     bool merged = first->own && fabsf(found.hit.time - first->hit.time) < together &&
                   p2_dot(found.hit.normal, first->hit.normal) > P2_SAME_DIRECTION &&
                   (first->other->body == found.other->body || !(first->moves || found.moves));
     if (merged) {
-        touching = (p2_span){p2_min(touching.low, first->hit.touching.low),
-                             p2_max(touching.high, first->hit.touching.high)};
+        touching = (p2_extent_along){p2_min(touching.low, first->hit.touching.low),
+                                     p2_max(touching.high, first->hit.touching.high)};
         first->hit.touching = touching;
     }
     if (found.hit.time < first->hit.time) {
@@ -74,13 +74,14 @@ static void try_part(const swept_body *mover, const p2_part *other, obstacle *fi
     p2_swept_part b = {other->convex, &found.path, p2_part_thickness(other),
                        p2_part_is_one_sided(world, other)};
     float slop = world->step.slop;
+    const float least_move = 1.0F / 16; /* of its thickness: contacts deal with less */
     float together = slop / 4 / moved;
     P2_EACH_PART (world, mover->body, id) {
         found.own = p2_part_at(world, id);
         p2_swept_part a = {found.own->convex, &mover->path,
                            p2_max(p2_part_thickness(found.own), slop / 4),
                            p2_part_is_one_sided(world, found.own)};
-        if (moved > a.thickness / 16 && !p2_part_material(world, found.own)->sensor &&
+        if (moved > least_move * a.thickness && !p2_part_material(world, found.own)->sensor &&
             p2_parts_should_collide(world, found.own, other) &&
             p2_sweep_parts(&a, &b, slop, first->hit.time + together, &found.hit) &&
             !p2_is_passing(world, found.own->body, other) &&

@@ -4,8 +4,18 @@
 
 enum {
     MAX_ADVANCES = 48,
-    MAX_REFINEMENTS = 3
+    MAX_REFINEMENTS = 3,
+    MAX_SENSOR_ADVANCES = 8 * MAX_ADVANCES
 };
+
+/* A hit may sink in by its tolerance: this many slops, or half of a's thickness if that is less. */
+static const float MAX_SINKING = 4;
+/* As shares of that tolerance: the gap at which parts have met, the same once refined, the least
+ * sinking that makes a hit, and the depth of the corners that count as touching. */
+static const float ARRIVAL_GAP = 1.0F / 16;
+static const float REFINED_GAP = 1.0F / 8192;
+static const float LEAST_SINKING = 1.0F / 32;
+static const float TOUCHING_DEPTH = 1.0F / 8;
 
 p2_rotation p2_quick_rotation(float angle) {
     p2_vectors rotation = p2_lanes_rotation(p2_splat(angle));
@@ -55,8 +65,8 @@ static void go_to(moment *now, const p2_swept_part *a, const p2_swept_part *b, f
     now->gap = p2_convex_gap(&now->a, &now->b);
 }
 
-/* How long before any corner of the part, moving `toward` a plane, can
- * have come `room` nearer to it than the nearest is now. Each follows a parabola at worst. */
+/* How long before any corner of the part, moving `toward` a plane, can have come `room` nearer to
+ * it than the nearest is now. Each follows a parabola at worst. */
 static float safe_time(const p2_convex *placed, const p2_path *path, float time, p2_vec2 toward,
                        float room, float other_speed) {
     p2_vec2 center = p2_add_scaled(path->center, time, path->travel);
@@ -106,14 +116,14 @@ static bool passes_one_way(const moment *now, const p2_swept_part *a, const p2_s
 }
 
 /* Along `tangent`, where the corners lie that are within `margin` of being furthest `toward`. */
-static p2_span leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tangent,
-                            float margin) {
+static p2_extent_along leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tangent,
+                                    float margin) {
     float least = p2_convex_support(convex, toward) - convex->radius - margin;
-    p2_span found = {INFINITY, -INFINITY};
+    p2_extent_along found = {INFINITY, -INFINITY};
     for (int32_t i = 0; i < convex->count; i++) {
         if (p2_dot(convex->vertices[i], toward) >= least) {
             float along = p2_dot(convex->vertices[i], tangent);
-            found = (p2_span){p2_min(found.low, along), p2_max(found.high, along)};
+            found = (p2_extent_along){p2_min(found.low, along), p2_max(found.high, along)};
         }
     }
     return found;
@@ -122,9 +132,9 @@ static p2_span leading_span(const p2_convex *convex, p2_vec2 toward, p2_vec2 tan
 static p2_sweep_hit describe(const moment *now, float margin) {
     p2_vec2 normal = now->gap.normal;
     p2_vec2 tangent = p2_left(normal);
-    p2_span of_a = leading_span(&now->a, normal, tangent, margin);
-    p2_span of_b = leading_span(&now->b, p2_negate(normal), tangent, margin);
-    p2_span shared = {p2_max(of_a.low, of_b.low), p2_min(of_a.high, of_b.high)};
+    p2_extent_along of_a = leading_span(&now->a, normal, tangent, margin);
+    p2_extent_along of_b = leading_span(&now->b, p2_negate(normal), tangent, margin);
+    p2_extent_along shared = {p2_max(of_a.low, of_b.low), p2_min(of_a.high, of_b.high)};
     if (shared.low >= shared.high) {
         shared.low = shared.high = p2_dot(now->gap.point_a, tangent);
     }
@@ -138,7 +148,8 @@ static float approach(const p2_path *path, const moment *now) {
 }
 
 /* Whether the overlap at `sunk` comes from the approach at `met`, and not from sliding, rolling or
- * spinning on in between. */
+ * spinning on in between. It does if that approach foretells most of the depth, or some of it at
+ * nearly the same point and normal. */
 static bool sinks_where_it_met(const p2_swept_part *a, const p2_swept_part *b, const moment *met,
                                const moment *sunk, float tolerance) {
     const float same_direction = 0.995F;
@@ -156,14 +167,15 @@ bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float slop, 
     moment now;
     go_to(&now, a, b, 0);
     float surface = p2_min(now.gap.distance, 0);
-    float tolerance = p2_min(a->thickness / 2, 4 * slop);
-    if (!advance(&now, a, b, surface + tolerance / 16, surface, MAX_ADVANCES) ||
+    float tolerance = p2_min(a->thickness / 2, MAX_SINKING * slop);
+    if (!advance(&now, a, b, surface + ARRIVAL_GAP * tolerance, surface, MAX_ADVANCES) ||
         now.time >= latest) {
         return false;
     }
     /* They meet. It is a hit, at that time, only if they go on to sink in. The deeper they already
      * are, the less they may, so that no number of steps takes a's middle through b. */
-    float sinking = p2_clamp((a->thickness * 0.75F + surface) / 2, tolerance / 32, tolerance);
+    float sinking =
+        p2_clamp((a->thickness * 0.75F + surface) / 2, LEAST_SINKING * tolerance, tolerance);
     moment later = now;
     if (!advance(&later, a, b, surface - sinking / 2, surface - sinking, MAX_ADVANCES) ||
         passes_one_way(&later, a, b)) {
@@ -173,9 +185,9 @@ bool p2_sweep_parts(const p2_swept_part *a, const p2_swept_part *b, float slop, 
     /* Advancement converges more slowly on a corner than on a face, which would make a corner's hit
      * seem the earlier. */
     if (direct) {
-        advance(&now, a, b, surface + tolerance / 8192, surface, MAX_REFINEMENTS);
+        advance(&now, a, b, surface + REFINED_GAP * tolerance, surface, MAX_REFINEMENTS);
     }
-    *hit = describe(direct ? &now : &later, tolerance / 8);
+    *hit = describe(direct ? &now : &later, TOUCHING_DEPTH * tolerance);
     return hit->time < latest;
 }
 
@@ -183,7 +195,7 @@ bool p2_sweep_overlap(const p2_swept_part *a, const p2_swept_part *b, float slop
                       p2_gap *gap) {
     moment now;
     go_to(&now, a, b, 0);
-    bool reached = advance(&now, a, b, slop / 4, 0, 8 * MAX_ADVANCES);
+    bool reached = advance(&now, a, b, slop / 4, 0, MAX_SENSOR_ADVANCES);
     *time = now.time;
     *gap = now.gap;
     return reached && now.gap.distance <= slop / 4;

@@ -21,16 +21,16 @@ typedef struct p2_swept_part {
     bool one_sided;
 } p2_swept_part;
 
-typedef struct p2_span {
+typedef struct p2_extent_along {
     float low, high;
-} p2_span;
+} p2_extent_along;
 
 typedef struct p2_sweep_hit {
     float time;
-    bool stalled;     /* the search gave up here, where they are still apart */
-    p2_vec2 normal;   /* from a to b */
-    p2_vec2 deepest;  /* the point that arrived first */
-    p2_span touching; /* along the normal turned left */
+    bool stalled;             /* the search gave up here, where they are still apart */
+    p2_vec2 normal;           /* from a to b */
+    p2_vec2 deepest;          /* the point that arrived first */
+    p2_extent_along touching; /* along the normal turned left */
 } p2_sweep_hit;
 
 /* Quicker than p2_rotation_of, and what the solver would give. */

@@ -58,18 +58,18 @@ void p2_solve_active_set(p2_assembly *assembly, p2_mask acting) {
 /* The box about a disc that touches it where a step of projected gradient descent leads. */
 static void bound_pair(const p2_assembly *assembly, p2_mask acting, p2_assembly_row pair[2]) {
     const p2_assembly_coordinate *first = p2_coordinate_of(assembly, &pair[0]);
-    p2_real inverse_mass = p2_greater(first[0].inverse_mass, first[1].inverse_mass);
+    p2_real inverse_mass = p2_fmax(first[0].inverse_mass, first[1].inverse_mass);
     p2_real wanted[2];
     for (int i = 0; i < 2; i++) {
         p2_real wish = p2_unbounded_impulse(&pair[i], first[i].speed);
         p2_real given = pair[i].spent + pair[i].impulse;
         wanted[i] = given + (wish - given) / (1 + pair[i].weight * inverse_mass);
     }
-    p2_real size = p2_root(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
+    p2_real size = p2_sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
     for (int i = 0; i < 2; i++) {
         p2_real budget = pair[i].budget;
         p2_bound_row(acting, &pair[i],
-                     p2_pick(size > budget, budget * p2_size(wanted[i]) / size, budget));
+                     p2_pick(size > budget, budget * p2_fabs(wanted[i]) / size, budget));
     }
 }
 
@@ -80,7 +80,7 @@ static inline p2_real error_of(const p2_assembly_row *row,
     p2_real unbounded = p2_unbounded_impulse(row, coordinate->speed);
     p2_real mobility = coordinate->inverse_mass;
     p2_real wanted = given + (unbounded - given) / (1 + row->weight * mobility);
-    return p2_size(p2_between(wanted, row->low, row->high) - given) * mobility;
+    return p2_fabs(p2_fclamp(wanted, row->low, row->high) - given) * mobility;
 }
 
 /* Friction and its load depend on each other, and with much friction they can swing for ever. So
@@ -97,7 +97,7 @@ static void renew_friction(const p2_assembly *assembly, p2_mask acting, p2_assem
 static inline p2_real next_prior(const p2_assembly_row *row, bool moving) {
     if (row->law == P2_LAW_HOLD) {
         p2_real leeway = HOLD_LEEWAY * row->tolerance * row->weight;
-        return p2_pick(p2_size(row->impulse - row->prior) < leeway, row->prior, row->impulse);
+        return p2_pick(p2_fabs(row->impulse - row->prior) < leeway, row->prior, row->impulse);
     }
     bool compliant = row->law == P2_LAW_SPRING ||
                      (moving && (row->law == P2_LAW_CONTACT || row->law == P2_LAW_PUSH));

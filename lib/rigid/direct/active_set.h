@@ -32,7 +32,7 @@ static inline p2_real p2_friction_bound(const p2_assembly *assembly, const p2_as
             load += p2_pick(point->contact == row->contact, point->spent + point->impulse, 0);
         }
     }
-    return row->friction * p2_greater(load, 0);
+    return row->friction * p2_fmax(load, 0);
 }
 
 static inline void p2_bound_row(p2_mask acting, p2_assembly_row *row, p2_real most) {

@@ -18,7 +18,7 @@
 #define SAG_MARGIN 1.5
 #define PUSH_ACCELERATION 4e4
 
-/* Islands change places, so each would otherwise keep the memory of the largest. */
+/* An assembly serves other islands in other steps, and would keep the memory of the largest. */
 static bool is_oversized(const p2_assembly *assembly) {
     const size_t spare_rows = 32;
     return assembly->rows.capacity > 4 * assembly->rows.count + spare_rows;
@@ -64,6 +64,7 @@ int32_t p2_assembly_add_body(p2_assembly *assembly, p2_triple position, p2_tripl
         body->velocity = velocity;
         body->inverse_mass = inverse_mass;
         body->inverse_inertia = inverse_inertia;
+        /* An exact shortcut, mostly for the ground: p2_frame_at gives the same bits. */
         assembly->frames.items[index] =
             position.angle == 0 ? (p2_frame_of_body){position, {1, 0}} : p2_frame_at(position);
     }
@@ -133,13 +134,13 @@ static double size_squared(const p2_assembly *assembly, double total_mass) {
     P2_EACH_COORDINATE(assembly, coordinate) {
         const p2_coordinate_term *term = &coordinate->terms[0];
         if (coordinate->bodies[0] < assembly->dynamic_count) {
-            size = p2_greater(p2_vector_dot(term->arm_a, term->arm_a), size);
+            size = p2_fmax(p2_vector_dot(term->arm_a, term->arm_a), size);
         }
         if (coordinate->bodies[1] < assembly->dynamic_count) {
-            size = p2_greater(p2_vector_dot(term->arm_b, term->arm_b), size);
+            size = p2_fmax(p2_vector_dot(term->arm_b, term->arm_b), size);
         }
     }
-    return p2_greater(size, assembly->slop * assembly->slop);
+    return p2_fmax(size, assembly->slop * assembly->slop);
 }
 
 static void measure_coordinate(const p2_assembly *assembly, p2_assembly_coordinate *coordinate,
@@ -163,7 +164,7 @@ static void measure_coordinate(const p2_assembly *assembly, p2_assembly_coordina
 static double tolerance_of(const p2_assembly *assembly, const p2_assembly_row *row) {
     const double usual_substep_rate = 240;
     return (p2_is_of_contact(row) ? P2_CONTACT_TOLERANCE : P2_JOINT_TOLERANCE) * assembly->slop *
-           p2_lesser(usual_substep_rate * assembly->substep, 1) /
+           p2_fmin(usual_substep_rate * assembly->substep, 1) /
            p2_coordinate_of(assembly, row)->scale;
 }
 
@@ -217,7 +218,7 @@ bool p2_assembly_finish(p2_assembly *assembly) {
         double weight = (p2_is_of_contact(row) ? CONTACT_WEIGHT : joint_weight) * mass *
                         coordinate->scale * coordinate->scale;
         row->rigid_weight = coordinate->inverse_mass > 0
-                                ? p2_lesser(weight, MAX_WEIGHT / coordinate->inverse_mass)
+                                ? p2_fmin(weight, MAX_WEIGHT / coordinate->inverse_mass)
                                 : 0;
     }
     assembly->failed = !add_pushing_rows(assembly, mass) ||

@@ -69,9 +69,12 @@ typedef enum p2_row_state {
 #define P2_NEARLY_SATURATED 0.999
 
 typedef struct p2_assembly_row {
-    /* The solve in hand. */
+    /* The current solve. */
     p2_whole state; /* a p2_row_state */
-    p2_real weight, target, prior, spent, low, high, impulse;
+    p2_real weight, target;
+    p2_real prior; /* the multiplier of the augmented Lagrangian method */
+    p2_real spent; /* the impulse of the move's first kick, which counts towards the bounds */
+    p2_real low, high, impulse;
     p2_real entry_speed; /* of its coordinate, as the move began */
     p2_real excused;     /* the overlap that a one-sided row leaves to a pushing one */
     p2_real misfit;      /* see p2_find_misfits */
@@ -190,8 +193,7 @@ static inline void p2_clear_record(void *record, size_t size) {
     }
 }
 
-/* For one more joint or contact. Its parts are then written in place, since every step makes them.
- */
+/* For one more joint or contact, whose rows and coordinates are then written in place. */
 static inline bool p2_assembly_make_room(p2_assembly *assembly) {
     assembly->failed |= !p2_array_reserve(&assembly->rows, assembly->rows.count + P2_MOST_ROWS) ||
                         !p2_array_reserve(&assembly->coordinates,

@@ -1,7 +1,7 @@
 #include "rigid/direct/cholesky.h"
 
 static inline p2_real inverse_root(p2_real pivot, p2_real mass) {
-    return 1 / p2_root(p2_greater(pivot, mass));
+    return 1 / p2_sqrt(p2_fmax(pivot, mass));
 }
 
 /* Leaves the block's factor in its lower triangle, with the diagonal inverted. */

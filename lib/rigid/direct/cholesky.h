@@ -1,7 +1,6 @@
 /* Sparse Cholesky factorisation of a symmetric, positive definite matrix of 3 by 3 blocks: one row
  * of blocks for each body, and a block off the diagonal for each pair that a constraint joins.
- * Bodies are eliminated in order of minimum degree, so chains, trees and trusses take linear time.
- */
+ * Bodies are eliminated by minimum degree, so chains, trees and trusses take linear time. */
 #ifndef P2_RIGID_DIRECT_CHOLESKY_H
 #define P2_RIGID_DIRECT_CHOLESKY_H
 

@@ -40,7 +40,8 @@ static candidate nearest_corner(const p2_contact_side *side, p2_vec2 outward, p2
         p2_vec2 vertex = side->corners[i].vertex;
         float aside = fabsf(p2_dot(vertex, tangent) - along);
         /* The far end of a tilted edge is behind the front, so that only breaks ties. */
-        float score = aside + (front - p2_dot(vertex, outward)) / 64;
+        const float tie_break = 1.0F / 64;
+        float score = aside + tie_break * (front - p2_dot(vertex, outward));
         if (score < least) {
             least = score;
             best = (candidate){vertex, aside};
@@ -97,16 +98,15 @@ static contact_point find_features(const p2_manifold *manifold, int point,
     p2_vector apart = p2_vector_add_scaled(b, -1, a);
     double distance = sqrt(p2_vector_dot(apart, apart));
     if (!has_face[0] && !has_face[1] && p2_max(corners[0].miss, corners[1].miss) < slop &&
-        p2_lesser(radii, distance) > slop / 16) {
+        p2_fmin(radii, distance) > slop / 16) {
         p2_coordinate_term term = {P2_TERM_LENGTH,
                                    arm_to(&sides[0], a),
                                    arm_to(&sides[1], b),
                                    {sides[0].placement->radius, 0},
                                    1};
         /* The manifold may hide some of an overlap. */
-        return (contact_point){{sides[0].body, sides[1].body},
-                               term,
-                               p2_lesser(radii, distance - manifold->gap[point])};
+        return (contact_point){
+            {sides[0].body, sides[1].body}, term, p2_fmin(radii, distance - manifold->gap[point])};
     }
     float claims[2];
     for (int i = 0; i < 2; i++) {
@@ -190,7 +190,7 @@ void p2_take_contact_impulses(const p2_assembly *assembly, p2_row_range rows, p2
         const p2_assembly_row *row = &assembly->rows.items[i];
         last[row->field] = p2_stored_impulse(row->force * assembly->substep);
         total[row->field] = (float)row->total;
-        gap = row->law == P2_LAW_CONTACT ? p2_lesser(p2_row_gap(assembly, row), gap) : gap;
+        gap = row->law == P2_LAW_CONTACT ? p2_fmin(p2_row_gap(assembly, row), gap) : gap;
     }
     pair->impulses =
         (p2_impulses){{last[FIRST_POINT], last[SECOND_POINT]}, last[TANGENT], last[ROLLING]};

@@ -44,8 +44,11 @@ typedef struct p2_frame_of_body {
 /* Taylor series over a quarter turn, good to 1e-15. p2_sin and p2_cos would take half the time of a
  * solve. A quarter turn is taken off in two parts, the first of which multiplies exactly. */
 static inline p2_frame_of_body p2_frame_at(p2_triple position) {
-    p2_real quarters = p2_nearest(position.angle * 0.6366197723675814);
-    p2_real x = position.angle - quarters * 0x1.921fb5p0 - quarters * 0x1.110b4611a6263p-26;
+    const double quarters_in_a_radian = 0.6366197723675814;
+    const double quarter_turn_high = 0x1.921fb5p0;
+    const double quarter_turn_low = 0x1.110b4611a6263p-26;
+    p2_real quarters = p2_nearest(position.angle * quarters_in_a_radian);
+    p2_real x = position.angle - quarters * quarter_turn_high - quarters * quarter_turn_low;
     p2_real x2 = x * x;
     p2_real x4 = x2 * x2;
     p2_real sine =
@@ -59,7 +62,7 @@ static inline p2_frame_of_body p2_frame_at(p2_triple position) {
                                                   x4 * ((x2 * (1.0 / 479001600) - 1.0 / 3628800) -
                                                         x4 * (1.0 / 87178291200))));
     p2_real quadrant = quarters - 4 * p2_nearest(quarters / 4); /* from -2 to 2 */
-    p2_vector turn = {1 - p2_size(quadrant), quadrant * (2 - p2_size(quadrant)) + 0};
+    p2_vector turn = {1 - p2_fabs(quadrant), quadrant * (2 - p2_fabs(quadrant)) + 0};
     return (p2_frame_of_body){position, p2_vector_rotate(turn, (p2_vector){cosine, sine})};
 }
 
@@ -92,7 +95,7 @@ typedef struct p2_linearisation {
 
 /* Where there is no length, the direction is down. */
 static inline p2_vector p2_direction_of_gap(p2_vector gap) {
-    p2_real length = p2_root(p2_vector_dot(gap, gap));
+    p2_real length = p2_sqrt(p2_vector_dot(gap, gap));
     p2_mask has_length = length > 1e-12;
     return (p2_vector){p2_pick(has_length, gap.x / length, 0),
                        p2_pick(has_length, gap.y / length, -1)};

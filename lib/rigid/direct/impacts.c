@@ -24,8 +24,8 @@ static double mark_incoming(p2_assembly *assembly) {
         if (row->restitution > 0) {
             double approach = -row->side * p2_coordinate_of(assembly, row)->speed;
             row->incoming =
-                approach > p2_greater(row->min_approach, P2_CONTACT_TOLERANCE * assembly->slop);
-            first = row->incoming ? p2_lesser(p2_row_gap(assembly, row) / approach, first) : first;
+                approach > p2_fmax(row->min_approach, P2_CONTACT_TOLERANCE * assembly->slop);
+            first = row->incoming ? p2_fmin(p2_row_gap(assembly, row) / approach, first) : first;
         }
     }
     return first;

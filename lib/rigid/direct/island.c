@@ -9,9 +9,11 @@ typedef struct job {
 
 size_t p2_islands_with_rows(const p2_layout *layout, size_t rows) {
     const p2_direct_islands *direct = &layout->direct;
+    const size_t usual_rows = 3; /* of a joint or a contact */
     size_t all = 1;
     for (size_t i = 0; i < direct->count; i++) {
-        all += 3 * (direct->all.items[i].joints.count + direct->all.items[i].contacts.count);
+        all +=
+            usual_rows * (direct->all.items[i].joints.count + direct->all.items[i].contacts.count);
     }
     return 1 + rows * direct->count / all;
 }

@@ -280,7 +280,7 @@ static void mouse_rows(const builder *build) {
         pull = (pair_law){.law = P2_LAW_SPRING,
                           .spring = law_of(def->spring, build->joint->ends[1].inverse_mass.linear)};
     }
-    pull.max_force = p2_lesser(P2_EXACT(*def, max_force), P2_EXACT(def->spring, max_effort));
+    pull.max_force = p2_fmin(P2_EXACT(*def, max_force), P2_EXACT(def->spring, max_effort));
     add_pair(&from_ground, term, pull);
 }
 

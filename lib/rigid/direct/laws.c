@@ -6,7 +6,7 @@
 /* In slops. Rounded anchors never quite fit a redundant or singular loop, and forcing them would
  * take a great stress. */
 #define MAX_MISFIT 4e-4
-/* A joint starts a move from this share of its last force. With none, its give would take energy;
+/* A joint starts a move from this share of its last force. With none, compliance takes energy;
  * with all, the stress among redundant joints could grow without end. */
 #define HOLD_MEMORY 0.95
 /* In slops a second. */
@@ -48,14 +48,14 @@ static inline void set_stop(p2_assembly_row *row, p2_assembly_coordinate *coordi
 
 static p2_real motor_speed(const p2_assembly_row *row, const p2_assembly_coordinate *coordinate,
                            p2_real stretch) {
-    return p2_between(row->speed - row->gain * stretch, coordinate->min_speed,
-                      coordinate->max_speed);
+    return p2_fclamp(row->speed - row->gain * stretch, coordinate->min_speed,
+                     coordinate->max_speed);
 }
 
 static p2_real spring_damping(const p2_assembly_row *row, const p2_assembly_coordinate *coordinate,
                               p2_real time) {
     p2_real phase_squared = row->stiffness * coordinate->inverse_mass * time * time;
-    p2_real share = p2_between(phase_squared / (MAX_SPRING_PHASE * MAX_SPRING_PHASE) - 1, 0, 1);
+    p2_real share = p2_fclamp(phase_squared / (MAX_SPRING_PHASE * MAX_SPRING_PHASE) - 1, 0, 1);
     return row->damping + share * row->stiffness * time;
 }
 
@@ -65,9 +65,9 @@ static inline p2_real gap_rate(const p2_assembly *assembly, const p2_assembly_ro
     p2_real gap = p2_row_gap(assembly, row);
     double share = row->law == P2_LAW_CONTACT ? P2_OVERLAP_SHARE : 1;
     return p2_pick(
-        gap + excused > 0, -p2_greater(gap, 0) / time,
-        p2_lesser(-share * (gap + excused) / assembly->substep,
-                  MAX_OVERLAP_SPEED * assembly->slop / p2_coordinate_of(assembly, row)->scale));
+        gap + excused > 0, -p2_fmax(gap, 0) / time,
+        p2_fmin(-share * (gap + excused) / assembly->substep,
+                MAX_OVERLAP_SPEED * assembly->slop / p2_coordinate_of(assembly, row)->scale));
 }
 
 /* A spring pulls with its stretch at the middle of the move, which keeps its energy exactly. */
@@ -85,12 +85,12 @@ static void open_row(const p2_assembly *assembly, p2_assembly_row *row, const p2
     case P2_LAW_HOLD: {
         if (p2_some(row->misfit != 0)) {
             p2_real play = MAX_MISFIT * assembly->slop / coordinate->scale;
-            stretch -= p2_between(row->misfit, -play, play);
+            stretch -= p2_fclamp(row->misfit, -play, play);
         }
         row->prior *= HOLD_MEMORY;
         p2_real most = P2_OPEN_JOINT * assembly->slop / coordinate->scale;
         row->target =
-            assembly->open ? P2_REAL(0) : -p2_between(stretch, -most, most) / assembly->substep;
+            assembly->open ? P2_REAL(0) : -p2_fclamp(stretch, -most, most) / assembly->substep;
         set_budget(row, P2_REAL((double)INFINITY));
         break;
     }
@@ -116,7 +116,7 @@ static void open_row(const p2_assembly *assembly, p2_assembly_row *row, const p2
         p2_real resistance =
             row->stiffness * move->time / 2 + spring_damping(row, coordinate, move->time);
         row->prior = P2_REAL(0);
-        row->weight = p2_lesser(move->before * resistance, row->rigid_weight);
+        row->weight = p2_fmin(move->before * resistance, row->rigid_weight);
         row->target = p2_pick(resistance > 0, -row->stiffness * stretch / resistance, 0);
         set_budget(row, row->max_force * move->before);
         break;
@@ -145,9 +145,9 @@ static void close_spring(const p2_assembly *assembly, p2_assembly_row *row, cons
     row->weight = softening * move->after * damping;
     set_budget(row, row->max_force * move->time);
     if (!row->leads_pair && !row->follows_pair) {
-        p2_mask endless = p2_is_endless(row->max_force);
-        row->high = p2_pick(endless, row->high, row->spent + row->max_force * move->after);
-        row->low = p2_pick(endless, row->low, row->spent - row->max_force * move->after);
+        p2_mask unbounded = p2_isinf(row->max_force);
+        row->high = p2_pick(unbounded, row->high, row->spent + row->max_force * move->after);
+        row->low = p2_pick(unbounded, row->low, row->spent - row->max_force * move->after);
     }
 }
 

@@ -101,7 +101,7 @@ static void load_island(const void *context, p2_direct_island *island) {
         if (p2_field_acts_on(&world->fields, layout->slots->body[slot])) {
             assembly->opening = 1; /* a field's load is known only at the start of a substep */
         }
-        assembly->wanted_moves = p2_greater(layout->slots->moves[slot], assembly->wanted_moves);
+        assembly->wanted_moves = p2_fmax(layout->slots->moves[slot], assembly->wanted_moves);
         layout->direct.members.items[slot].body = add_body(assembly, layout->slots, slot);
     }
     p2_assembly_add_body(assembly, (p2_triple){0}, (p2_triple){0}, 0, 0);

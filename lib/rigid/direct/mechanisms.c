@@ -9,8 +9,8 @@ enum {
     MAX_LOOPS_WORTH_TRYING = 4096
 };
 
-/* An iterated joint gives by 0.07 mm for each time its effective mass that it carries. With at most
- * this many in the whole mechanism, one that hangs by any limb opens by a few slops at worst. */
+/* An iterated joint opens by 0.07 mm times the ratio of the mass that hangs from it to its own
+ * effective mass. Under this ratio, a mechanism that hangs by any limb opens by a few slops. */
 #define MAX_DAMPED_MASS_RATIO 256
 
 p2_joint_losses p2_losses_of(const p2_joint_def *def) {
@@ -91,6 +91,7 @@ static bool is_damped(const p2_world *world, const p2_island_member *root) {
             /* Not the slot's, whose ballast lasts less long than the layout. */
             p2_inverse_mass inverse = p2_inverse_mass_of(p2_body_at(world, slots->body[slot]));
             mobility += inverse.linear + inverse.angular * p2_dot(arm, arm);
+            /* Each body once. The count is free until islands are sought. */
             mass += members[slot].contact_count++ == 0 ? slots->traits[slot].mass : 0;
         }
         most_mobile = p2_max(mobility, most_mobile);

@@ -11,10 +11,11 @@ enum {
 };
 
 /* An iterated contact or joint sags by this share of the distance that its impulse would move its
- * bodies in a substep. A sag of a slop is too much, and relief comes at a quarter of that. */
+ * bodies in a substep: COMPLIANCE / BAUMGARTE of solver/tuning.c. A sag of a slop is too much,
+ * and relief comes at a quarter of that. */
 #define SAG_SHARE 0.36F
 #define RELIEF 0.25F
-/* A blow by a body this many times as heavy as the other takes many substeps to stop. */
+/* An impact by a body this many times as heavy as the other takes many substeps to stop. */
 #define HEAVY_RATIO 12
 /* In radians. Past P2_MAX_COARSE_SUBSTEPS, a contact that turns further in a step is the worst
  * error. */

@@ -17,7 +17,7 @@ static void sum_rows(p2_assembly *assembly, p2_mask acting) {
         if (row->law != P2_LAW_HOLD) {
             p2_mask was_active = row->state == P2_ROW_ACTIVE;
             p2_real bound = p2_pick(row->state == P2_ROW_AT_LOW, row->low, row->high);
-            p2_mask active = (row->low != row->high) & (was_active | p2_is_endless(bound));
+            p2_mask active = (row->low != row->high) & (was_active | p2_isinf(bound));
             P2_SET(acting, row->state,
                    p2_pick_whole(active, P2_ROW_ACTIVE,
                                  p2_pick_whole(was_active, P2_ROW_AT_LOW, row->state)));
@@ -112,7 +112,7 @@ void p2_find_misfits(p2_assembly *assembly, p2_real max_error) {
             p2_assembly_coordinate *coordinate = p2_coordinate_of(assembly, row);
             p2_real most = max_error / coordinate->scale;
             coordinate->impulse =
-                -row->rigid_weight * p2_between(p2_row_stretch(assembly, row), -most, most);
+                -row->rigid_weight * p2_fclamp(p2_row_stretch(assembly, row), -most, most);
             coordinate->weight = assembly->factorised ? coordinate->weight : row->rigid_weight;
         }
     }

@@ -34,7 +34,7 @@ static inline p2_real p2_unbounded_impulse(const p2_assembly_row *row, p2_real s
 }
 
 static inline p2_real p2_bounded_impulse(const p2_assembly_row *row, p2_real speed) {
-    return p2_between(p2_unbounded_impulse(row, speed), row->low, row->high) - row->spent;
+    return p2_fclamp(p2_unbounded_impulse(row, speed), row->low, row->high) - row->spent;
 }
 
 static inline p2_whole p2_state_at(const p2_assembly_row *row, p2_real unbounded) {
@@ -45,7 +45,7 @@ static inline p2_whole p2_state_at(const p2_assembly_row *row, p2_real unbounded
 /* Whether a row is in the wrong state by more than would show in a speed. */
 static inline p2_mask p2_is_misjudged(const p2_assembly *assembly, const p2_assembly_row *row,
                                       p2_real unbounded) {
-    p2_real beyond = p2_greater(row->low - unbounded, unbounded - row->high);
+    p2_real beyond = p2_fmax(row->low - unbounded, unbounded - row->high);
     p2_real within =
         p2_pick(row->state == P2_ROW_AT_LOW, unbounded - row->low, row->high - unbounded);
     return p2_pick_whole(

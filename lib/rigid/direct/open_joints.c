@@ -20,7 +20,7 @@ void p2_close_open_joints(p2_assembly *assembly) {
     p2_find_misfits(assembly, P2_MAX_JOINT_CORRECTION * assembly->slop);
     double turn = max_turn;
     for (int32_t i = 0; i < assembly->dynamic_count; i++) {
-        turn = p2_greater(fabs(assembly->direction.items[i].angle), turn);
+        turn = p2_fmax(fabs(assembly->direction.items[i].angle), turn);
     }
     displace(assembly, max_turn / turn);
     assembly->open = p2_has_open_joint(assembly);

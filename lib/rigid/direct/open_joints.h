@@ -13,7 +13,7 @@ static inline p2_mask p2_has_open_joint(const p2_assembly *assembly) {
     P2_EACH_ROW(assembly, row) {
         if (row->law == P2_LAW_HOLD) {
             open |=
-                p2_size(p2_row_stretch(assembly, row)) * p2_coordinate_of(assembly, row)->scale >
+                p2_fabs(p2_row_stretch(assembly, row)) * p2_coordinate_of(assembly, row)->scale >
                 P2_OPEN_JOINT * assembly->slop;
         }
     }

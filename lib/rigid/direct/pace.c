@@ -1,6 +1,7 @@
 #include "rigid/direct/pace.h"
 
-/* In radians a move. RATTLE is unstable once the second reaches 2. */
+/* In radians a move: how far an arm or rod may turn, and the phase of the sideways vibration, or
+ * flap, that tension gives a link. RATTLE is unstable once the second reaches 2. */
 #define MAX_SWING 0.3
 #define MAX_FLAP 1.0
 /* Rigid joints should do no work. In a move they may do this share of the kinetic energy, and this
@@ -8,14 +9,15 @@
 #define MAX_STRAY_WORK 1e-5
 #define SHARE_OF_OTHER_WORK 0.05
 
-/* A force on an arm is a spring of stiffness force * arm against turning. Returns the arm's spin.
- */
+/* A force on an arm is a torsion spring of stiffness force * arm. Returns the arm's spin. */
 static p2_real pull_on_arm(p2_assembly_body *body, p2_vector arm, p2_real force) {
-    p2_real length = p2_root(p2_vector_dot(arm, arm));
+    p2_real length = p2_sqrt(p2_vector_dot(arm, arm));
     p2_real turning = length * body->inverse_inertia;
     body->flap_squared += force * turning;
-    /* A wheel on its axle has no arm to speak of. */
-    return p2_pick(length * turning > 0.01 * body->inverse_mass, p2_size(body->velocity.angle), 0);
+    /* An arm under a tenth of the radius of gyration, as of a wheel on its axle, does not count. */
+    const double least_arm_squared = 0.01;
+    return p2_pick(length * turning > least_arm_squared * body->inverse_mass,
+                   p2_fabs(body->velocity.angle), 0);
 }
 
 /* A force along a rod is a spring of stiffness force / length across it. Returns the rod's spin. */
@@ -34,13 +36,13 @@ static p2_real pull_on_rod(const p2_assembly *assembly, const p2_coordinate_term
             velocity, sign,
             (p2_vector){motion.x - motion.angle * arm.y, motion.y + motion.angle * arm.x});
     }
-    p2_real length_squared = p2_greater(p2_vector_dot(gap, gap), assembly->slop * assembly->slop);
+    p2_real length_squared = p2_fmax(p2_vector_dot(gap, gap), assembly->slop * assembly->slop);
     p2_assembly_body *a = &assembly->bodies.items[ends[0]];
     p2_assembly_body *b = &assembly->bodies.items[ends[1]];
-    p2_real flap_squared = force / p2_root(length_squared) * (a->inverse_mass + b->inverse_mass);
+    p2_real flap_squared = force / p2_sqrt(length_squared) * (a->inverse_mass + b->inverse_mass);
     a->flap_squared += flap_squared;
     b->flap_squared += flap_squared;
-    return p2_size(p2_vector_cross(gap, velocity)) / length_squared;
+    return p2_fabs(p2_vector_cross(gap, velocity)) / length_squared;
 }
 
 /* Returns the fastest spin that turns its rows. */
@@ -48,16 +50,15 @@ static p2_real pull_on_term(const p2_assembly *assembly, const p2_coordinate_ter
                             const int32_t *ends, p2_real force) {
     p2_assembly_body *a = &assembly->bodies.items[ends[0]];
     p2_assembly_body *b = &assembly->bodies.items[ends[1]];
-    force *= p2_size(term->weight);
-    p2_real spin =
-        p2_greater(pull_on_arm(a, term->arm_a, force), pull_on_arm(b, term->arm_b, force));
+    force *= p2_fabs(term->weight);
+    p2_real spin = p2_fmax(pull_on_arm(a, term->arm_a, force), pull_on_arm(b, term->arm_b, force));
     if (term->kind == P2_TERM_LENGTH) {
-        return p2_greater(pull_on_rod(assembly, term, ends, force), spin);
+        return p2_fmax(pull_on_rod(assembly, term, ends, force), spin);
     }
     if (term->kind == P2_TERM_SLIDE) {
         a->flap_squared +=
-            force * p2_root(a->inverse_inertia * (a->inverse_mass + b->inverse_mass));
-        return p2_greater(p2_size(a->velocity.angle), spin);
+            force * p2_sqrt(a->inverse_inertia * (a->inverse_mass + b->inverse_mass));
+        return p2_fmax(p2_fabs(a->velocity.angle), spin);
     }
     return spin;
 }
@@ -69,13 +70,13 @@ static p2_real pull_on_row(const p2_assembly *assembly, const p2_assembly_row *r
     p2_mask acts = row->law == P2_LAW_HOLD      ? assembly->advancing
                    : row->law == P2_LAW_CONTACT ? coordinate->terms[0].weight != 0
                                                 : row->force != 0;
-    p2_real force = row->law == P2_LAW_CONTACT ? P2_REAL(0) : p2_size(row->force);
+    p2_real force = row->law == P2_LAW_CONTACT ? P2_REAL(0) : p2_fabs(row->force);
     p2_real spin = P2_REAL(0);
     for (int end = 0; end < coordinate->end_count && p2_some(acts); end += 2) {
         const p2_coordinate_term *term = &coordinate->terms[end / 2];
         if (term->kind != P2_TERM_ANGLE) {
             P2_SET(acts, spin,
-                   p2_greater(pull_on_term(assembly, term, coordinate->bodies + end, force), spin));
+                   p2_fmax(pull_on_term(assembly, term, coordinate->bodies + end, force), spin));
         }
     }
     return spin;
@@ -92,19 +93,18 @@ p2_real p2_longest_move(p2_assembly *assembly, p2_mask acting) {
     p2_real spin = P2_REAL(0);
     P2_EACH_ROW(assembly, row) {
         if (row->law != P2_LAW_FRICTION && row->law != P2_LAW_PUSH) {
-            spin = p2_greater(pull_on_row(assembly, row), spin);
+            spin = p2_fmax(pull_on_row(assembly, row), spin);
         }
     }
     p2_real flap_squared = P2_REAL(0);
     for (int32_t i = 0; i < assembly->dynamic_count; i++) {
-        flap_squared = p2_greater(assembly->bodies.items[i].flap_squared, flap_squared);
+        flap_squared = p2_fmax(assembly->bodies.items[i].flap_squared, flap_squared);
     }
-    p2_real moves =
-        assembly->substep * p2_greater(spin / MAX_SWING, p2_root(flap_squared) / MAX_FLAP);
+    p2_real moves = assembly->substep * p2_fmax(spin / MAX_SWING, p2_sqrt(flap_squared) / MAX_FLAP);
     assembly->outrun = p2_takes_alone(
         assembly, acting & (assembly->substep * spin > 2 * MAX_SWING * P2_MAX_MOVES));
-    moves = p2_greater(assembly->wanted_moves, moves);
-    return assembly->substep / p2_ceiling(p2_between(moves, 1, P2_MAX_MOVES));
+    moves = p2_fmax(assembly->wanted_moves, moves);
+    return assembly->substep / p2_ceiling(p2_fclamp(moves, 1, P2_MAX_MOVES));
 }
 
 /* An impulse changes the energy by itself times the mean of the speeds before and after it. Where a
@@ -127,8 +127,8 @@ static p2_real energy_scale(const p2_assembly *assembly) {
         const p2_assembly_body *body = &assembly->bodies.items[i];
         p2_triple mass = assembly->matrix.masses.items[i];
         p2_triple v = body->velocity;
-        energy += mass.x * ((v.x * v.x + v.y * v.y) / 2 + fall * (p2_size(body->acceleration.x) +
-                                                                  p2_size(body->acceleration.y))) +
+        energy += mass.x * ((v.x * v.x + v.y * v.y) / 2 + fall * (p2_fabs(body->acceleration.x) +
+                                                                  p2_fabs(body->acceleration.y))) +
                   p2_pick(body->inverse_inertia > 0, mass.angle * v.angle * v.angle / 2, 0);
     }
     return energy;
@@ -141,7 +141,7 @@ static p2_mask keeps_energy(const p2_assembly *assembly) {
         if (row->law == P2_LAW_PUSH) {
             keeps &= row->spent == 0;
         } else if (row->law == P2_LAW_FRICTION) {
-            keeps &= p2_not(p2_size(row->spent + row->impulse) > 0);
+            keeps &= p2_not(p2_fabs(row->spent + row->impulse) > 0);
         }
     }
     return keeps;
@@ -163,20 +163,20 @@ void p2_judge_move(p2_assembly *assembly, p2_real time) {
             P2_SET(rigid, stray, stray + stray_work(assembly, row, rate));
         }
         if (row->law != P2_LAW_HOLD && row->law != P2_LAW_SPRING) {
-            other += p2_size(row->spent + row->impulse) *
-                     (p2_size(coordinate->speed) + p2_size(row->entry_speed));
+            other += p2_fabs(row->spent + row->impulse) *
+                     (p2_fabs(coordinate->speed) + p2_fabs(row->entry_speed));
         }
     }
     p2_real allowed = MAX_STRAY_WORK * energy_scale(assembly) + SHARE_OF_OTHER_WORK * other;
     /* The error goes with the cube of the time. */
     p2_real moves = assembly->substep / time;
     p2_real cube =
-        p2_pick(judged & (allowed > 0), moves * moves * moves * p2_size(stray) / allowed, 0);
+        p2_pick(judged & (allowed > 0), moves * moves * moves * p2_fabs(stray) / allowed, 0);
     for (int count = 1; count < P2_MAX_MOVES; count++) {
         p2_mask too_few = (double)(count * count * count) < cube;
         if (!p2_some(too_few)) {
             break;
         }
-        P2_SET(too_few, assembly->next_moves, p2_greater(count + 1.0, assembly->next_moves));
+        P2_SET(too_few, assembly->next_moves, p2_fmax(count + 1.0, assembly->next_moves));
     }
 }

@@ -8,8 +8,8 @@
 typedef struct p2_pack_kernels {
     int width;
     size_t assembly_size, coordinate_size, row_size;
-    /* Makes vector i of `wide` from the 8-byte word i of each of `width` records, for the words
-     * between these two offsets in a record. */
+    /* Transposes: makes vector i of `wide` from the 8-byte word i of each of `width` records, for
+     * the words between these two offsets in a record. */
     void (*deal)(void *wide, const void *const *records, size_t first, size_t end);
     unsigned (*advance)(p2_assembly *wide); /* see p2_assembly_advance */
 } p2_pack_kernels;

@@ -26,7 +26,8 @@ static void kick(p2_assembly *assembly, p2_mask acting, p2_real time, p2_real la
     }
 }
 
-/* Sets each coordinate's `change` to the error in its bend, at the present velocities. */
+/* A coordinate's bend is its mean rate over a move less its speed at the start. Sets each one's
+ * `change` to the error in that, at the present velocities. */
 static void measure_bends(p2_assembly *assembly, p2_real time) {
     p2_assembly_look_ahead(assembly, time);
     P2_EACH_COORDINATE(assembly, coordinate) {
@@ -44,9 +45,9 @@ static p2_real greatest_bend_error(const p2_assembly *assembly) {
             break;
         }
         const p2_assembly_coordinate *coordinate = p2_coordinate_of(assembly, row);
-        greatest = p2_pick(row->state == P2_ROW_ACTIVE,
-                           p2_greater(p2_size(coordinate->change) * coordinate->scale, greatest),
-                           greatest);
+        greatest =
+            p2_pick(row->state == P2_ROW_ACTIVE,
+                    p2_fmax(p2_fabs(coordinate->change) * coordinate->scale, greatest), greatest);
     }
     return greatest;
 }
@@ -65,7 +66,7 @@ static p2_real mixing_share(const p2_assembly *assembly) {
         }
     }
     const double most = 8;
-    return p2_pick(size > 0, p2_between(along / size, -most, most), 0);
+    return p2_pick(size > 0, p2_fclamp(along / size, -most, most), 0);
 }
 
 static void follow_bends(p2_assembly *assembly, p2_mask acting, p2_real mixing) {
@@ -112,7 +113,7 @@ static p2_mask open_move(p2_assembly *assembly, const p2_move *move) {
                          : P2_REAL(0));
         acting = p2_renew_rows(assembly, acting, true, round);
     }
-    return acting & p2_not((error <= p2_greater(first, P2_CONTACT_TOLERANCE * assembly->slop)) &
+    return acting & p2_not((error <= p2_fmax(first, P2_CONTACT_TOLERANCE * assembly->slop)) &
                            (error < MAX_STRAY_SPEED * assembly->slop));
 }
 
@@ -140,8 +141,8 @@ static void close_move(p2_assembly *assembly, const p2_move *move) {
         row->force = (row->spent + row->impulse) / move->time;
         if (row->law == P2_LAW_STOP && p2_some(row->pitch != 0)) {
             const double tolerance = 1e-4; /* of a tooth */
-            p2_real teeth = p2_floor(p2_row_gap(assembly, row) / p2_size(row->pitch) + tolerance);
-            P2_SET(row->pitch != 0, row->rest, row->rest + p2_greater(teeth, 0) * row->pitch);
+            p2_real teeth = p2_floor(p2_row_gap(assembly, row) / p2_fabs(row->pitch) + tolerance);
+            P2_SET(row->pitch != 0, row->rest, row->rest + p2_fmax(teeth, 0) * row->pitch);
         }
     }
 }
@@ -221,7 +222,7 @@ static p2_real time_of_move(p2_assembly *assembly, int *bounces) {
     }
     const double rounding = 1e-9;
     p2_real moves = p2_ceiling(assembly->time_left / assembly->longest_move - rounding);
-    p2_real time = assembly->time_left / p2_greater(moves, 1);
+    p2_real time = assembly->time_left / p2_fmax(moves, 1);
     if (p2_some(arrival < time * (1 - P2_IMPACT_DUE))) {
         ++*bounces;
         return P2_REAL(arrival);
@@ -239,11 +240,12 @@ unsigned p2_assembly_advance(p2_assembly *assembly) {
         }
         make_move(assembly, time_of_move(assembly, &bounces));
         assembly->longest_move =
-            p2_lesser(assembly->substep / assembly->next_moves, assembly->longest_move);
+            p2_fmin(assembly->substep / assembly->next_moves, assembly->longest_move);
         p2_mask ended = assembly->advancing & p2_not(assembly->time_left > 0);
         /* The error passes through zero now and then, so the count falls only slowly. */
+        const double kept_share = 0.75;
         assembly->wanted_moves = p2_pick(
-            ended, p2_greater(assembly->next_moves, p2_floor(0.75 * assembly->wanted_moves)),
+            ended, p2_fmax(assembly->next_moves, p2_floor(kept_share * assembly->wanted_moves)),
             assembly->wanted_moves);
         finished = ended & (assembly->substeps_left == 0);
     }

@@ -3,7 +3,8 @@
  * bits that the double would.
  *
  * `+ - * /` and comparisons are the compiler's own, and mix with plain numbers. A comparison gives
- * a mask, and masks combine by `&` and `|`. */
+ * a mask, and masks combine by `&` and `|`. p2_fmin and p2_fmax compare and select, so unlike C's
+ * they give their second argument where either is NaN. */
 #ifndef P2_RIGID_DIRECT_REALS_H
 #define P2_RIGID_DIRECT_REALS_H
 
@@ -49,22 +50,22 @@ P2_INLINE p2_whole p2_pick_bits(p2_mask mask, p2_whole if_set, p2_whole if_clear
 #define P2_ON_X86(name, otherwise, ...) (otherwise)
 #endif
 
-P2_INLINE p2_real p2_lesser_reals(p2_real a, p2_real b) {
+P2_INLINE p2_real p2_min_of_reals(p2_real a, p2_real b) {
     return P2_ON_X86(min, p2_pick(a < b, a, b), a, b);
 }
 
-P2_INLINE p2_real p2_greater_reals(p2_real a, p2_real b) {
+P2_INLINE p2_real p2_max_of_reals(p2_real a, p2_real b) {
     return P2_ON_X86(max, p2_pick(a > b, a, b), a, b);
 }
 
-#define p2_lesser(a, b) p2_lesser_reals(P2_REAL(a), P2_REAL(b))
-#define p2_greater(a, b) p2_greater_reals(P2_REAL(a), P2_REAL(b))
+#define p2_fmin(a, b) p2_min_of_reals(P2_REAL(a), P2_REAL(b))
+#define p2_fmax(a, b) p2_max_of_reals(P2_REAL(a), P2_REAL(b))
 
-P2_INLINE p2_real p2_root(p2_real value) {
+P2_INLINE p2_real p2_sqrt(p2_real value) {
     return P2_ON_X86(sqrt, (p2_real)vsqrtq_f64((float64x2_t)value), value);
 }
 
-P2_INLINE p2_real p2_size(p2_real value) {
+P2_INLINE p2_real p2_fabs(p2_real value) {
     return (p2_real)((p2_whole)value & INT64_MAX);
 }
 
@@ -95,16 +96,16 @@ typedef int64_t p2_mask;
 /* Assigns in the lanes that are acting. Code that uses it runs only while some lane is. */
 #define P2_SET(acting, target, value) ((void)(acting), (target) = (value))
 
-static inline double p2_lesser(double a, double b) {
+static inline double p2_fmin(double a, double b) {
     return a < b ? a : b;
 }
 
-static inline double p2_greater(double a, double b) {
+static inline double p2_fmax(double a, double b) {
     return a > b ? a : b;
 }
 
-#define p2_root sqrt
-#define p2_size fabs
+#define p2_sqrt sqrt
+#define p2_fabs fabs
 #define p2_lanes_in(mask) ((unsigned)p2_some(mask))
 
 #endif
@@ -114,8 +115,8 @@ enum {
     P2_EVERY_LANE = -1
 };
 
-#define p2_between(value, low, high) p2_lesser(p2_greater(value, low), high)
-#define p2_is_endless(value) (p2_size(value) == (double)INFINITY)
+#define p2_fclamp(value, low, high) p2_fmin(p2_fmax(value, low), high)
+#define p2_isinf(value) (p2_fabs(value) == (double)INFINITY)
 
 /* To the nearest whole number, for sizes below 2^51. */
 static inline p2_real p2_nearest(p2_real value) {

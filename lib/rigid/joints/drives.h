@@ -1,5 +1,5 @@
 /* What acts on a coordinate: a rigid hold, or a spring, a motor and a limit. Impulses go along a
- * `path`, which is the coordinate's row or that row beside the joint's rigid ones. */
+ * `path`, which is the coordinate's row or that made orthogonal to the joint's rigid rows. */
 #ifndef P2_RIGID_JOINTS_DRIVES_H
 #define P2_RIGID_JOINTS_DRIVES_H
 

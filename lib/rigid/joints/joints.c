@@ -6,6 +6,10 @@
 
 P2_SIMD_DECLARE(p2_joint_kernels, p2_joint_kernels);
 
+enum {
+    MAX_BLOCK_FIELDS = 128 /* of any type, with the header */
+};
+
 _Static_assert((int)P2_REFERENCE_ANGLE == (int)P2_JOINT_MEMORY_SIZE,
                "the memory is the first fields of a block");
 
@@ -82,7 +86,7 @@ p2_spring_mobility p2_joint_spring_mobility(const p2_joint_view *joint,
                                             const p2_time_step *step) {
     union {
         p2_joint_block block;
-        float room[128 * P2_BLOCK_LANES];
+        float room[MAX_BLOCK_FIELDS * P2_BLOCK_LANES];
     } lanes;
     assert(p2_joint_block_size(p2_packed_type(joint->def)) <= sizeof lanes);
     lanes.block.drives = 0;

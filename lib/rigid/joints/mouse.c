@@ -45,6 +45,9 @@ P2_INLINE void solve(p2_solving *joints) {
 /* The spring is implicit, with the body's mass. Without one the pull is as stiff as a joint. */
 static void pack(const p2_packing *packing) {
     const p2_joint_def *def = packing->def;
+    /* A weaker spring or damper does nothing, and its compliance would overflow. */
+    const float least_phase = 1e-7F;
+    const float least_damper = 1e-14F;
     float h = packing->step->h;
     float inverse_mass = packing->joint->ends[1].inverse_mass.linear;
     float phase = p2_spring_phase(def->spring, inverse_mass, packing->step);
@@ -52,11 +55,11 @@ static void pack(const p2_packing *packing) {
     p2_pack_vector(packing, TARGET, def->target);
     if (!def->spring.enabled) {
         *p2_packed(packing, PULL_RATE) = P2_BAUMGARTE / h;
-    } else if (phase > 1e-7F) {
+    } else if (phase > least_phase) {
         float damping = 2 * def->spring.damping_ratio + phase + damper / phase;
         *p2_packed(packing, COMPLIANCE) = inverse_mass / (phase * damping);
         *p2_packed(packing, PULL_RATE) = phase / (h * damping);
-    } else if (damper > 1e-14F) {
+    } else if (damper > least_damper) {
         *p2_packed(packing, COMPLIANCE) = inverse_mass / damper;
     } else {
         return;

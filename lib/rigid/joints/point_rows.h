@@ -90,12 +90,14 @@ P2_INLINE p2_row p2_pin_held(const p2_solving *joints, p2_pin pin) {
  * classic solver does merely shorten it, as Box2D 2.x does. */
 P2_INLINE p2_vectors p2_pin_bounded_impulse(const p2_solving *joints, p2_pin pin, p2_vectors change,
                                             p2_floats most) {
+    const int newton_rounds = 2;
+    const float max_excess = 1e3F; /* as a multiple of `most`, so that nothing overflows */
     p2_vectors impulse = p2_pin_impulse(pin, change).ends[1].linear;
-    for (int round = 0; round < 2 && !joints->step->classic; round++) {
+    for (int round = 0; round < newton_rounds && !joints->step->classic; round++) {
         p2_floats size = p2_lengths(impulse);
         p2_vectors direction = p2_direction_of(impulse, size);
         p2_floats mass = p2_vectors_dot(direction, p2_pin_impulse(pin, direction).ends[1].linear);
-        p2_floats excess = p2_lanes_min(p2_quotient(size - most, most), p2_splat(1e3F));
+        p2_floats excess = p2_lanes_min(p2_quotient(size - most, most), p2_splat(max_excess));
         pin = p2_softened(pin, p2_keep(size > most, p2_quotient(excess, mass)));
         impulse = p2_pin_impulse(pin, change).ends[1].linear;
     }

@@ -16,9 +16,9 @@ typedef struct slider {
 
 P2_INLINE slider slider_of(const p2_solving *joints) {
     slider rows = {.angle = p2_angle(joints), .track = p2_track_of(joints, AXIS)};
-    rows.aside_path = p2_row_beside(joints, rows.track.aside.row, rows.angle.row);
-    rows.along_path = p2_row_beside(joints, rows.track.along.row, rows.angle.row);
-    rows.along_path = p2_row_beside(joints, rows.along_path, rows.aside_path);
+    rows.aside_path = p2_orthogonal_row(joints, rows.track.aside.row, rows.angle.row);
+    rows.along_path = p2_orthogonal_row(joints, rows.track.along.row, rows.angle.row);
+    rows.along_path = p2_orthogonal_row(joints, rows.along_path, rows.aside_path);
     return rows;
 }
 
@@ -35,8 +35,9 @@ P2_INLINE p2_row held_impulse(const p2_solving *joints) {
 
 P2_INLINE void solve(p2_solving *joints) {
     slider rows = slider_of(joints);
-    p2_coordinate aside = p2_beside(joints, rows.track.aside, rows.angle);
-    p2_coordinate along = p2_beside(joints, p2_beside(joints, rows.track.along, rows.angle), aside);
+    p2_coordinate aside = p2_orthogonal_coordinate(joints, rows.track.aside, rows.angle);
+    p2_coordinate along = p2_orthogonal_coordinate(
+        joints, p2_orthogonal_coordinate(joints, rows.track.along, rows.angle), aside);
     p2_hold(joints, P2_HOLD_IMPULSE_X, rows.angle, rows.angle.row);
     p2_hold(joints, P2_HOLD_IMPULSE_Y, aside, rows.aside_path);
     p2_drive(joints, P2_ALL_DRIVES, along, rows.along_path);

@@ -41,7 +41,7 @@ P2_INLINE cords cords_of(const p2_solving *joints) {
                                a.position + ratio * b.position - p2_get(joints, TOTAL_LENGTH)};
     p2_coordinate rigid = total;
     rigid.row = p2_row_times(p2_get(joints, RIGID), total.row);
-    return (cords){a, b, total, rigid, p2_row_beside(joints, a.row, rigid.row)};
+    return (cords){a, b, total, rigid, p2_orthogonal_row(joints, a.row, rigid.row)};
 }
 
 P2_INLINE void look_ahead(p2_solving *joints) {
@@ -72,7 +72,8 @@ P2_INLINE void solve(p2_solving *joints) {
     } else {
         p2_hold(joints, P2_HOLD_IMPULSE_X, rows.total, rows.total.row);
     }
-    p2_drive(joints, P2_LIMIT, p2_beside(joints, rows.side_a, rows.rigid), rows.stop_path);
+    p2_drive(joints, P2_LIMIT, p2_orthogonal_coordinate(joints, rows.side_a, rows.rigid),
+             rows.stop_path);
 }
 
 static void pack(const p2_packing *packing) {

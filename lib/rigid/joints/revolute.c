@@ -3,7 +3,7 @@
 
 #include "rigid/joints/point_rows.h"
 
-/* Hinges are most of all joints, so a solve takes its pin from the last look at the bodies. */
+/* Most joints are hinges, so for speed a solve reuses the pin that the pass before it noted. */
 enum {
     PIN_ARMS = P2_FIRST_OWN_FIELD(2),
     PIN_INVERSE_DETERMINANT = PIN_ARMS + 4,
@@ -91,7 +91,8 @@ P2_INLINE void solve_pin(p2_solving *joints, p2_pin pin, p2_vectors gap, p2_vect
     }
 }
 
-/* As p2_drive on p2_beside, for the pin's two rows. Only a soft solve leaves the pin slipping. */
+/* As p2_drive on p2_orthogonal_coordinate, for the pin's two rows. Only a soft solve leaves the pin
+ * slipping. */
 P2_INLINE void drive_angle(p2_solving *joints, p2_row twist, p2_vectors gap) {
     const p2_solving_end *pair = joints->ends;
     p2_coordinate angle = p2_angle(joints);

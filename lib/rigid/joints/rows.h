@@ -15,11 +15,11 @@ typedef struct p2_coordinate {
 /* A coordinate as it would be with a rigid row of the same joint closed. The soft solver's rigid
  * rows yield, and a force that acts along one row but answers to the error of another does work
  * around a cycle. The longer the levers, the more. */
-P2_INLINE p2_coordinate p2_beside(const p2_solving *joints, p2_coordinate coordinate,
-                                  p2_coordinate rigid) {
+P2_INLINE p2_coordinate p2_orthogonal_coordinate(const p2_solving *joints, p2_coordinate coordinate,
+                                                 p2_coordinate rigid) {
     if (!joints->step->classic) {
         p2_floats share = p2_row_share(joints, coordinate.row, rigid.row);
-        coordinate.row = p2_row_beside(joints, coordinate.row, rigid.row);
+        coordinate.row = p2_orthogonal_row(joints, coordinate.row, rigid.row);
         coordinate.position -= share * rigid.position;
         coordinate.drift -= share * rigid.drift;
     }

@@ -1,8 +1,7 @@
 /* A vector of joints in the middle of a pass: their fields, their bodies, and rows.
  *
  * A row says how fast an error grows with each body's velocity, and equally what a unit of impulse
- * against that error does to each body. A file whose joints have four ends defines P2_ENDS first.
- */
+ * against that error does to each body. A file of four-ended joints defines P2_ENDS first. */
 #ifndef P2_RIGID_JOINTS_SOLVING_H
 #define P2_RIGID_JOINTS_SOLVING_H
 
@@ -140,9 +139,10 @@ P2_INLINE p2_floats p2_row_share(const p2_solving *joints, p2_row row, p2_row ri
     return p2_quotient(p2_row_response(joints, row, rigid), p2_row_response(joints, rigid, rigid));
 }
 
-/* A row together with what a rigid row of the same joint does in answer to it. Impulses on the
- * result leave the rigid row as it was, so solving one after the other solves both exactly. */
-P2_INLINE p2_row p2_row_beside(const p2_solving *joints, p2_row row, p2_row rigid) {
+/* Gram-Schmidt: a row made orthogonal to a rigid row of the same joint, in the metric of the
+ * inverse masses. Impulses on the result leave the rigid row as it was, so solving one after the
+ * other solves both exactly. */
+P2_INLINE p2_row p2_orthogonal_row(const p2_solving *joints, p2_row row, p2_row rigid) {
     return p2_row_plus(row, p2_row_times(-p2_row_share(joints, row, rigid), rigid));
 }
 

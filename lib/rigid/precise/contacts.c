@@ -85,7 +85,7 @@ static void note_change(p2_multibody *system, p2_system_pair *pair, p2_exact_con
 }
 
 /* NULL unless the pair began to touch at this moment. */
-static p2_exact_contact *blow_of(const p2_multibody *system, const p2_system_pair *pair) {
+static p2_exact_contact *impact_of(const p2_multibody *system, const p2_system_pair *pair) {
     return pair->touches && !system->failed &&
                    system->changes.items[pair->beginning].contact.time == system->time
                ? &system->changes.items[pair->beginning].contact
@@ -99,9 +99,9 @@ void p2_begin_contact(p2_multibody *system, const p2_system_row *stop) {
         p2_locate_contact(system, stop, &contact.point, &contact.normal);
         note_change(system, pair, contact);
     }
-    p2_exact_contact *blow = blow_of(system, pair);
-    if (blow) {
-        blow->speed = p2_greater(-stop->rate, blow->speed);
+    p2_exact_contact *impact = impact_of(system, pair);
+    if (impact) {
+        impact->speed = p2_fmax(-stop->rate, impact->speed);
     }
     for (int side = 0; side < 2 && pair->role == P2_SOLID_PAIR; side++) {
         p2_system_body *body = &system->bodies.items[pair->bodies[side]];
@@ -116,10 +116,10 @@ void p2_end_contact(p2_multibody *system, p2_system_pair *pair) {
     }
 }
 
-void p2_add_to_blow(p2_multibody *system, const p2_system_row *stop) {
-    p2_exact_contact *blow = blow_of(system, &system->pairs.items[stop->pair]);
-    if (blow) {
-        blow->impulse += stop->force;
+void p2_add_to_impact(p2_multibody *system, const p2_system_row *stop) {
+    p2_exact_contact *impact = impact_of(system, &system->pairs.items[stop->pair]);
+    if (impact) {
+        impact->impulse += stop->force;
     }
 }
 
@@ -160,24 +160,24 @@ static bool lets_pass(const p2_multibody *system, const p2_system_pair *pair,
 static void renew_pair(p2_multibody *system, p2_system_pair *pair, double reach) {
     const p2_frame_of_body frames[] = {system->frames.items[pair->bodies[0]],
                                        system->frames.items[pair->bodies[1]]};
-    p2_meeting meeting = p2_hulls_meet(pair->hulls, frames, system->skin);
-    pair->gap = meeting.gap;
-    bool touches = meeting.gap <= system->skin;
-    bool is_near = meeting.gap <= reach;
+    p2_hull_contact found = p2_collide_hulls(pair->hulls, frames, system->skin);
+    pair->gap = found.gap;
+    bool touches = found.gap <= system->skin;
+    bool is_near = found.gap <= reach;
     pair->is_passing &= touches;
     pair->is_held &= touches;
-    if ((pair->one_sided[0] || pair->one_sided[1]) && is_near && meeting.count > 0 &&
+    if ((pair->one_sided[0] || pair->one_sided[1]) && is_near && found.count > 0 &&
         !pair->is_passing && !pair->is_held) {
-        pair->is_passing = lets_pass(system, pair, frames, meeting.features[0]);
+        pair->is_passing = lets_pass(system, pair, frames, found.features[0]);
         pair->is_held = !pair->is_passing;
     }
     if (p2_pair_collides(pair) && is_near) {
-        for (int i = 0; i < meeting.count; i++) {
-            add_point(system, pair, meeting.features[i]);
+        for (int i = 0; i < found.count; i++) {
+            add_point(system, pair, found.features[i]);
         }
     } else if (touches && !pair->is_passing) {
         p2_system_row stop;
-        make_stop(system, pair, meeting.features[0], &stop);
+        make_stop(system, pair, found.features[0], &stop);
         p2_begin_contact(system, &stop);
     } else if (pair->role != P2_WAKING_PAIR) {
         p2_end_contact(system, pair);

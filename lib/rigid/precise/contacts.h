@@ -1,5 +1,4 @@
-/* From pairs of parts to the rows of their contact points, and to the moments at which they touch.
- */
+/* From pairs of parts to the rows of their contact points, and to the moments of touching. */
 #ifndef P2_RIGID_PRECISE_CONTACTS_H
 #define P2_RIGID_PRECISE_CONTACTS_H
 
@@ -19,7 +18,7 @@ void p2_locate_contact(const p2_multibody *system, const p2_system_row *stop, p2
 void p2_begin_contact(p2_multibody *system, const p2_system_row *stop);
 void p2_end_contact(p2_multibody *system, p2_system_pair *pair);
 /* Adds a stop's `force`, as an impulse, to a touch that began at this moment. */
-void p2_add_to_blow(p2_multibody *system, const p2_system_row *stop);
+void p2_add_to_impact(p2_multibody *system, const p2_system_row *stop);
 
 static inline bool p2_pair_collides(const p2_system_pair *pair) {
     return pair->role == P2_SOLID_PAIR && !pair->is_passing;

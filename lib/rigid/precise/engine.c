@@ -29,12 +29,12 @@ static p2_world_totals sum_world(p2_world *world) {
     for (int32_t id = 0; id < (int32_t)world->bodies.count; id++) {
         const p2_body_def *def = p2_body_at(world, id)->def;
         if (p2_body_exists(world, id) && def->active) {
-            p2_movement phase = p2_exact_body_of(world, id)->phase;
+            p2_movement state = p2_exact_body_of(world, id)->state;
             p2_mass mass = p2_exact_body_of(world, id)->mass;
-            p2_vector at = {phase.position.x, phase.position.y};
+            p2_vector at = {state.position.x, state.position.y};
             p2_triple momentum =
-                p2_triple_times((p2_triple){mass.mass, mass.mass, mass.inertia}, phase.velocity);
-            totals.kinetic += p2_triple_dot(momentum, phase.velocity) / 2;
+                p2_triple_times((p2_triple){mass.mass, mass.mass, mass.inertia}, state.velocity);
+            totals.kinetic += p2_triple_dot(momentum, state.velocity) / 2;
             totals.potential -=
                 p2_vector_dot(gravity, at) * mass.mass * P2_EXACT(*def, gravity_scale);
             totals.px += momentum.x;
@@ -49,7 +49,7 @@ static uint64_t hash_world(p2_world *world) {
     uint64_t hash = p2_stepper_world_hash(world);
     for (int32_t id = 0; id < (int32_t)world->bodies.count; id++) {
         uint64_t bits[sizeof(p2_movement) / sizeof(uint64_t)];
-        memcpy(bits, &p2_exact_body_of(world, id)->phase, sizeof bits);
+        memcpy(bits, &p2_exact_body_of(world, id)->state, sizeof bits);
         for (size_t i = 0; i < P2_COUNT_OF(bits) && p2_body_exists(world, id); i++) {
             hash = p2_hash_add(hash, bits[i]);
         }
@@ -146,7 +146,7 @@ void p2_precise_close(p2_world *world) {
         p2_array_free(&precise->records);
         p2_array_free(&precise->contacts);
         p2_array_free(&precise->hulls);
-        p2_array_free(&precise->frame);
+        p2_array_free(&precise->awake);
         p2_array_free(&precise->places);
         p2_array_free(&precise->next_joints);
         p2_array_free(&precise->boxes);

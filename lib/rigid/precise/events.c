@@ -13,6 +13,11 @@ enum {
  * of their size. */
 static const double STRIDE_APART = 2e-3;
 static const double STRIDE_TOUCHING = 0.1;
+/* A gap or slip must fall by this share of `skin` or `creep`, so that rounding makes no event. */
+static const double LEAST_FALL = 1e-6;
+/* Between its stages, a step may be this many times as fast as at any of them. */
+static const double SPEED_MARGIN = 1.1;
+static const double EFFORT_OF_A_SAMPLE = 4;
 
 typedef struct search {
     p2_multibody *system;
@@ -71,15 +76,15 @@ static double room_of(const p2_multibody *system, const p2_system_row *row, p2_f
 void p2_arm_events(p2_multibody *system) {
     P2_EACH_OF (system->rows, row) {
         row->least = row->mode == P2_SLIDING
-                         ? p2_lesser(row->sense * p2_slip_of(row) - 1e-6 * system->creep, 0)
-                         : p2_lesser(p2_gap_of(row) - 1e-6 * system->skin, 0);
+                         ? p2_fmin(row->sense * p2_slip_of(row) - LEAST_FALL * system->creep, 0)
+                         : p2_fmin(p2_gap_of(row) - LEAST_FALL * system->skin, 0);
         if (row->law == P2_STOP) {
             row->sense = row->rate > system->creep ? 1 : 0;
         }
         if (p2_is_contact_stop(row)) {
             double room = room_of(system, row, system->frames.items[row->bodies[0]],
                                   system->frames.items[row->bodies[1]]);
-            row->least_room = p2_lesser(room, 0) - 2 * system->skin;
+            row->least_room = p2_fmin(room, 0) - 2 * system->skin;
         }
     }
 }
@@ -94,9 +99,9 @@ static reading read_row(const search *in, const p2_system_row *row, double share
     reading seen = {0};
     p2_triple velocities[P2_MAX_COORDINATE_ENDS];
     for (int end = 0; end < row->end_count; end++) {
-        p2_movement phase = interpolate(in, &in->system->bodies.items[row->bodies[end]], share);
-        seen.frames[end] = p2_frame_at(phase.position);
-        velocities[end] = phase.velocity;
+        p2_movement state = interpolate(in, &in->system->bodies.items[row->bodies[end]], share);
+        seen.frames[end] = p2_frame_at(state.position);
+        velocities[end] = state.velocity;
     }
     p2_linearisation at;
     p2_linearise(row->terms, ENDS, row->end_count, seen.frames, &at);
@@ -173,7 +178,7 @@ static double margin_of(const search *in, double gap) {
     if (pair->gap > skin) {
         return gap;
     }
-    return p2_pair_collides(pair) ? gap - p2_lesser(pair->gap, 0) + skin : 2 * skin - gap;
+    return p2_pair_collides(pair) ? gap - p2_fmin(pair->gap, 0) + skin : 2 * skin - gap;
 }
 
 static bool pair_has_changed(search *in, double share) {
@@ -183,7 +188,7 @@ static bool pair_has_changed(search *in, double share) {
         const p2_system_body *body = &in->system->bodies.items[pair->bodies[side]];
         frames[side] = p2_frame_at(interpolate(in, body, share).position);
     }
-    in->margin = margin_of(in, p2_hulls_meet(pair->hulls, frames, in->system->skin).gap);
+    in->margin = margin_of(in, p2_collide_hulls(pair->hulls, frames, in->system->skin).gap);
     return in->margin < 0;
 }
 
@@ -193,10 +198,10 @@ static double relative_travel(const search *in) {
     const p2_system_body *b = &in->system->bodies.items[in->pair->bodies[1]];
     double speed = 0;
     for (int stage = 0; stage <= in->system->method->last_stage; stage++) {
-        speed = p2_greater(
-            speed, p2_closing_bound(a, a->rates[stage].position, b, b->rates[stage].position));
+        speed = p2_fmax(speed,
+                        p2_closing_bound(a, a->rates[stage].position, b, b->rates[stage].position));
     }
-    return 1.1 * speed * in->step;
+    return SPEED_MARGIN * speed * in->step;
 }
 
 /* Conservative advancement. */
@@ -210,8 +215,8 @@ static double search_pair(search *in, double end) {
         if (i == MAX_PAIR_SAMPLES) {
             return share; /* the next step goes on from here */
         }
-        double next = p2_lesser(share + p2_greater(in->margin, stride) / travel, end);
-        in->system->effort += 4;
+        double next = p2_fmin(share + p2_fmax(in->margin, stride) / travel, end);
+        in->system->effort += EFFORT_OF_A_SAMPLE;
         if (pair_has_changed(in, next)) {
             return bisect(in, pair_has_changed, share, next);
         }

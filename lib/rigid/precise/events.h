@@ -10,8 +10,7 @@ void p2_arm_events(p2_multibody *system);
 /* After it, by the motion: an impact, the end of a slide, a vertex that leaves its face, or a part
  * that enters or leaves a sensor. */
 double p2_find_event(p2_multibody *system, double step);
-/* By the forces: a lift-off or the start of a slide. If there is one, the step must be taken again.
- */
+/* By the forces: a lift-off or the start of a slide, after which the step must be taken again. */
 double p2_find_release(p2_multibody *system, double step);
 
 #endif

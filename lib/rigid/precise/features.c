@@ -53,12 +53,12 @@ static void place(const p2_hull *const hulls[2], const p2_frame_of_body frames[2
 }
 
 /* How far a point lies along a face, from its first vertex. */
-static double travel_on(const p2_hull *hull, int face, p2_vector point) {
+static double distance_along(const p2_hull *hull, int face, p2_vector point) {
     return p2_vector_dot(along_face(hull, face), from_to(hull->vertices[face], point));
 }
 
 static double face_length(const p2_hull *hull, int face) {
-    return travel_on(hull, face, hull->vertices[after(hull, face)]);
+    return distance_along(hull, face, hull->vertices[after(hull, face)]);
 }
 
 /* How far a point is past the ends of both faces that meet at a vertex. */
@@ -67,8 +67,8 @@ static double depth_in_corner(const p2_hull *hull, int vertex, p2_vector point) 
         return INFINITY;
     }
     int before = (vertex + hull->count - 1) % hull->count;
-    return p2_lesser(-travel_on(hull, vertex, point),
-                     travel_on(hull, before, point) - face_length(hull, before));
+    return p2_fmin(-distance_along(hull, vertex, point),
+                   distance_along(hull, before, point) - face_length(hull, before));
 }
 
 static double room_of(const p2_hull placed[2], p2_feature feature) {
@@ -76,11 +76,11 @@ static double room_of(const p2_hull placed[2], p2_feature feature) {
     const p2_hull *other = &placed[1 - feature.owner];
     p2_vector point = other->vertices[feature.vertex];
     if (feature.on_face) {
-        double travel = travel_on(owner, feature.index, point);
-        return p2_lesser(travel, face_length(owner, feature.index) - travel);
+        double along = distance_along(owner, feature.index, point);
+        return p2_fmin(along, face_length(owner, feature.index) - along);
     }
-    return p2_lesser(depth_in_corner(owner, feature.index, point),
-                     depth_in_corner(other, feature.vertex, owner->vertices[feature.index]));
+    return p2_fmin(depth_in_corner(owner, feature.index, point),
+                   depth_in_corner(other, feature.vertex, owner->vertices[feature.index]));
 }
 
 double p2_feature_room(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
@@ -106,9 +106,9 @@ static void find_separations(const p2_hull placed[2], separations *found) {
         for (int i = 0; i < owner->count && owner->count > 1; i++) {
             double least = INFINITY;
             for (int k = 0; k < other->count; k++) {
-                least = p2_lesser(least,
-                                  p2_vector_dot(owner->normals[i],
-                                                from_to(owner->vertices[i], other->vertices[k])));
+                least =
+                    p2_fmin(least, p2_vector_dot(owner->normals[i],
+                                                 from_to(owner->vertices[i], other->vertices[k])));
             }
             found->of[side][i] = least;
             if (least > found->greatest) {
@@ -119,14 +119,14 @@ static void find_separations(const p2_hull placed[2], separations *found) {
     }
 }
 
-/* Two faces that cross both part the hulls, so only two corners meet. Either face may go on parting
- * them, as at a seam in a floor, and a little more motion will tell which. Failing that, the
- * shallower has it. */
+/* Two faces that cross both separate the hulls, so only two corners meet. Either face may go on
+ * separating them, as at a seam in a floor, and a little more motion will tell which. Failing that,
+ * the shallower has it. */
 static bool only_corners_meet(const p2_hull placed[2], const separations *found, double skin) {
     p2_vector normal = placed[found->face.owner].normals[found->face.index];
     for (int side = 0; side < 2; side++) {
         for (int i = 0; i < placed[side].count && placed[side].count > 1; i++) {
-            if (found->of[side][i] > p2_between(found->greatest, -4 * skin, 0) - 4 * skin &&
+            if (found->of[side][i] > p2_fclamp(found->greatest, -4 * skin, 0) - 4 * skin &&
                 fabs(p2_vector_cross(normal, placed[side].normals[i])) > LEAST_CROSSING) {
                 return true;
             }
@@ -135,16 +135,16 @@ static bool only_corners_meet(const p2_hull placed[2], const separations *found,
     return false;
 }
 
-static bool find_facing_vertices(const p2_hull placed[2], double skin, p2_meeting *meeting) {
+static bool find_facing_vertices(const p2_hull placed[2], double skin, p2_hull_contact *contact) {
     for (int i = 0; i < placed[0].count; i++) {
         for (int k = 0; k < placed[1].count; k++) {
             p2_feature feature = {.index = i, .vertex = k};
             if (room_of(placed, feature) > skin) {
                 p2_vector gap = from_to(placed[0].vertices[i], placed[1].vertices[k]);
-                *meeting = (p2_meeting){sqrt(p2_vector_dot(gap, gap)) - placed[0].radius -
-                                            placed[1].radius,
-                                        1,
-                                        {feature}};
+                *contact = (p2_hull_contact){sqrt(p2_vector_dot(gap, gap)) - placed[0].radius -
+                                                 placed[1].radius,
+                                             1,
+                                             {feature}};
                 return true;
             }
         }
@@ -163,15 +163,16 @@ static int find_opposite_face(const p2_hull *hull, p2_vector normal) {
 }
 
 /* Two faces meet at the two ends of the stretch that they share, each a vertex of one of them. */
-static void meet_faces(const p2_hull placed[2], p2_feature face, double skin, p2_meeting *meeting) {
+static void meet_faces(const p2_hull placed[2], p2_feature face, double skin,
+                       p2_hull_contact *contact) {
     const p2_hull *owner = &placed[face.owner];
     const p2_hull *other = &placed[1 - face.owner];
     int opposite = find_opposite_face(other, owner->normals[face.index]);
     const int own_ends[] = {face.index, after(owner, face.index)};
     const int other_ends[] = {after(other, opposite), opposite};
     double length = face_length(owner, face.index);
-    double low = travel_on(owner, face.index, other->vertices[other_ends[0]]);
-    double high = travel_on(owner, face.index, other->vertices[other_ends[1]]);
+    double low = distance_along(owner, face.index, other->vertices[other_ends[0]]);
+    double high = distance_along(owner, face.index, other->vertices[other_ends[1]]);
     const bool overhangs[] = {-skin > low, high > length + skin};
     for (int end = 0; end < 2; end++) {
         p2_feature feature = {face.owner, face.index, other_ends[end], true, end ^ face.owner};
@@ -179,29 +180,29 @@ static void meet_faces(const p2_hull placed[2], p2_feature face, double skin, p2
             feature = (p2_feature){1 - face.owner, opposite, own_ends[end], true, feature.end};
         }
         if (room_of(placed, feature) >= -2 * skin) {
-            meeting->features[meeting->count++] = feature;
+            contact->features[contact->count++] = feature;
         }
     }
 }
 
-p2_meeting p2_hulls_meet(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
-                         double skin) {
+p2_hull_contact p2_collide_hulls(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
+                                 double skin) {
     p2_hull placed[2];
     place(hulls, frames, placed);
     double radii = hulls[0]->radius + hulls[1]->radius;
     separations found;
     find_separations(placed, &found);
-    p2_meeting meeting = {.gap = found.greatest - radii};
-    if (radii > 0 ? find_facing_vertices(placed, skin, &meeting)
+    p2_hull_contact contact = {.gap = found.greatest - radii};
+    if (radii > 0 ? find_facing_vertices(placed, skin, &contact)
                   : only_corners_meet(placed, &found, skin)) {
-        return meeting;
+        return contact;
     }
     if (placed[1 - found.face.owner].count == 1) {
-        meeting.features[meeting.count++] = found.face;
+        contact.features[contact.count++] = found.face;
     } else {
-        meet_faces(placed, found.face, skin, &meeting);
+        meet_faces(placed, found.face, skin, &contact);
     }
-    return meeting;
+    return contact;
 }
 
 double p2_height_over(const p2_hull *const hulls[2], const p2_frame_of_body frames[2], int side) {
@@ -213,8 +214,8 @@ double p2_height_over(const p2_hull *const hulls[2], const p2_frame_of_body fram
     for (int i = 0; i < other->count; i++) {
         double height = p2_vector_dot(placed[side].normals[0],
                                       from_to(placed[side].vertices[0], other->vertices[i]));
-        low = p2_lesser(low, height);
-        high = p2_greater(high, height);
+        low = p2_fmin(low, height);
+        high = p2_fmax(high, height);
     }
     return (low + high) / 2;
 }

@@ -20,17 +20,17 @@ typedef struct p2_feature {
     int end; /* tells two features of one pair apart, whichever hull has the face */
 } p2_feature;
 
-typedef struct p2_meeting {
+typedef struct p2_hull_contact {
     double gap; /* the distance; between sharp corners, a lower bound of it */
     int count;
     p2_feature features[2];
-} p2_meeting;
+} p2_hull_contact;
 
 /* Of the part of a shape that has this number. */
 p2_hull p2_hull_of(const p2_shape *shape, const p2_convex *part, size_t number, p2_vector center);
 /* Lengths under `skin` count as none. */
-p2_meeting p2_hulls_meet(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
-                         double skin);
+p2_hull_contact p2_collide_hulls(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
+                                 double skin);
 /* How far the vertex can slide before another feature takes over; negative once one has. */
 double p2_feature_room(const p2_hull *const hulls[2], const p2_frame_of_body frames[2],
                        p2_feature feature);

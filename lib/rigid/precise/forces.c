@@ -11,7 +11,7 @@ static void apply_drag(p2_system_body *body) {
     double broadside = p2_linear_size(body->now.velocity) -
                        fabs(p2_vector_dot(velocity, p2_vector_rotate(rotation, body->drag.axis)));
     double lever = p2_vector_cross(p2_vector_rotate(rotation, body->drag.arm), velocity);
-    push(body, -p2_greater(broadside, 0) * body->drag.constant,
+    push(body, -p2_fmax(broadside, 0) * body->drag.constant,
          (p2_triple){velocity.x, velocity.y, lever});
 }
 
@@ -31,7 +31,7 @@ static void apply_fields(p2_multibody *system, double time) {
         seen->vy = now->velocity.y;
         seen->omega = now->velocity.angle;
     }
-    fields->evaluate(fields->context, p2_lesser(time / system->dt, 1));
+    fields->evaluate(fields->context, p2_fmin(time / system->dt, 1));
     for (size_t i = 0; i < fields->count; i++) {
         push(&system->bodies.items[system->field_bodies.items[i]], 1,
              force_of_field(&fields->bodies[i]));
@@ -71,7 +71,7 @@ double p2_step_within_fields(const p2_multibody *system, double step) {
                 p2_triple_add_scaled(a->rates[0].velocity, -1, b->rates[0].velocity)};
             double distance =
                 p2_linear_size(p2_triple_add_scaled(a->now.position, -1, b->now.position));
-            while (travel_in(step, rate) > p2_greater(distance, range) / 2) {
+            while (travel_in(step, rate) > p2_fmax(distance, range) / 2) {
                 step /= 2;
             }
         }

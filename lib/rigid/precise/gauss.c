@@ -9,13 +9,13 @@
 
 /* These are shares of the largest motion in the problem. */
 static const double NOISE = 1e-9;
-static const double NEGLIGIBLE_NOISE =
-    1e-6; /* and this of a negligible motion, where all is at rest */
 static const double ACCEPTABLE = 1e-5;
 static const double ACCEPTABLE_GUESS = 1e-7;
 static const double SMALL_CORRECTION = 1e-4; /* its rounding errors do not matter */
-/* Redundant rows share a load by their penalties, and a bounded vector should leave it to others.
- */
+/* The noise where all is at rest, as a share of a negligible motion. */
+static const double NEGLIGIBLE_NOISE = 1e-6;
+
+/* Redundant rows share a load by their penalties, and a bounded vector should take little. */
 static const double SHARE_OF_A_VECTOR = 0.01;
 /* Near a singular pose, or between very unequal masses, a row gives way far less than its own mass
  * says, and a round gains little. The penalties are then raised, as far as doubles allow. */
@@ -64,7 +64,7 @@ static double weigh_rows(p2_multibody *system) {
         row->mass = row->engaged ? 1 / mobility : 0;
         row->weight = P2_PENALTY * row->mass * (is_bounded_vector(row) ? SHARE_OF_A_VECTOR : 1);
         row->miss = miss_of(system, row);
-        scale = row->engaged ? p2_greater(scale, size + fabs(row->force) * mobility) : scale;
+        scale = row->engaged ? p2_fmax(scale, size + fabs(row->force) * mobility) : scale;
     }
     return scale;
 }
@@ -101,8 +101,8 @@ static errors take_round(p2_multibody *system) {
         double before = row->miss;
         row->miss = miss_of(system, row);
         row->force = force_of(row);
-        left.moved = p2_greater(left.moved, fabs(row->miss - before));
-        left.missed = p2_greater(left.missed, row->state == P2_WITHIN_BOUNDS ? fabs(row->miss) : 0);
+        left.moved = p2_fmax(left.moved, fabs(row->miss - before));
+        left.missed = p2_fmax(left.missed, row->state == P2_WITHIN_BOUNDS ? fabs(row->miss) : 0);
     }
     return left;
 }
@@ -115,10 +115,10 @@ static double wish_of(const p2_system_row *row, double mass) {
 /* Coulomb's cone, or the row's share of a vector's length. */
 static double bound_of(const p2_system_row *row) {
     if (row->law == P2_GRIP) {
-        return row->friction * p2_greater(row[-row->support].force, 0);
+        return row->friction * p2_fmax(row[-row->support].force, 0);
     }
     const p2_system_row *partner = row + row->partner;
-    double mass = p2_lesser(row->mass, partner->mass);
+    double mass = p2_fmin(row->mass, partner->mass);
     double size = p2_length_of(wish_of(row, mass), wish_of(partner, mass));
     return size > row->strength ? row->strength * fabs(wish_of(row, mass)) / size : row->strength;
 }
@@ -134,7 +134,7 @@ static double update_bounds(p2_multibody *system) {
             row->high = bound_of(row);
             row->low = -row->high;
             if (row->state != P2_WITHIN_BOUNDS) {
-                moved = p2_greater(moved, fabs(force_of(row) - row->force) / row->mass);
+                moved = p2_fmax(moved, fabs(force_of(row) - row->force) / row->mass);
             }
         }
     }
@@ -177,7 +177,10 @@ static void stiffen(p2_multibody *system) {
 /* Either the rows are met, or rounds no longer gain on what contradicts itself. */
 static bool has_converged(const p2_multibody *system, errors now, errors earlier, double scale,
                           double negligible) {
-    double enough = p2_between(1e-4 * system->tolerance, 1e-15, NOISE) * scale + NOISE * negligible;
+    const double share_of_tolerance = 1e-4;
+    const double rounding = 1e-15;
+    double enough = p2_fclamp(share_of_tolerance * system->tolerance, rounding, NOISE) * scale +
+                    NOISE * negligible;
     return (now.missed <= enough && now.moved <= SMALL_CORRECTION * scale + negligible) ||
            (now.moved <= NOISE * scale && now.missed > earlier.missed / 2);
 }
@@ -209,7 +212,7 @@ static outcome take_rounds(p2_multibody *system, problem given) {
         if (is_last) {
             return UNDECIDED;
         }
-        bool is_slow = left.moved > p2_greater(SLOW_GAIN * earlier.moved, given.noise) &&
+        bool is_slow = left.moved > p2_fmax(SLOW_GAIN * earlier.moved, given.noise) &&
                        stiffenings < MAX_STIFFENINGS;
         earlier = pivoted || !is_settled ? (errors){INFINITY, INFINITY} : left;
         if (pivoted) {
@@ -242,8 +245,8 @@ static double guess_again(p2_multibody *system, problem given, bool afresh) {
             row->state = wish < row->low    ? P2_AT_LOW
                          : wish > row->high ? P2_AT_HIGH
                                             : P2_WITHIN_BOUNDS;
-            worst = p2_greater(worst, fabs(p2_between(wish, row->low, row->high) - row->force) /
-                                          row->mass);
+            worst =
+                p2_fmax(worst, fabs(p2_fclamp(wish, row->low, row->high) - row->force) / row->mass);
         }
     }
     return system->failed ? INFINITY : worst;

@@ -26,6 +26,8 @@ static const double SANE_ERROR = 1e-2;
 static const double FREE_IMPACT_SHARE = 1.0 / 32;
 /* Far above the denormal numbers, which are slow. */
 static const double DEAD_SPEED = 1e-100;
+/* As a share of the frame. */
+static const double SHORTEST_STEP = 1e-14;
 
 static p2_movement blend_rates(const p2_system_body *body, const double *weights, int count) {
     p2_movement sum = {0};
@@ -47,7 +49,7 @@ static double size_of_error(const p2_multibody *system, double step, bool of_vel
         double speed = p2_linear_size(body->now.velocity);
         double size = p2_linear_size(error) / (body->extent + (of_velocity ? 1 : step) * speed) +
                       fabs(error.angle) / (of_velocity ? 1 + fabs(body->now.velocity.angle) : 1);
-        worst = !isfinite(size + speed) ? INFINITY : p2_greater(worst, size);
+        worst = !isfinite(size + speed) ? INFINITY : p2_fmax(worst, size);
     }
     return worst * step;
 }
@@ -77,13 +79,14 @@ static double error_of_step(p2_multibody *system, double step) {
     double whole = estimate_error(system, method->errors[0], step, false);
     double share = 1;
     if (method == &p2_eighth_order && whole > 0 && whole < SANE_ERROR) {
+        /* DOP853's blend of its estimates of fifth and third order. */
         share = whole /
                 p2_length_of(whole, estimate_error(system, method->errors[1], step, false) / 10);
     }
     double error = share * whole;
     if (error > system->tolerance / 2 && error < 1 && system->joint_row_count > 0) {
         double along = share * estimate_error(system, method->errors[0], step, true);
-        error = p2_lesser(error, along + error * error);
+        error = p2_fmin(error, along + error * error);
     }
     return isnan(error) ? INFINITY : error / system->tolerance;
 }
@@ -115,21 +118,26 @@ static bool take_stages(p2_multibody *system, double step, bool has_first_stage)
 /* The error goes as the eighth power of the step, or the fifth. Square roots have the same bits
  * everywhere, and an eighth and a sixteenth are near enough to a fifth. */
 static double growth_for(const p2_multibody *system, double error) {
-    double root = sqrt(sqrt(sqrt(p2_between(error, 1e-5, 1e5))));
-    return 0.85 / (system->method == &p2_eighth_order ? root : root * sqrt(root));
+    const double safety = 0.85;
+    const double least_error = 1e-5;
+    const double greatest_error = 1e5;
+    double root = sqrt(sqrt(sqrt(p2_fclamp(error, least_error, greatest_error))));
+    return safety / (system->method == &p2_eighth_order ? root : root * sqrt(root));
 }
 
 /* After an attempt that was `left` long, or less. A stage that falls on a singular pose spoils a
  * step of any length, so the first retries only move the stages. */
 static void plan_next_step(p2_multibody *system, double step, double left, double error,
                            int retries) {
-    double next = step * p2_greater(growth_for(system, error), retries < GENTLE_RETRIES ? 0.7 : 0);
+    const double gentle_growth = 0.7;
+    double next =
+        step * p2_fmax(growth_for(system, error), retries < GENTLE_RETRIES ? gentle_growth : 0);
     if (system->method == &p2_fifth_order && error > 0.5 && error < INFINITY) {
         system->needs_high_order = true;
         return;
     }
     system->needs_high_order &= !(error < NEEDLESS_ERROR && step == left);
-    system->step = error <= 1 && step == left ? p2_greater(next, system->step) : next;
+    system->step = error <= 1 && step == left ? p2_fmax(next, system->step) : next;
 }
 
 static void begin_step(p2_multibody *system) {
@@ -186,7 +194,7 @@ static double longest_damped_step(p2_multibody *system) {
                            fabs(velocity->angle) > DEAD_SPEED};
         p2_triple damping = p2_triple_times(moves, body->damping);
         *velocity = p2_triple_add_scaled((p2_triple){0}, 1, p2_triple_times(moves, *velocity));
-        rate = p2_greater(rate, p2_greater(p2_greater(damping.x, damping.y), damping.angle));
+        rate = p2_fmax(rate, p2_fmax(p2_fmax(damping.x, damping.y), damping.angle));
     }
     return rate > 0 ? 2 / rate : INFINITY;
 }
@@ -205,18 +213,18 @@ static bool advance(p2_multibody *system, int *attempts) {
     double effort = system->effort;
     double wasted = system->wasted_effort;
     double longest =
-        p2_lesser(longest_damped_step(system), system->dt / system->least_steps * (1 + 1e-9));
+        p2_fmin(longest_damped_step(system), system->dt / system->least_steps * (1 + 1e-9));
     if (!p2_choose_modes(system)) {
         return false;
     }
     if (system->fields && system->field_range < INFINITY) {
-        longest = p2_step_within_fields(system, p2_lesser(system->step, longest));
+        longest = p2_step_within_fields(system, p2_fmin(system->step, longest));
     }
     begin_step(system);
     p2_arm_events(system);
     double left = system->end - system->time;
     for (int retries = 0;; retries++) {
-        double step = left / p2_greater(ceil(left / p2_lesser(system->step, longest)), 1);
+        double step = left / p2_fmax(ceil(left / p2_fmin(system->step, longest)), 1);
         system->method = system->needs_high_order ? &p2_eighth_order : &p2_fifth_order;
         double error =
             take_stages(system, step, retries == 0) ? error_of_step(system, step) : INFINITY;
@@ -226,10 +234,11 @@ static bool advance(p2_multibody *system, int *attempts) {
             double share = taken > 0 && !has_lasting_contact(system) ? FREE_IMPACT_SHARE : 1;
             system->wasted_effort = wasted + share * (system->effort - effort);
         }
-        bool is_stiff = *attempts > TRIAL_ATTEMPTS &&
-                        left > MAX_SMOOTH_STEPS * p2_lesser(system->step, longest);
+        bool is_stiff =
+            *attempts > TRIAL_ATTEMPTS && left > MAX_SMOOTH_STEPS * p2_fmin(system->step, longest);
         if (++*attempts > MAX_ATTEMPTS || is_stiff ||
-            system->wasted_effort > P2_MAX_WASTED_EFFORT || system->step < 1e-14 * system->dt) {
+            system->wasted_effort > P2_MAX_WASTED_EFFORT ||
+            system->step < SHORTEST_STEP * system->dt) {
             undo_step(system);
             return false;
         }

@@ -7,7 +7,7 @@
 #include "rigid/union_find.h"
 
 static int32_t root_of(p2_precise *precise, int32_t body) {
-    return p2_forest_root(P2_FOREST_IN(precise->frame.items, root), body);
+    return p2_forest_root(P2_FOREST_IN(precise->awake.items, root), body);
 }
 
 /* Puts a dynamic body in the island of `member`, which may be P2_NONE. Returns a member. */
@@ -16,7 +16,7 @@ static int32_t unite(p2_world *world, int32_t member, int32_t body) {
         return member;
     }
     if (member != P2_NONE) {
-        p2_forest_unite(P2_FOREST_IN(world->precise->frame.items, root), member, body);
+        p2_forest_unite(P2_FOREST_IN(world->precise->awake.items, root), member, body);
     }
     return body;
 }
@@ -24,8 +24,8 @@ static int32_t unite(p2_world *world, int32_t member, int32_t body) {
 static p2_part_box box_of(p2_world *world, int32_t id) {
     int32_t body = p2_part_at(world, id)->body;
     const p2_hull *hull = p2_hull_of_part(world, id);
-    p2_frame_of_body frame = p2_frame_at(p2_exact_body_of(world, body)->phase.position);
-    double margin = hull->radius + world->precise->frame.items[body].allowance;
+    p2_frame_of_body frame = p2_frame_at(p2_exact_body_of(world, body)->state.position);
+    double margin = hull->radius + world->precise->awake.items[body].allowance;
     p2_part_box box = {{INFINITY, INFINITY},
                        {-INFINITY, -INFINITY},
                        id,
@@ -34,10 +34,10 @@ static p2_part_box box_of(p2_world *world, int32_t id) {
     for (int i = 0; i < hull->count; i++) {
         p2_vector point = p2_vector_rotate(frame.rotation, hull->vertices[i]);
         point = (p2_vector){point.x + frame.position.x, point.y + frame.position.y};
-        box.low = (p2_vector){p2_lesser(box.low.x, point.x - margin),
-                              p2_lesser(box.low.y, point.y - margin)};
-        box.high = (p2_vector){p2_greater(box.high.x, point.x + margin),
-                               p2_greater(box.high.y, point.y + margin)};
+        box.low =
+            (p2_vector){p2_fmin(box.low.x, point.x - margin), p2_fmin(box.low.y, point.y - margin)};
+        box.high = (p2_vector){p2_fmax(box.high.x, point.x + margin),
+                               p2_fmax(box.high.y, point.y + margin)};
     }
     return box;
 }
@@ -53,8 +53,8 @@ static int compare_boxes(const void *first, const void *second) {
 
 static bool add_pair(p2_world *world, int32_t first, int32_t second) {
     bool in_order = p2_part_at(world, first)->serial < p2_part_at(world, second)->serial;
-    p2_member_of_island pair = {.kind = P2_MEMBER_PAIR,
-                                .ids = {in_order ? first : second, in_order ? second : first}};
+    p2_system_member pair = {.kind = P2_MEMBER_PAIR,
+                             .ids = {in_order ? first : second, in_order ? second : first}};
     const p2_part *a = p2_part_at(world, pair.ids[0]);
     const p2_part *b = p2_part_at(world, pair.ids[1]);
     if (!p2_parts_should_collide(world, a, b)) {
@@ -97,8 +97,8 @@ static void fit_branch(p2_precise *precise, size_t first, size_t end) {
         const p2_part_box *a = box_around(precise, first, middle);
         const p2_part_box *b = box_around(precise, middle, end);
         precise->branches.items[middle] =
-            (p2_part_box){{p2_lesser(a->low.x, b->low.x), p2_lesser(a->low.y, b->low.y)},
-                          {p2_greater(a->high.x, b->high.x), p2_greater(a->high.y, b->high.y)},
+            (p2_part_box){{p2_fmin(a->low.x, b->low.x), p2_fmin(a->low.y, b->low.y)},
+                          {p2_fmax(a->high.x, b->high.x), p2_fmax(a->high.y, b->high.y)},
                           P2_NONE,
                           a->body == b->body ? a->body : P2_NONE,
                           p2_span_union(a->filters, b->filters)};
@@ -152,7 +152,7 @@ static bool add_body(p2_world *world, int32_t id) {
     }
     return !p2_is_dynamic(body) ||
            p2_array_push(&precise->members,
-                         (p2_member_of_island){id, P2_MEMBER_BODY, body->serial, {id, P2_NONE}});
+                         (p2_system_member){id, P2_MEMBER_BODY, body->serial, {id, P2_NONE}});
 }
 
 static bool add_joint(p2_world *world, int32_t id) {
@@ -163,14 +163,13 @@ static bool add_joint(p2_world *world, int32_t id) {
         island = unite(world, island, ends[end]);
     }
     return island == P2_NONE ||
-           p2_array_push(
-               &world->precise->members,
-               (p2_member_of_island){island, P2_MEMBER_JOINT, joint->serial, {id, P2_NONE}});
+           p2_array_push(&world->precise->members,
+                         (p2_system_member){island, P2_MEMBER_JOINT, joint->serial, {id, P2_NONE}});
 }
 
 static int compare_members(const void *first, const void *second) {
-    const p2_member_of_island *a = first;
-    const p2_member_of_island *b = second;
+    const p2_system_member *a = first;
+    const p2_system_member *b = second;
     if (a->island != b->island) {
         return a->island < b->island ? -1 : 1;
     }
@@ -185,10 +184,10 @@ static void name_islands(p2_world *world) {
     p2_precise *precise = world->precise;
     for (size_t slot = 0; slot < world->slots.count; slot++) {
         int32_t id = world->slots.body[slot];
-        precise->frame.items[id].root = root_of(precise, id);
+        precise->awake.items[id].root = root_of(precise, id);
     }
     P2_EACH_OF (precise->members, member) {
-        member->island = precise->frame.items[member->island].root;
+        member->island = precise->awake.items[member->island].root;
     }
     if (precise->field_island != P2_NONE) {
         precise->field_island = root_of(precise, precise->field_island);
@@ -201,7 +200,7 @@ bool p2_find_precise_islands(p2_world *world) {
     bool ok = true;
     for (size_t slot = 0; ok && slot < world->slots.count; slot++) {
         int32_t id = world->slots.body[slot];
-        precise->frame.items[id].root = id;
+        precise->awake.items[id].root = id;
         ok = add_body(world, id);
     }
     for (int32_t id = 0; ok && id < (int32_t)world->joints.count; id++) {

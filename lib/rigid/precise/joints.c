@@ -183,8 +183,8 @@ static void look_at(const p2_world *world, int32_t id, lone_joint *joint) {
         joint->frames[end] = (p2_frame_of_body){.rotation.x = 1};
         joint->velocities[end] = (p2_triple){0};
         if (bodies[end] != P2_NONE) {
-            joint->frames[end] = p2_frame_at(p2_exact_body_of(world, bodies[end])->phase.position);
-            joint->velocities[end] = p2_exact_body_of(world, bodies[end])->phase.velocity;
+            joint->frames[end] = p2_frame_at(p2_exact_body_of(world, bodies[end])->state.position);
+            joint->velocities[end] = p2_exact_body_of(world, bodies[end])->state.velocity;
         }
     }
     joint->row_count = p2_make_joint_rows(world, id, ENDS, GROUND, joint->rows);

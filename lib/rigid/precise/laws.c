@@ -14,6 +14,12 @@ enum {
 
 /* As a share of `creep`: a closed row may slip by this much before it is stopped. */
 static const double RESIDUAL_SLIP = 1e-4;
+/* Positions are projected to this share of the tolerance, or, if they stop improving, to this many
+ * skins. */
+static const double PROJECTION_SHARE = 1e-4;
+static const double MISFIT_IN_SKINS = 10;
+/* In radians. A Jacobian holds for only a small turn. */
+static const double MAX_PROJECTION_TURN = 0.5;
 
 static bool touches(const p2_multibody *system, const p2_system_row *row) {
     return row->law == P2_STOP && p2_gap_of(row) <= system->skin;
@@ -41,7 +47,7 @@ static double engage_positions(p2_multibody *system) {
         double error = row->law == P2_STOP && gap < 0 && gap > -system->skin / 2 ? 0 : -gap;
         engage(row, row->law == P2_HOLD || touches(system, row), error);
         if (row->engaged) {
-            worst = p2_greater(worst, row->law == P2_HOLD ? fabs(error) : error);
+            worst = p2_fmax(worst, row->law == P2_HOLD ? fabs(error) : error);
         }
     }
     return worst;
@@ -53,21 +59,21 @@ bool p2_project_positions(p2_multibody *system) {
         p2_renew_contacts(system);
         double worst = engage_positions(system);
         /* Redundant joints whose anchors were written to a few digits cannot all be met. */
-        bool is_stuck = worst > earlier / 2 && worst < 10 * system->skin;
-        if (worst <= 1e-4 * system->tolerance * system->meter || is_stuck) {
+        bool is_stuck = worst > earlier / 2 && worst < MISFIT_IN_SKINS * system->skin;
+        if (worst <= PROJECTION_SHARE * system->tolerance * system->meter || is_stuck) {
             return true;
         }
         earlier = worst;
         P2_EACH_OF (system->bodies, body) {
             body->free = (p2_triple){0};
         }
-        if (!p2_solve_least_change(system, 10 * system->skin) &&
+        if (!p2_solve_least_change(system, MISFIT_IN_SKINS * system->skin) &&
             system->wasted_effort > P2_MAX_WASTED_EFFORT) {
             return false;
         }
         P2_EACH_OF (system->bodies, body) {
-            /* A Jacobian holds for only a small turn. */
-            body->change.angle = p2_between(body->change.angle, -0.5, 0.5);
+            body->change.angle =
+                p2_fclamp(body->change.angle, -MAX_PROJECTION_TURN, MAX_PROJECTION_TURN);
             body->now.position = p2_triple_add_scaled(body->now.position, 1, body->change);
         }
     }
@@ -108,7 +114,7 @@ static bool change_velocities(p2_multibody *system) {
 }
 
 static bool is_struck(const p2_multibody *system, const p2_system_row *row) {
-    return touches(system, row) && -row->rate > p2_greater(row->min_approach, system->creep);
+    return touches(system, row) && -row->rate > p2_fmax(row->min_approach, system->creep);
 }
 
 /* In a round that `bounces`, what is struck rebounds by Newton's law, and what could bounce but has
@@ -150,7 +156,7 @@ bool p2_apply_impact_law(p2_multibody *system) {
         system->wasted_effort += bounces && round > 0 ? system->effort - effort : 0;
         P2_EACH_OF (system->rows, row) {
             if (p2_is_contact_stop(row)) {
-                p2_add_to_blow(system, row);
+                p2_add_to_impact(system, row);
             }
         }
     }
@@ -224,7 +230,7 @@ bool p2_some_row_gives_way(const p2_multibody *system) {
     return false;
 }
 
-/* What moves goes on sliding or parting, and the rest is closed. */
+/* What moves goes on sliding or separating, and the rest is closed. */
 static bool choose_by_rates(p2_multibody *system) {
     P2_EACH_OF (system->rows, row) {
         bool rubs = row->law == P2_DRIVE || (row->law == P2_GRIP && row[-row->support].engaged);
@@ -264,8 +270,7 @@ static void stop_residual_slip(p2_multibody *system) {
     change_velocities(system);
 }
 
-/* What is on the point of lifting off or of slipping does so. Returns whether that lowers a force.
- */
+/* What is about to lift off or to slip does so. Returns whether that lowers a force. */
 static bool choose_by_forces(p2_multibody *system) {
     bool weakens = false;
     P2_EACH_OF (system->rows, row) {

@@ -57,10 +57,10 @@ static void add_body(p2_world *world, int32_t id) {
         return;
     }
     const p2_body *record = p2_body_at(world, id);
-    body->now = p2_exact_body_of(world, id)->phase;
+    body->now = p2_exact_body_of(world, id)->state;
     body->now.velocity = p2_body_is_awake(world, id) ? body->now.velocity : (p2_triple){0};
     body->origin = body->now.position;
-    body->extent = p2_greater(record->extent, world->step.slop);
+    body->extent = p2_fmax(record->extent, world->step.slop);
     body->reach = record->reach;
     if (p2_body_is_free(world, id)) {
         add_forces(world, body);
@@ -99,7 +99,7 @@ static bool load_joint(p2_world *world, int32_t id) {
 }
 
 static double static_friction_of(const p2_material *material) {
-    return p2_greater(P2_EXACT(*material, static_friction), P2_EXACT(*material, friction));
+    return p2_fmax(P2_EXACT(*material, static_friction), P2_EXACT(*material, friction));
 }
 
 static double geometric_mean(double a, double b) {
@@ -109,10 +109,10 @@ static double geometric_mean(double a, double b) {
 static void mix_surfaces(p2_system_pair *pair, const p2_material *a, const p2_material *b) {
     pair->friction = geometric_mean(P2_EXACT(*a, friction), P2_EXACT(*b, friction));
     pair->static_friction = geometric_mean(static_friction_of(a), static_friction_of(b));
-    pair->restitution = p2_greater(P2_EXACT(*a, restitution), P2_EXACT(*b, restitution));
+    pair->restitution = p2_fmax(P2_EXACT(*a, restitution), P2_EXACT(*b, restitution));
     pair->rolling_resistance =
-        p2_greater(P2_EXACT(*a, rolling_resistance), P2_EXACT(*b, rolling_resistance)) *
-        p2_greater(pair->hulls[0]->radius, pair->hulls[1]->radius);
+        p2_fmax(P2_EXACT(*a, rolling_resistance), P2_EXACT(*b, rolling_resistance)) *
+        p2_fmax(pair->hulls[0]->radius, pair->hulls[1]->radius);
     pair->tangent_speed = P2_EXACT(*a, tangent_speed) + P2_EXACT(*b, tangent_speed);
 }
 
@@ -139,7 +139,7 @@ static bool has_passage(const p2_world *world, int32_t body, int32_t part) {
     return place < world->passages.count && world->passages.items[place] == key;
 }
 
-static bool load_pair(p2_world *world, const p2_member_of_island *member) {
+static bool load_pair(p2_world *world, const p2_system_member *member) {
     const p2_part *parts[] = {p2_part_at(world, member->ids[0]), p2_part_at(world, member->ids[1])};
     const p2_material *materials[] = {p2_part_material(world, parts[0]),
                                       p2_part_material(world, parts[1])};
@@ -149,7 +149,7 @@ static bool load_pair(p2_world *world, const p2_member_of_island *member) {
     p2_system_pair pair = {.role = materials[0]->sensor || materials[1]->sensor ? P2_SENSOR_PAIR
                                    : sleeps                                     ? P2_WAKING_PAIR
                                                                                 : P2_SOLID_PAIR,
-                           .size = p2_greater(p2_part_thickness(smaller), world->step.slop)};
+                           .size = p2_fmax(p2_part_thickness(smaller), world->step.slop)};
     for (int side = 0; side < 2; side++) {
         pair.parts[side] = member->ids[side];
         pair.fixtures[side] = parts[side]->fixture;
@@ -189,8 +189,8 @@ static void clear(const p2_world *world, p2_multibody *system) {
     system->least_steps = settings->velocity_iterations;
     system->tolerance = settings->tolerance;
     system->meter = settings->units_per_meter;
-    system->skin = system->meter * p2_between(SKIN_IN_TOLERANCES * settings->tolerance,
-                                              THINNEST_SKIN, THICKEST_SKIN);
+    system->skin = system->meter * p2_fclamp(SKIN_IN_TOLERANCES * settings->tolerance,
+                                             THINNEST_SKIN, THICKEST_SKIN);
     system->creep = system->skin / CREEP_SECONDS;
     system->restitution_threshold = P2_EXACT(*settings, restitution_threshold);
     system->max_speed = P2_EXACT(*settings, max_speed);
@@ -198,7 +198,7 @@ static void clear(const p2_world *world, p2_multibody *system) {
     system->work = system->pending_work = system->effort = system->wasted_effort = 0;
 }
 
-bool p2_load_system(p2_world *world, const p2_member_of_island *members, size_t count) {
+bool p2_load_system(p2_world *world, const p2_system_member *members, size_t count) {
     p2_precise *precise = world->precise;
     p2_multibody *system = &precise->system;
     clear(world, system);
@@ -214,7 +214,7 @@ bool p2_load_system(p2_world *world, const p2_member_of_island *members, size_t 
     for (; next < count && members[next].kind == P2_MEMBER_BODY; next++) {
         const p2_exact_body *exact = p2_exact_body_of(world, members[next].ids[0]);
         place_of(world, members[next].ids[0]);
-        system->step = exact->step > 0 ? p2_lesser(system->step, exact->step) : system->step;
+        system->step = exact->step > 0 ? p2_fmin(system->step, exact->step) : system->step;
         system->needs_high_order |= exact->needs_high_order != 0;
         system->is_rough |= exact->rough_frames > 1;
     }

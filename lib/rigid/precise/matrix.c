@@ -4,8 +4,10 @@
 
 /* Stands for the mass or inertia along which nothing moves a body. */
 static const double IMMOVABLE = 1e60;
-/* Contacts that need more products of blocks in one factorisation are a heap. */
+/* Contacts that need more products of blocks in one factorisation, beyond the second number for
+ * each edge of the joints, are a pile. */
 static const int64_t MAX_PRODUCTS = 50000;
+static const int64_t PRODUCTS_PER_JOINT_EDGE = 100;
 
 static void join(p2_multibody *system, const int32_t *bodies, int count) {
     for (int i = 1; i < count; i++) {
@@ -36,8 +38,9 @@ bool p2_shape_matrix(p2_multibody *system, bool with_pairs) {
         const p2_system_pair *pair = &system->pairs.items[i];
         join(system, pair->bodies, pair->role == P2_SOLID_PAIR ? 2 : 0);
     }
-    int64_t most =
-        system->edges.count > joint_edges ? MAX_PRODUCTS + 100 * (int64_t)joint_edges : INT64_MAX;
+    int64_t most = system->edges.count > joint_edges
+                       ? MAX_PRODUCTS + PRODUCTS_PER_JOINT_EDGE * (int64_t)joint_edges
+                       : INT64_MAX;
     p2_analysis analysis =
         p2_cholesky_analyse(&system->matrix, (int32_t)system->dynamic_count, &system->edges, most);
     system->failed |= analysis == P2_ANALYSIS_LACKS_MEMORY ||

@@ -13,8 +13,7 @@
 bool p2_shape_matrix(p2_multibody *system, bool with_pairs);
 /* Of the rows that are engaged and within their bounds. */
 void p2_factorise_matrix(p2_multibody *system);
-/* Replaces the system's `direction`, a force on each dynamic body, with the motion that it gives.
- */
+/* Replaces `direction`, a force on each dynamic body, with the motion that it gives. */
 void p2_solve_matrix(p2_multibody *system);
 
 static inline void p2_add_row_force(p2_multibody *system, const p2_system_row *row, double force) {

@@ -10,7 +10,7 @@ static p2_hull placed_hull(const p2_world *world, const p2_part_view *part, p2_v
     const p2_exact_body *body = p2_exact_body_of(world, part->body);
     p2_hull hull = p2_hull_of(&p2_fixture_at(world, part->fixture)->def->shape, part->convex,
                               (size_t)part->number, p2_center_in(body));
-    p2_frame_of_body frame = p2_frame_at(body->phase.position);
+    p2_frame_of_body frame = p2_frame_at(body->state.position);
     p2_vector shift = {frame.position.x - origin.x, frame.position.y - origin.y};
     for (int i = 0; i < hull.count; i++) {
         hull.vertices[i] =
@@ -40,12 +40,12 @@ double p2_exact_gap(const p2_world *world, const p2_part_view *a, const p2_part_
                 p2_vector edge;
                 p2_vector offset =
                     p2_vector_add_scaled(hulls[1 - side].vertices[k], -1, owner->vertices[face]);
-                double share = p2_between(share_of_face(owner, face, offset, &edge), 0, 1);
+                double share = p2_fclamp(share_of_face(owner, face, offset, &edge), 0, 1);
                 p2_vector miss = p2_vector_add_scaled(offset, -share, edge);
-                distance = p2_lesser(distance, p2_length_of(miss.x, miss.y));
-                height = p2_lesser(height, p2_vector_dot(owner->normals[face], offset));
+                distance = p2_fmin(distance, p2_length_of(miss.x, miss.y));
+                height = p2_fmin(height, p2_vector_dot(owner->normals[face], offset));
             }
-            separation = owner->count > 1 ? p2_greater(separation, height) : separation;
+            separation = owner->count > 1 ? p2_fmax(separation, height) : separation;
         }
     }
     bool overlap = separation > -INFINITY && separation < -LEAST_OVERLAP * distance;
@@ -62,7 +62,7 @@ double p2_exact_ray(const p2_world *world, const p2_part_view *part, p2_point fr
         double aside = p2_vector_cross(ray, vertex);
         double room = hull.radius * hull.radius * square - aside * aside;
         if (room > 0) {
-            first = p2_lesser(first, (p2_vector_dot(ray, vertex) - sqrt(room)) / square);
+            first = p2_fmin(first, (p2_vector_dot(ray, vertex) - sqrt(room)) / square);
         }
         double approach = p2_vector_dot(hull.normals[i], ray);
         if (approach < 0) {
@@ -70,7 +70,7 @@ double p2_exact_ray(const p2_world *world, const p2_part_view *part, p2_point fr
             double fraction = (p2_vector_dot(hull.normals[i], vertex) + hull.radius) / approach;
             p2_vector offset = {fraction * ray.x - vertex.x, fraction * ray.y - vertex.y};
             double share = share_of_face(&hull, i, offset, &edge);
-            first = share >= 0 && share <= 1 ? p2_lesser(first, fraction) : first;
+            first = share >= 0 && share <= 1 ? p2_fmin(first, fraction) : first;
         }
     }
     return first;
@@ -80,5 +80,5 @@ p2_point p2_exact_world_point(const p2_world *world, int32_t body, p2_point loca
     const p2_exact_body *exact = p2_exact_body_of(world, body);
     return p2_vector_add_scaled(
         p2_exact_origin(exact), 1,
-        p2_vector_rotate(p2_frame_at(exact->phase.position).rotation, local));
+        p2_vector_rotate(p2_frame_at(exact->state.position).rotation, local));
 }

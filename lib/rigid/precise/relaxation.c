@@ -10,7 +10,8 @@ static const double OUT_OF_REACH = 1e100;
 
 enum {
     MIN_SWEEPS = 4,
-    MAX_SWEEPS = 1000
+    MAX_SWEEPS = 1000,
+    VISITS_FOR_A_HOLD = 8 /* the cost of solving it exactly, against relaxing a row */
 };
 
 static inline void push(p2_relaxed_body *bodies, const p2_relaxed_row *row, double impulse) {
@@ -97,7 +98,7 @@ static inline void set_impulse(p2_relaxed_body *bodies, p2_relaxed_row *row, dou
 }
 
 static void relax_vector(p2_relaxed_body *bodies, p2_relaxed_row rows[2]) {
-    double mass = p2_lesser(rows[0].mass, rows[1].mass);
+    double mass = p2_fmin(rows[0].mass, rows[1].mass);
     double x = rows[0].impulse - mass * miss_of(bodies, &rows[0]);
     double y = rows[1].impulse - mass * miss_of(bodies, &rows[1]);
     double share = p2_length_of(x, y) > rows->high ? rows->high / p2_length_of(x, y) : 1;
@@ -116,7 +117,7 @@ static void sweep(p2_relaxed_body *bodies, p2_relaxed_row *rows, size_t count) {
             row->low = -row->high;
         }
         double wish = row->impulse - row->mass * miss_of(bodies, row);
-        set_impulse(bodies, row, p2_between(wish, row->low, row->high));
+        set_impulse(bodies, row, p2_fclamp(wish, row->low, row->high));
     }
 }
 
@@ -178,9 +179,10 @@ void p2_relax_rows(p2_multibody *system, double enough, double visits) {
         body->earlier = body->velocity;
     }
     p2_relaxed_row *rows = system->relaxed_rows.items;
-    double cost = (double)(bounded_count + 8 * (system->relaxed_rows.count - bounded_count) + 1);
+    double cost = (double)(bounded_count +
+                           VISITS_FOR_A_HOLD * (system->relaxed_rows.count - bounded_count) + 1);
     double earlier = 0;
-    for (int left = (int)p2_between(visits / cost, MIN_SWEEPS, MAX_SWEEPS); left-- > 0;) {
+    for (int left = (int)p2_fclamp(visits / cost, MIN_SWEEPS, MAX_SWEEPS); left-- > 0;) {
         sweep(system->relaxed_bodies.items, rows, bounded_count);
         if (has_holds) {
             solve_holds(system, bounded_count);

@@ -5,7 +5,7 @@
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
 static bool stands(const p2_precise *precise, p2_provenance from) {
-    return precise->frame.items[from.island].attempt == from.attempt;
+    return precise->awake.items[from.island].attempt == from.attempt;
 }
 
 /* ---- Forces ---- */
@@ -183,7 +183,7 @@ static void end_touch(p2_world *world, int32_t *touch, double time) {
 static const p2_found_change *join_beginnings(const p2_found_change *next,
                                               const p2_found_change *end, p2_found_change *first) {
     for (; next < end && next->begins && next->contact.time == first->contact.time; next++) {
-        first->contact.speed = p2_greater(first->contact.speed, next->contact.speed);
+        first->contact.speed = p2_fmax(first->contact.speed, next->contact.speed);
         first->contact.impulse += next->contact.impulse;
     }
     return next;

@@ -43,7 +43,7 @@ void p2_advance_ratchets(p2_multibody *system) {
         p2_system_row *row = &system->rows.items[i];
         if (row->pitch > 0) {
             double teeth = floor((p2_gap_of(row) + system->skin / system->meter) / row->pitch);
-            row->rest += p2_greater(teeth, 0) * row->pitch;
+            row->rest += p2_fmax(teeth, 0) * row->pitch;
         }
     }
 }
@@ -75,7 +75,7 @@ static double term_bias(const p2_multibody *system, const p2_coordinate_term *te
     p2_vector rate = {b->velocity.x - a->velocity.x - spin_b * arm_b.y + spin_a * arm_a.y,
                       b->velocity.y - a->velocity.y + spin_b * arm_b.x - spin_a * arm_a.x};
     bool on_face = term->kind == P2_TERM_SLIDE || term->kind == P2_TERM_SLIP_ON_FACE;
-    double length = on_face ? 1 : p2_greater(p2_length_of(gap.x, gap.y), 1e-12);
+    double length = on_face ? 1 : p2_fmax(p2_length_of(gap.x, gap.y), 1e-12);
     p2_vector normal = on_face ? p2_vector_rotate(rotation_a, term->axis)
                                : (p2_vector){gap.x / length, gap.y / length};
     p2_vector tangent = left_of(normal);

@@ -13,9 +13,11 @@
 #include "rigid/sleep.h"
 
 static const float SECONDS_TO_SLEEP = 0.5F;
+/* A body's first allowance is this many times as far as its velocity would take it. */
+static const double ALLOWANCE_MARGIN = 1.5;
 
 static bool is_moving(const p2_world *world, int32_t body) {
-    p2_triple velocity = p2_exact_body_of(world, body)->phase.velocity;
+    p2_triple velocity = p2_exact_body_of(world, body)->state.velocity;
     return velocity.x != 0 || velocity.y != 0 || velocity.angle != 0;
 }
 
@@ -57,7 +59,7 @@ static void wake_driven(p2_world *world) {
 static bool begin_frame(p2_world *world) {
     p2_precise *precise = world->precise;
     wake_driven(world);
-    bool ok = p2_array_resize(&precise->frame, world->bodies.count) &&
+    bool ok = p2_array_resize(&precise->awake, world->bodies.count) &&
               p2_array_resize(&precise->next_joints, world->joints.count) &&
               p2_array_extend(&precise->hulls, world->parts.count);
     while (ok && precise->places.count < world->bodies.count) {
@@ -68,14 +70,15 @@ static bool begin_frame(p2_world *world) {
     for (size_t slot = 0; ok && slot < world->slots.count; slot++) {
         int32_t id = world->slots.body[slot];
         const p2_body *record = p2_body_at(world, id);
-        p2_frame_body *body = &precise->frame.items[id];
-        *body = (p2_frame_body){*p2_exact_body_of(world, id),
+        p2_awake_body *body = &precise->awake.items[id];
+        *body = (p2_awake_body){*p2_exact_body_of(world, id),
                                 .restfulness = is_moving(world, id) ? 0 : 1};
-        p2_movement *phase = &body->next.phase;
-        body->allowance = world->step.slop + (p2_is_dynamic(record) ? fall : 0) +
-                          1.5 * span * p2_linear_size(phase->velocity) +
-                          p2_lesser(1.5 * span * fabs(phase->velocity.angle), 2) * record->reach;
-        phase->position = p2_triple_add_scaled(phase->position, span, phase->velocity);
+        p2_movement *state = &body->next.state;
+        body->allowance =
+            world->step.slop + (p2_is_dynamic(record) ? fall : 0) +
+            ALLOWANCE_MARGIN * span * p2_linear_size(state->velocity) +
+            p2_fmin(ALLOWANCE_MARGIN * span * fabs(state->velocity.angle), 2) * record->reach;
+        state->position = p2_triple_add_scaled(state->position, span, state->velocity);
     }
     precise->changes.count = precise->found_records.count = precise->passages.count = 0;
     precise->sleepers.count = 0;
@@ -84,7 +87,7 @@ static bool begin_frame(p2_world *world) {
 
 /* ---- Islands ---- */
 
-static bool take_island(p2_world *world, const p2_member_of_island *members, size_t count,
+static bool take_island(p2_world *world, const p2_system_member *members, size_t count,
                         int32_t attempt, bool *strayed) {
     p2_multibody *system = &world->precise->system;
     if (!p2_load_system(world, members, count)) {
@@ -102,12 +105,12 @@ static bool take_island(p2_world *world, const p2_member_of_island *members, siz
 static bool take_islands(p2_world *world, int32_t attempt, bool *strayed) {
     p2_precise *precise = world->precise;
     bool ok = p2_find_precise_islands(world);
-    const p2_member_of_island *members = precise->members.items;
+    const p2_system_member *members = precise->members.items;
     for (size_t first = 0, end = 0; ok && first < precise->members.count; first = end) {
         while (end < precise->members.count && members[end].island == members[first].island) {
             end++;
         }
-        ok = precise->frame.items[members[first].island].member_count == end - first ||
+        ok = precise->awake.items[members[first].island].member_count == end - first ||
              take_island(world, &members[first], end - first, attempt, strayed);
     }
     return ok;
@@ -147,9 +150,9 @@ static void note_earliest(const p2_world *world, int32_t *earliest, int32_t body
 
 static void commit_body(p2_world *world, size_t slot, p2_step_report *report) {
     int32_t id = world->slots.body[slot];
-    p2_frame_body *body = &world->precise->frame.items[id];
-    p2_movement *phase = &body->next.phase;
-    if (!fits_floats(phase->position) || !fits_floats(phase->velocity)) {
+    p2_awake_body *body = &world->precise->awake.items[id];
+    p2_movement *state = &body->next.state;
+    if (!fits_floats(state->position) || !fits_floats(state->velocity)) {
         note_earliest(world, &report->nonfinite_body, id);
         return;
     }
@@ -161,8 +164,8 @@ static void commit_body(p2_world *world, size_t slot, p2_step_report *report) {
     }
     const p2_body_def *def = p2_body_at(world, id)->def;
     if (p2_ends_frame(world) && def->align_to_velocity != P2_NEVER) {
-        phase->position.angle = p2_aligned_angle(world, phase->position.angle,
-                                                 (p2_point){phase->velocity.x, phase->velocity.y});
+        state->position.angle = p2_aligned_angle(world, state->position.angle,
+                                                 (p2_point){state->velocity.x, state->velocity.y});
     }
     body->next.load = p2_ends_frame(world) ? (p2_triple){0} : body->next.load;
     p2_set_exact_body(world, id, &body->next);
@@ -197,14 +200,14 @@ static void commit(p2_world *world, p2_step_report *report) {
         if (member->kind == P2_MEMBER_JOINT) {
             commit_joint(world, member->ids[0]);
         } else if (member->kind == P2_MEMBER_BODY) {
-            p2_world_add_work(world, precise->frame.items[member->ids[0]].work);
+            p2_world_add_work(world, precise->awake.items[member->ids[0]].work);
         }
     }
 }
 
 /* An island sleeps once all of its bodies have rested for long enough. */
 static void put_islands_to_sleep(p2_world *world) {
-    p2_frame_body *bodies = world->precise->frame.items;
+    p2_awake_body *bodies = world->precise->awake.items;
     p2_int_array *sleepy = &world->scratch.sleepy_bodies;
     sleepy->count = 0;
     for (size_t slot = 0; slot < world->slots.count; slot++) {
@@ -217,7 +220,7 @@ static void put_islands_to_sleep(p2_world *world) {
     }
     P2_EACH_OF (*sleepy, id) {
         p2_body_put_to_sleep(world, *id);
-        world->precise->bodies.items[*id].phase.velocity = (p2_triple){0};
+        world->precise->bodies.items[*id].state.velocity = (p2_triple){0};
     }
 }
 

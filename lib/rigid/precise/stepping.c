@@ -11,15 +11,19 @@
 static const double SKIN = 5e-4;
 static const double CREEP = 1e-3;
 static const double UNRESOLVED_SPEED = 1e-6;
-static const double PARTING_SPEED = 2;
+static const double SEPARATING_SPEED = 2;
 static const double LONGEST_CORRECTION = 0.2;
 static const double LEAST_CLOSING_SPEED = 0.5;
 
+/* In seconds, and in radians. */
 static const double LONGEST_STEP = 1.0 / 240;
+static const double MAX_CORRECTING_TURN = 0.25;
+/* Contacts are sought this many steps ahead. */
+static const double LOOK_AHEAD = 1.5;
 /* Of the thinner part, the share by which a step may carry it past the gap. */
 static const double STRIDE = 0.2;
 /* Of an overlap, the share that a step removes. */
-static const double PARTING_SHARE = 0.3;
+static const double SEPARATING_SHARE = 0.3;
 /* What a step may spend on its velocities and its positions, in visits to a row. */
 static const double VELOCITY_VISITS = 6e4;
 static const double POSITION_VISITS = 1.5e4;
@@ -37,7 +41,7 @@ static double closing_bound(const p2_multibody *system, const p2_system_pair *pa
 }
 
 static double free_path(const p2_system_pair *pair) {
-    return p2_greater(pair->gap, 0) + pair->size * STRIDE;
+    return p2_fmax(pair->gap, 0) + pair->size * STRIDE;
 }
 
 /* No part may pass through another in it. */
@@ -47,7 +51,7 @@ static double choose_step(const p2_multibody *system) {
         step = step * pair->speed > free_path(pair) ? free_path(pair) / pair->speed : step;
     }
     double left = system->end - system->time;
-    return left / ceil(left / p2_greater(step, system->dt / MAX_STEPS) * (1 - 1e-9));
+    return left / ceil(left / p2_fmax(step, system->dt / MAX_STEPS) * (1 - 1e-9));
 }
 
 /* Whether the new velocities are too fast for the step, which is then to be taken again. */
@@ -82,17 +86,17 @@ static bool will_miss(const p2_multibody *system, const p2_system_row *row) {
         return false;
     }
     double distance = p2_gap_of(row) + row->rest;
-    double across = p2_greater(p2_row_bias(system, row) * distance, 0); /* a speed, squared */
+    double across = p2_fmax(p2_row_bias(system, row) * distance, 0); /* a speed, squared */
     return distance * sqrt(across / (across + row->rate * row->rate)) > row->rest - system->skin;
 }
 
 /* It may close its gap in this step, but no more, or else it bounces now. */
 static double stop_target(const p2_multibody *system, const p2_system_row *row, double step) {
-    double gap = p2_greater(p2_gap_of(row), 0);
+    double gap = p2_fmax(p2_gap_of(row), 0);
     if (gap > system->skin && will_miss(system, row)) {
-        return p2_lesser(-gap / step, row->rate);
+        return p2_fmin(-gap / step, row->rate);
     }
-    double slowest = p2_greater(row->min_approach, LEAST_CLOSING_SPEED * system->meter / 4);
+    double slowest = p2_fmax(row->min_approach, LEAST_CLOSING_SPEED * system->meter / 4);
     bool bounces = row->restitution > 0 && -row->rate > slowest && gap + step * row->rate < 0;
     return bounces ? -row->restitution * row->rate : -gap / step;
 }
@@ -114,13 +118,13 @@ static void engage_velocity(p2_multibody *system, p2_system_row *row, double ste
         row->target = row->engaged ? -row->stiffness * p2_gap_of(row) / resistance : 0;
         row->miss = row->engaged ? 1 / (step * resistance) : 0;
     } else if (row->law == P2_DRIVE) {
-        row->target = row->speed - p2_lesser(row->gain, 1 / step) * p2_gap_of(row);
+        row->target = row->speed - p2_fmin(row->gain, 1 / step) * p2_gap_of(row);
     }
     row->low = row->law == P2_STOP ? 0 : -row->high;
 }
 
 static void find_velocities(p2_multibody *system, double step) {
-    p2_foresee_contacts(system, 1.5 * step);
+    p2_foresee_contacts(system, LOOK_AHEAD * step);
     p2_find_free_accelerations(system, system->time + step / 2);
     P2_EACH_OF (system->bodies, body) {
         p2_triple time = {step / (1 + step * body->damping.x), step / (1 + step * body->damping.y),
@@ -138,7 +142,7 @@ static void find_velocities(p2_multibody *system, double step) {
     p2_limit_speeds(system);
 }
 
-/* The rows still have their rates from before the step. A blow is no guess for the next force. */
+/* The rows still have their rates from before the step. A impact is no guess for the next force. */
 static void note_contacts(p2_multibody *system, p2_system_pair *pair, double step) {
     bool touches = false;
     for (int end = 0; end < 2; end++) {
@@ -151,7 +155,7 @@ static void note_contacts(p2_multibody *system, p2_system_pair *pair, double ste
         }
         if (row->law == P2_STOP && (row->force > 0 || p2_gap_of(row) <= system->skin)) {
             p2_begin_contact(system, row);
-            p2_add_to_blow(system, row);
+            p2_add_to_impact(system, row);
             touches = true;
         }
     }
@@ -189,11 +193,11 @@ static void find_corrections(p2_multibody *system, double step) {
         row->low = row->law == P2_STOP ? 0 : -INFINITY;
         if (row->law == P2_HOLD) {
             gap += step * step / 2 * p2_row_bias(system, row);
-            row->target = p2_between(-gap, -longest, longest);
+            row->target = p2_fclamp(-gap, -longest, longest);
         } else {
-            double speed = PARTING_SPEED * system->meter +
+            double speed = SEPARATING_SPEED * system->meter +
                            (row->pair == P2_NONE ? 0 : system->pairs.items[row->pair].speed);
-            row->target = depth > 0 ? p2_lesser(PARTING_SHARE * depth, step * speed) : depth;
+            row->target = depth > 0 ? p2_fmin(SEPARATING_SHARE * depth, step * speed) : depth;
         }
         is_needed |= row->law == P2_HOLD || (row->engaged && depth > system->skin / 10);
     }
@@ -208,9 +212,10 @@ static void find_corrections(p2_multibody *system, double step) {
 static void move(p2_multibody *system, double step) {
     double farthest = 0;
     P2_EACH_OF (system->bodies, body) {
-        body->change.angle = p2_between(body->change.angle, -0.25, 0.25);
-        farthest = p2_greater(farthest, p2_linear_size(body->change) +
-                                            fabs(body->change.angle) * body->reach);
+        body->change.angle =
+            p2_fclamp(body->change.angle, -MAX_CORRECTING_TURN, MAX_CORRECTING_TURN);
+        farthest = p2_fmax(farthest,
+                           p2_linear_size(body->change) + fabs(body->change.angle) * body->reach);
         body->now.position = p2_triple_add_scaled(
             p2_triple_add_scaled(body->now.position, step, body->now.velocity), 1, body->change);
     }

@@ -3,24 +3,24 @@
 #include "rigid/motion.h"
 
 static p2_vector origin_to_center(const p2_exact_body *exact) {
-    return p2_vector_rotate(p2_frame_at(exact->phase.position).rotation, p2_center_in(exact));
+    return p2_vector_rotate(p2_frame_at(exact->state.position).rotation, p2_center_in(exact));
 }
 
 p2_vector p2_exact_origin(const p2_exact_body *exact) {
-    p2_vector center = {exact->phase.position.x, exact->phase.position.y};
+    p2_vector center = {exact->state.position.x, exact->state.position.y};
     bool is_centred = exact->mass.center_x == 0 && exact->mass.center_y == 0;
     return is_centred ? center : p2_vector_add_scaled(center, -1, origin_to_center(exact));
 }
 
 void p2_set_exact_origin(p2_exact_body *exact, p2_vector origin) {
     p2_vector center = p2_vector_add_scaled(origin, 1, origin_to_center(exact));
-    exact->phase.position.x = center.x;
-    exact->phase.position.y = center.y;
+    exact->state.position.x = center.x;
+    exact->state.position.y = center.y;
 }
 
 void p2_set_exact_body(p2_world *world, int32_t body, const p2_exact_body *exact) {
-    p2_triple at = exact->phase.position;
-    p2_triple velocity = exact->phase.velocity;
+    p2_triple at = exact->state.position;
+    p2_triple velocity = exact->state.velocity;
     p2_motion motion = p2_body_begin_edit(world, body);
     p2_motion_set_angle(&motion, at.angle);
     motion.pose.x = (float)at.x;

@@ -6,11 +6,10 @@
 #include "rigid/precise/system.h"
 #include "rigid/state.h"
 
-/* What lasts from frame to frame has only members of eight bytes, which a checkpoint takes whole.
- */
+/* What lasts from frame to frame has only members of eight bytes, so it is archived whole. */
 
 typedef struct p2_exact_body {
-    p2_movement phase;
+    p2_movement state;
     p2_mass mass;
     p2_triple load; /* for the coming frame */
     double step;    /* the length that suited its system last, or 0 */
@@ -43,7 +42,7 @@ typedef struct p2_kept_hull {
 } p2_kept_hull;
 
 /* An awake body. */
-typedef struct p2_frame_body {
+typedef struct p2_awake_body {
     p2_exact_body next;
     double allowance; /* how far its outline was assumed to move, when pairs were sought */
     int32_t root;     /* leads to the body that stands for its island */
@@ -54,7 +53,7 @@ typedef struct p2_frame_body {
     bool has_touched, was_limited;
     float restfulness; /* the share of the frame that counts towards sleep */
     bool stays_awake;
-} p2_frame_body;
+} p2_awake_body;
 
 typedef enum p2_member_kind {
     P2_MEMBER_BODY,
@@ -62,12 +61,12 @@ typedef enum p2_member_kind {
     P2_MEMBER_PAIR
 } p2_member_kind;
 
-typedef struct p2_member_of_island {
+typedef struct p2_system_member {
     int32_t island;
     p2_member_kind kind;
     int64_t order;
     int32_t ids[2]; /* a body, a joint, or two parts */
-} p2_member_of_island;
+} p2_system_member;
 
 /* Around a part, or around several as a node of a tree: see islands.c. */
 typedef struct p2_part_box {
@@ -113,11 +112,11 @@ typedef struct p2_precise {
     P2_ARRAY(p2_exact_contact) contacts; /* one for each event that was reported */
 
     P2_ARRAY(p2_kept_hull) hulls;  /* by part */
-    P2_ARRAY(p2_frame_body) frame; /* by body */
-    p2_int_array places;           /* of each body in the system in hand, or P2_NONE */
+    P2_ARRAY(p2_awake_body) awake; /* by id */
+    p2_int_array places;           /* of each body in the current system, or P2_NONE */
     P2_ARRAY(p2_exact_joint) next_joints;
     P2_ARRAY(p2_part_box) boxes, branches;
-    P2_ARRAY(p2_member_of_island) members; /* by island, kind and order */
+    P2_ARRAY(p2_system_member) members; /* by island, kind and order */
     int32_t field_island;
     p2_multibody system;
     p2_assembly joint_rows;

@@ -20,7 +20,7 @@ typedef struct p2_body_drag {
 
 typedef struct p2_system_body {
     int32_t id;             /* P2_NONE for the ground */
-    p2_movement now, start; /* `start` is that of the step in hand */
+    p2_movement now, start; /* `start` is that of the current step */
     p2_triple inverse_mass, damping;
     p2_triple gravity;        /* an acceleration */
     p2_triple load, coupling; /* forces that last the frame: of actions, and of particles */
@@ -95,7 +95,7 @@ typedef struct p2_system_row {
     double sense;
     double least, least_room; /* a gap or slip, and a feature's room, below which a step ends */
 
-    /* The solve in hand makes the row's coordinate of free + change equal `target`. */
+    /* The current solve makes the row's coordinate of free + change equal `target`. */
     bool engaged;
     p2_bound_state state;
     double target, low, high, force;
@@ -104,7 +104,7 @@ typedef struct p2_system_row {
     double weight, miss;
 
     double held;                 /* of a joint's row: the force from which time-stepping starts */
-    p2_row_tally pending, total; /* of the step in hand, and of the frame */
+    p2_row_tally pending, total; /* of the current step, and of the frame */
     double rate;
     p2_linearisation at;
     p2_coordinate_term terms[P2_MAX_COORDINATE_ENDS / 2];
@@ -188,7 +188,7 @@ typedef struct p2_multibody {
     double skin;  /* a smaller gap is a touch */
     double creep; /* a smaller speed is rest */
 
-    const p2_tableau *method; /* of the step in hand */
+    const p2_tableau *method; /* of the current step */
     bool needs_high_order;
     bool is_rough; /* it has changed to time-stepping, and meets no tolerance */
     double step;   /* the length to try next */

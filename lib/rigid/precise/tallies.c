@@ -72,7 +72,7 @@ void p2_tally_travel(p2_multibody *system, double step) {
         p2_triple gain = p2_triple_add_scaled(body->now.velocity, -1, body->start.velocity);
         double turn = fabs(moved.angle) + step * fabs(gain.angle) / 4;
         body->travel =
-            p2_greater(body->travel, p2_linear_size(moved) + step * p2_linear_size(gain) / 4 +
-                                         p2_lesser(turn, 2) * body->reach);
+            p2_fmax(body->travel, p2_linear_size(moved) + step * p2_linear_size(gain) / 4 +
+                                      p2_fmin(turn, 2) * body->reach);
     }
 }

@@ -5,7 +5,7 @@ enum {
 };
 
 /* A body is at rest below this share of `creep`, so that putting it to sleep changes no more than
- * the tolerance does. Time-stepping leaves a heap trembling, and has these two speeds in m/s; below
+ * the tolerance does. Time-stepping leaves a pile trembling, and has these two speeds in m/s; below
  * the second, a body must wait three times as long. */
 static const double RESTING_SHARE = 1e-3;
 static const double STILL_SPEED = 0.005;
@@ -34,8 +34,8 @@ static bool is_driven(const p2_multibody *system) {
 
 static float restfulness_of(const p2_multibody *system, const p2_system_body *body) {
     p2_triple moved = p2_triple_add_scaled(body->now.position, -1, body->origin);
-    double speed = p2_greater(outline_speed(body, body->now.velocity),
-                              outline_speed(body, moved) / system->dt / 4);
+    double speed = p2_fmax(outline_speed(body, body->now.velocity),
+                           outline_speed(body, moved) / system->dt / 4);
     if (!system->is_rough) {
         return speed <= RESTING_SHARE * system->creep ? 1 : 0;
     }
@@ -44,7 +44,7 @@ static float restfulness_of(const p2_multibody *system, const p2_system_body *bo
                                                  : 0;
 }
 
-/* A heap strays in most frames. It may do so by less than it would take to pass through a part. */
+/* A pile strays in most frames. It may do so by less than it would take to pass through a part. */
 static bool unload_bodies(p2_world *world, int32_t attempt) {
     const p2_multibody *system = &world->precise->system;
     bool driven = is_driven(system);
@@ -56,9 +56,9 @@ static bool unload_bodies(p2_world *world, int32_t attempt) {
     for (size_t i = 0; i < system->dynamic_count; i++) {
         const p2_system_body *result = &system->bodies.items[i];
         const p2_body *record = p2_body_at(world, result->id);
-        p2_frame_body *body = &world->precise->frame.items[result->id];
+        p2_awake_body *body = &world->precise->awake.items[result->id];
         int64_t left = p2_exact_body_of(world, result->id)->rough_frames - p2_ends_frame(world);
-        body->next.phase = result->now;
+        body->next.state = result->now;
         body->next.step = system->is_rough ? 0 : system->step;
         body->next.needs_high_order = system->needs_high_order;
         body->next.rough_frames =
@@ -166,12 +166,12 @@ static bool unload_change(p2_world *world, const p2_touch_change *change, p2_pro
     return p2_array_push(&precise->changes, found);
 }
 
-bool p2_unload_system(p2_world *world, const p2_member_of_island *members, size_t count,
+bool p2_unload_system(p2_world *world, const p2_system_member *members, size_t count,
                       p2_provenance from, bool *strayed) {
     p2_precise *precise = world->precise;
     const p2_multibody *system = &precise->system;
     *strayed |= unload_bodies(world, from.attempt);
-    p2_frame_body *root = &precise->frame.items[from.island];
+    p2_awake_body *root = &precise->awake.items[from.island];
     root->attempt = from.attempt;
     root->member_count = count;
     root->work = system->work;

@@ -7,7 +7,7 @@
 
 /* The members are those that it was loaded from. `*strayed` is set if a body went past its
  * allowance, which is then raised. False without memory. */
-bool p2_unload_system(p2_world *world, const p2_member_of_island *members, size_t count,
+bool p2_unload_system(p2_world *world, const p2_system_member *members, size_t count,
                       p2_provenance from, bool *strayed);
 
 #endif

@@ -144,8 +144,9 @@ static size_t find_fast(const p2_slot_run *run, int32_t *fast) {
 P2_INLINE void wrap_angle(p2_quads *pose) {
     const float turn_high = 6.28125F;
     const float turn_low = 1.93530717959e-3F;
+    const float bound = 3.2F;
     p2_floats turns = (pose->z * (float)(0.5 / P2_PI) + P2_ROUNDER) - P2_ROUNDER;
-    turns = p2_keep(p2_lanes_abs(pose->z) > 3.2F, turns);
+    turns = p2_keep(p2_lanes_abs(pose->z) > bound, turns);
     pose->z = pose->z - turns * turn_high - turns * turn_low;
     pose->w += turns;
 }

@@ -5,7 +5,7 @@
 typedef struct impact {
     p2_ints hit[2];
     p2_floats time;
-    p2_pointwise speed; /* of parting, then */
+    p2_pointwise speed; /* of separation, at that time */
 } impact;
 
 /* A stored velocity is the mean of the substep before, so it lags the true one by half a gain. */

@@ -9,7 +9,7 @@
 typedef struct p2_bounce_kernels {
     /* Returns whether anything bounced. */
     p2_contact_test *bounce;
-    /* After the last bounce: makes the solver uphold the speeds at which points now part, which
+    /* After the last bounce: makes the solver uphold the speeds at which points now separate, which
      * joints and other contacts would otherwise swallow. */
     p2_contact_pass *uphold;
     /* After the substep: lets go of them. */

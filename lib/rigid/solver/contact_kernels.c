@@ -112,9 +112,10 @@ P2_INLINE void make_rows(const p2_contact_set *set, const p2_lanes_of_set *lanes
     }
     find_masses(rows, tuning);
     /* Copies of a hub are averaged, not solved in turn, which bears less stiffness. */
+    const float hub_softening = 3;
     p2_ints on_copy = (p2_load_ints(lanes->slots_a + i * P2_LANES) >= tuning->first_copy_slot) |
                       (p2_load_ints(lanes->slots_b + i * P2_LANES) >= tuning->first_copy_slot);
-    p2_floats softening = p2_select(on_copy, p2_splat(3), p2_splat(1));
+    p2_floats softening = p2_select(on_copy, p2_splat(hub_softening), p2_splat(1));
     rows->compliance *= softening;
     rows->tilt_compliance *= softening;
     p2_quads surface = P2_GATHER_FIELD(set->pairs, surface, pairs);
@@ -311,7 +312,7 @@ static void relax(p2_contact_set *set, const p2_slots *slots, const p2_contact_t
 }
 
 static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact_tuning *tuning) {
-    const float share = 0.2F;
+    const float baumgarte = 0.2F;
     const float allowed_depth = tuning->slop / 2;
     const float most = tuning->max_correction;
     const p2_lanes_of_set lanes = p2_lanes_of(set);
@@ -326,7 +327,7 @@ static bool correct(p2_contact_set *set, const p2_slots *slots, const p2_contact
         P2_EACH_POINT (k) {
             too_deep |= residual.at[k] < -2 * allowed_depth;
             residual.at[k] =
-                p2_lanes_max(share * (residual.at[k] + allowed_depth), p2_splat(-most));
+                p2_lanes_max(baumgarte * (residual.at[k] + allowed_depth), p2_splat(-most));
         }
         p2_apply_normal(rows, &moves, p2_solve_points(rows, residual, (p2_pointwise){0}));
         velocity.a.w = moves.a.z;

@@ -20,14 +20,13 @@ typedef struct p2_contact_kernels {
     /* After bodies have moved: solves friction, and the normal rows again without the Baumgarte
      * term, which removes the speed that it added. */
     p2_contact_pass *relax;
-    /* A position iteration (nonlinear Gauss-Seidel). Returns whether any overlap exceeded the slop.
-     */
+    /* A position iteration (nonlinear Gauss-Seidel). Returns whether an overlap passed the slop. */
     p2_contact_test *correct;
     /* Renews the biases after a correction. */
     p2_contact_pass *update_bias;
     /* Adds this substep's impulses to the step's. */
     p2_contact_pass *sum_impulses;
-    /* Hands the impulses back to the pairs, and the outcomes to the manifolds. */
+    /* Stores the impulses in the pairs and, where wanted, the outcomes and the cached gaps. */
     p2_contact_pass *finish;
 } p2_contact_kernels;
 

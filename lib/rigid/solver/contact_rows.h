@@ -1,8 +1,7 @@
 /* Contacts as the kernels hold them during a step, a vector of them at a time.
  *
  * A contact has a normal row for each of its two points, solved together, and one friction row.
- * The rows stay as the manifold gave them: a gap is its first value plus the row times the travel.
- */
+ * The rows stay as the manifold gave them: gap = first gap + row * travel. */
 #ifndef P2_RIGID_SOLVER_CONTACT_ROWS_H
 #define P2_RIGID_SOLVER_CONTACT_ROWS_H
 
@@ -31,7 +30,7 @@ typedef struct p2_contact_rows {
 /* What only bounces, rolling resistance and reports need. */
 typedef struct p2_extras {
     p2_floats restitution;
-    p2_floats rebound[2]; /* the speed at which a point must part in this substep, if positive */
+    p2_floats rebound[2]; /* the speed at which a point must separate in this substep, or 0 */
     p2_floats rolling_resistance, rolling_impulse;
     p2_floats total_impulse, total_second, total_tangent; /* in the step so far */
 } p2_extras;

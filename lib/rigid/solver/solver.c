@@ -116,7 +116,7 @@ static bool is_uncorrected(plan *work) {
 }
 
 static void correct(plan *work) {
-    /* Contacts let a gap close, so the bodies that have just met are still moving. */
+    /* Speculative contacts let a gap close, so bodies that have just met are stopped first. */
     if (work->layout->has_bouncy_limits) {
         iterate(work, P2_STAGE_FIRST_RELAX, P2_STAGE_RELAX);
     } else {

@@ -1,22 +1,23 @@
-#include "rigid/solver/parting.h"
+#include "rigid/solver/depenetration.h"
 
 #include "base/hash.h"
 
 #include <string.h>
 
 /* In m/s, and as a share of its thickness in a step, so that it is not pushed through a wall. */
-#define MAX_PARTING_SPEED 2.0F
+#define MAX_SEPARATING_SPEED 2.0F
 #define MAX_SHARE_OF_THICKNESS 0.5F
 
 /* In slops: how deep a body may be pushed into a bystander, whose contact then moves it aside. */
 #define MAX_INTRUSION 4
+/* The solver is shown this many times the overlap that the contact's last load explains. */
 #define OVERLOAD 4
 
 enum {
     PASSES = 4
 };
 
-/* How deep their motion may have brought them. The approach may have ended in a blow already. */
+/* How deep their motion may have brought them. The approach may have ended in an impact already. */
 static float depth_by_motion(const p2_layout *layout, const p2_pair *pair,
                              const p2_manifold *manifold) {
     const p2_velocity *velocities = layout->slots->solver.velocity;
@@ -35,7 +36,7 @@ static bool is_jointed(const p2_layout *layout, int32_t slot) {
            layout->direct.members.items[slot].kind != P2_LONE_BODY;
 }
 
-/* Once embedded, a pair stays so until it has all but parted. */
+/* Once embedded, a pair stays so until it has all but separated. */
 static bool is_embedded(const p2_layout *layout, const p2_pair *pair, const p2_manifold *manifold) {
     const p2_time_step *step = layout->step;
     float depth = -p2_min_gap(manifold);
@@ -49,14 +50,15 @@ static bool is_embedded(const p2_layout *layout, const p2_pair *pair, const p2_m
     return depth > P2_EMBEDDED_DEPTH * step->slop + depth_by_motion(layout, pair, manifold);
 }
 
-/* How far this step has moved a body to part it. The solver has no use for `carry` yet. */
+/* How far this step has moved a body to separate it. The solver has no use for `carry` yet. */
 static p2_velocity *shift_of(const p2_slots *slots, int32_t slot) {
     return &slots->solver.carry[slot];
 }
 
-/* Bodies on one spot would part along one line, which takes a crowd for ever. */
-static p2_vec2 direction_to_part(const p2_layout *layout, const p2_pair *pair,
-                                 const p2_manifold *manifold) {
+/* Bodies on one spot would all separate along one line, which is very slow for a crowd. So each
+ * pair's normal is turned by up to 1/16 rad, by a hash of its parts. */
+static p2_vec2 separating_direction(const p2_layout *layout, const p2_pair *pair,
+                                    const p2_manifold *manifold) {
     const p2_placement *a = &layout->proxies.placements.items[pair->proxy_a];
     const p2_placement *b = &layout->proxies.placements.items[pair->proxy_b];
     if (a->center.x != b->center.x || a->center.y != b->center.y || pair->slot_b == P2_NONE) {
@@ -90,21 +92,21 @@ static void push_apart(const p2_layout *layout, const p2_pair *pair, const p2_ma
             shifts[end] = shift_of(slots, ends[end]);
         }
     }
-    p2_vec2 normal = embedded ? direction_to_part(layout, pair, manifold) : manifold->normal;
+    p2_vec2 normal = embedded ? separating_direction(layout, pair, manifold) : manifold->normal;
     float mobility = inverse[0].linear + inverse[1].linear;
     float gap = p2_min_gap(manifold);
-    float most = MAX_PARTING_SPEED * layout->step->units_per_meter * layout->step->dt;
-    float parted =
+    float most = MAX_SEPARATING_SPEED * layout->step->units_per_meter * layout->step->dt;
+    float separated =
         p2_dot(normal, (p2_vec2){shifts[1]->x - shifts[0]->x, shifts[1]->y - shifts[0]->y});
     bool yields = ends[1] != P2_NONE && p2_slot_is_dynamic(slots, ends[0]) &&
                   p2_slot_is_dynamic(slots, ends[1]);
     float wanted = embedded ? p2_min(-gap, most)
                             : -p2_max(gap + (yields ? MAX_INTRUSION * layout->step->slop : 0), 0);
-    for (int end = 0; end < 2 && mobility > 0 && parted < wanted; end++) {
+    for (int end = 0; end < 2 && mobility > 0 && separated < wanted; end++) {
         float share = (end == 0 ? -inverse[0].linear : inverse[1].linear) / mobility;
         if (share != 0) {
-            shift_of(slots, ends[end])->x += share * (wanted - parted) * normal.x;
-            shift_of(slots, ends[end])->y += share * (wanted - parted) * normal.y;
+            shift_of(slots, ends[end])->x += share * (wanted - separated) * normal.x;
+            shift_of(slots, ends[end])->y += share * (wanted - separated) * normal.y;
         }
     }
 }
@@ -148,7 +150,7 @@ static bool hide_overlap(const p2_layout *layout, p2_bundle *bundle, int32_t ind
     p2_velocity a = *shift_of(layout->slots, pair->slot_a);
     p2_velocity b =
         pair->slot_b == P2_NONE ? (p2_velocity){0} : *shift_of(layout->slots, pair->slot_b);
-    float parted = p2_dot(manifold->normal, (p2_vec2){b.x - a.x, b.y - a.y});
+    float separated = p2_dot(manifold->normal, (p2_vec2){b.x - a.x, b.y - a.y});
     const p2_inverse_mass *inverse = layout->slots->solver.inverse_mass;
     float mobility =
         inverse[pair->slot_a].linear + (pair->slot_b == P2_NONE ? 0 : inverse[pair->slot_b].linear);
@@ -157,7 +159,7 @@ static bool hide_overlap(const p2_layout *layout, p2_bundle *bundle, int32_t ind
     float shown = OVERLOAD * sag + layout->step->slop / 4;
     p2_hidden_overlap hidden = {index, {manifold->gap[0], manifold->gap[1]}};
     for (int i = 0; i < 2; i++) {
-        manifold->gap[i] = p2_max(manifold->gap[i], -parted - shown);
+        manifold->gap[i] = p2_max(manifold->gap[i], -separated - shown);
     }
     return p2_array_push(&bundle->hidden_overlaps, hidden);
 }
@@ -179,30 +181,31 @@ static void find_pairs_of_marked(void *context, size_t index, int worker) {
 }
 
 static bool list_pairs_of_marked(p2_layout *layout) {
-    layout->parting_pairs.count = 0;
+    layout->depenetration_pairs.count = 0;
     p2_profile_mark(layout->profile, "wake and plan", false);
     bool succeeded = p2_run_bundles(layout, find_pairs_of_marked, layout);
     p2_profile_mark(layout->profile, "collide", true);
     P2_EACH_BUNDLE (layout, bundle) {
         for (size_t i = 0; i < bundle->found.ids.count && succeeded; i++) {
             int32_t index = bundle->found.ids.items[i];
-            p2_parting_pair near = {&bundle->pairs.items[index], &bundle->manifolds.items[index]};
-            succeeded = p2_array_push(&layout->parting_pairs, near);
+            p2_depenetration_pair near = {&bundle->pairs.items[index],
+                                          &bundle->manifolds.items[index]};
+            succeeded = p2_array_push(&layout->depenetration_pairs, near);
         }
     }
     return succeeded;
 }
 
 static void push_all_apart(const p2_layout *layout, bool from_resting_alone) {
-    for (size_t i = 0; i < layout->parting_pairs.count; i++) {
-        p2_parting_pair near = layout->parting_pairs.items[i];
+    for (size_t i = 0; i < layout->depenetration_pairs.count; i++) {
+        p2_depenetration_pair near = layout->depenetration_pairs.items[i];
         if (!from_resting_alone || near.pair->slot_b == P2_NONE) {
             push_apart(layout, near.pair, near.manifold);
         }
     }
 }
 
-/* Contacts with resting bodies have the last word. */
+/* Contacts with resting bodies come last, so that nothing is left in the ground. */
 static void move_marked(const p2_layout *layout) {
     const p2_slots *slots = layout->slots;
     for (int pass = 0; pass < PASSES; pass++) {
@@ -218,7 +221,7 @@ static void move_marked(const p2_layout *layout) {
     }
 }
 
-bool p2_part_embedded(p2_layout *layout) {
+bool p2_depenetrate(p2_layout *layout) {
     layout->has_embedded = false;
     P2_EACH_BUNDLE (layout, bundle) {
         bundle->hidden_overlaps.count = 0;
