@@ -1,6 +1,5 @@
-/* Forces that depend on where bodies are and how they move. The world asks for them again in every
- * substep, and integrates a free body under them by velocity Verlet, so orbits keep their energy.
- */
+/* Forces that depend on where bodies are and how they move. The world asks for them in every
+ * substep, and integrates free bodies by velocity Verlet, so an orbit keeps its energy. */
 #ifndef P2_RIGID_FIELDS_H
 #define P2_RIGID_FIELDS_H
 
