@@ -202,9 +202,38 @@ static void a_hundred_thousand_bodies_fall_alike(void **state) {
     p2_world_destroy(world);
 }
 
+/* The first attempts at a step overflow. The root's force must still explain the momentum. */
+static void a_very_stiff_precise_beam_has_its_true_reaction(void **state) {
+    (void)state;
+    p2_world *world = make_world(P2_SOLVER_PRECISE, earth);
+    double mass = 0;
+    for (int32_t i = 0; i < 4; i++) {
+        p2_body_def def = body_at(P2_BODY_DYNAMIC, (float)i + 0.5F, 0);
+        def.mass_data.has_mass = def.mass_data.has_inertia = true;
+        def.mass_data.mass = i == 3 ? 20 : 1;
+        def.mass_data.inertia = 0.1F;
+        mass += def.mass_data.mass;
+        p2_joint_def weld = p2_default_joint(P2_JOINT_WELD);
+        weld.body_a = i == 0 ? P2_NONE : i - 1;
+        weld.body_b = p2_body_create(world, &def, NULL, 0, NULL);
+        weld.local_anchor_a.x = i == 0 ? 0 : 0.5F;
+        weld.local_anchor_b.x = -0.5F;
+        weld.spring.enabled = true;
+        weld.spring.hertz = 600;
+        weld.spring.damping_ratio = 0;
+        assert_int_equal(p2_joint_create(world, &weld), i);
+    }
+    step_world(world, 1);
+    assert_near(p2_joint_get_state(world, 0).force.y, 60 * p2_world_sum(world).py + 10 * mass,
+                1e-3);
+    p2_world_destroy(world);
+}
+
 int run_mechanics_tests(void) {
     static p2_solver solvers[] = {P2_SOLVER_SOFT, P2_SOLVER_CLASSIC};
-    int failures = 0;
+    const struct CMUnitTest precise_tests[] = {
+        cmocka_unit_test(a_very_stiff_precise_beam_has_its_true_reaction)};
+    int failures = cmocka_run_group_tests(precise_tests, NULL, NULL);
     for (p2_solver *solver = solvers; solver < solvers + P2_COUNT_OF(solvers); solver++) {
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(collisions_keep_momentum_and_make_no_energy, solver),

@@ -52,6 +52,8 @@ static bool is_bounded_vector(const p2_system_row *row) {
 static double weigh_rows(p2_multibody *system) {
     double scale = 0;
     EACH_ENGAGED (system, row) {
+        /* A step that overflowed leaves no guess for its retry. */
+        row->force = isfinite(row->force) ? row->force : 0;
         double mobility = p2_row_mobility(system, row);
         double size = fabs(row->target);
         for (int end = 0; end < row->end_count; end++) {
