@@ -18,6 +18,6 @@ particles:
 probes:
   - {name: slope, value: degrees(atan((3*sand.y)**2/(sand.count*spacing**2)))}
 expect:
-  - {that: sand.max_y < 0.3 and 15 < slope < degrees(friction_angle)}
+  - {that: sand.max_y < 0.3 and abs(slope - degrees(friction_angle)) < 3}
 
 log: {every: 30, precision: 0.002}

@@ -125,19 +125,22 @@ static bool admit(const p2_particles *particles, p2_group *group, p2_error *erro
     const p2_system *system = p2_system_of(particles, group);
     const p2_substance *substance = &group->substance;
     bool granular = substance->type == P2_GRANULAR;
-    p2_rotation friction = p2_rotation_of(granular ? substance->friction_angle : 0);
-    float strength = substance->cohesion * friction.cosine + substance->yield_stress;
-    /* Mohr and Coulomb's cone ends at a tension of cohesion / tan(angle). */
-    float tension = strength / p2_max(friction.sine, 1 / TENSILE_STRENGTH);
+    /* Flow that keeps its volume slips on the planes of greatest shear, whose normal stress is the
+     * pressure p. Coulomb's law there gives the yield circle the radius p tan(angle); with
+     * p sin(angle), a heap stands only at atan(sin(angle)). A radius above p would bear tension. */
+    p2_rotation slope = p2_rotation_of(granular ? substance->friction_angle : 0);
+    float friction = slope.sine < slope.cosine ? slope.sine / slope.cosine : 1;
+    float strength = substance->cohesion + substance->yield_stress;
+    /* The yield cone ends at a tension of strength / friction. */
+    float tension = strength / p2_max(friction, 1 / TENSILE_STRENGTH);
     group->law = (p2_material_law){
         .density = substance->density,
         .viscosity = substance->viscosity,
         .least_viscosity = substance->density / 8 * (granular ? GRANULAR_ALPHA : LIQUID_ALPHA),
         .most_tension =
             tension + CAPILLARY_STRENGTH * substance->surface_tension / (float)system->spacing,
-        .friction_sine = friction.sine,
-        .strength = strength,
-        .friction_cosine = friction.cosine};
+        .friction_sine = friction,
+        .strength = strength};
     group->relative_mass = substance->density;
     group->flags |= (granular || substance->type == P2_PASTE ? P2_PLASTIC : 0U) |
                     (substance->type == P2_ELASTIC_SOLID ? P2_ELASTIC : 0U) |

@@ -7,9 +7,6 @@
 static const float DIFFUSION = 0.1F;
 /* Two particles of an elastic group touch only if they were made this many spacings apart. */
 static const float SELF_CONTACT = 4.5F;
-/* The volume of the shadow of a flat wall half a spacing away. An elastic particle with more has a
- * pressure even at a corner of its solid, where the kernel sum is still below 1. */
-static const float TOUCHING_VOLUME = 0.26F;
 /* The most that damping adds to the pressure of an elastic contact, in units of that pressure. */
 static const float MOST_CONTACT_DAMPING = 4;
 /* With a lesser determinant of their second moment, neighbours are too few to give a gradient. */
@@ -37,6 +34,7 @@ static const float LEAST_PRESSURE = 1e-14F;
 
 typedef struct wall_sums {
     float volume[P2_CHUNK_SIZE], gradient_x[P2_CHUNK_SIZE], gradient_y[P2_CHUNK_SIZE];
+    float overlap[P2_CHUNK_SIZE]; /* of the particle's cell with the nearest wall, in spacings */
     /* Symmetric tensors: the rate of strain and the second moment along the normals, and the
      * second moment along the walls. */
     float strain[3][P2_CHUNK_SIZE], across[3][P2_CHUNK_SIZE], along[3][P2_CHUNK_SIZE];
@@ -50,6 +48,7 @@ P2_INLINE void add_dyad(float tensor[3][P2_CHUNK_SIZE], int32_t index, float siz
 
 /* A shadow moves as the particle's mirror image, at twice the wall's relative velocity. */
 static void sum_shadows(const p2_system *system, const p2_chunk *chunk, wall_sums *walls) {
+    const float inverse_spacing = (float)(1 / system->spacing);
     memset(walls, 0, sizeof *walls);
     for (size_t k = 0; k < chunk->shadows.count; k++) {
         const p2_shadow *shadow = &chunk->shadows.items[k];
@@ -57,6 +56,8 @@ static void sum_shadows(const p2_system *system, const p2_chunk *chunk, wall_sum
         p2_vec2 slip = p2_shadow_slip(system, shadow);
         p2_vec2 tangent = p2_left(shadow->normal);
         walls->volume[i] += shadow->volume;
+        walls->overlap[i] =
+            p2_max(walls->overlap[i], 0.5F - p2_max(shadow->distance, 0) * inverse_spacing);
         walls->gradient_x[i] += shadow->gradient.x;
         walls->gradient_y[i] += shadow->gradient.y;
         add_dyad(walls->strain, i, 2 * p2_dot(slip, shadow->gradient), shadow->normal);
@@ -274,8 +275,8 @@ P2_INLINE p2_floats reinitialise(const p2_substep *step, p2_floats pressure, p2_
     return pressure + p2_lanes_min(step->h * rate, p2_splat(1)) * (wanted - pressure);
 }
 
-/* Hypoelasticity with the Jaumann rate, then radial return to the Mohr-Coulomb circle. Returns the
- * circle's radius, the greatest shear stress. */
+/* Hypoelasticity with the Jaumann rate, then radial return to the Mohr-Coulomb circle. Returns
+ * the circle's radius, the greatest shear stress. */
 P2_INLINE p2_floats advance_deviator(const p2_substep *step, ptrdiff_t first, rates rate,
                                      p2_floats density, p2_floats strength) {
     const p2_columns *now = &step->system->now;
@@ -331,12 +332,14 @@ P2_INLINE void advance_block(const p2_substep *step, const p2_block *block, cons
     p2_floats viscosity =
         p2_lanes_max(law.viscosity, law.least_viscosity * (smoothing * model->sound_speed));
     if (system->flags & P2_ELASTIC) {
-        /* The pressure of an elastic particle is that of contact alone, from the kernel sum. */
+        /* The pressure of an elastic particle is that of contact alone. Walls count by their
+         * distance: a shadow is an integral, and exceeds the lattice's sum that it stands for, so
+         * in the kernel sum it would squeeze a solid that only touches the wall. */
         p2_ints elastic = p2_has_flag(flags, P2_ELASTIC);
-        kernel_sum += p2_load(now->rest_weight + i);
-        p2_floats excess =
-            p2_lanes_max(kernel_sum - 1, p2_load(walls->volume + place) - TOUCHING_VOLUME);
-        p2_floats contact = p2_lanes_max(model->bulk_modulus * excess, p2_splat(0));
+        p2_floats rest_weight = p2_load(now->rest_weight + i);
+        kernel_sum += rest_weight;
+        p2_floats contact = model->bulk_modulus * p2_lanes_max(sums.weight + rest_weight - 1,
+                                                               p2_load(walls->overlap + place));
         p2_floats damping = p2_lanes_clamp(-model->bulk_viscosity * rate.divergence, -contact,
                                            MOST_CONTACT_DAMPING * contact);
         pressure = p2_select(elastic, contact, pressure);
