@@ -21,6 +21,24 @@ static double clamp(double x, double low, double high) {
     return low <= high ? smaller(larger(x, low), high) : NAN;
 }
 
+/* 0 and NaN stay as they are. */
+static double sign(double x) {
+    return x > 0 ? 1 : x < 0 ? -1 : x;
+}
+
+/* Near 0, where 1 - 2 / (e^2x + 1) cancels, by Lambert's continued fraction
+ * x / (1 + x^2 / (3 + x^2 / (5 + ...))). */
+static double hyperbolic_tangent(double x) {
+    if (fabs(x) >= 1) {
+        return copysign(1 - 2 / (p2_exp(2 * fabs(x)) + 1), x);
+    }
+    double denominator = 21;
+    for (int odd = 19; odd > 0; odd -= 2) {
+        denominator = odd + x * x / denominator;
+    }
+    return x / denominator;
+}
+
 static double radians(double x) {
     return x * (P2_PI / 180);
 }
@@ -116,6 +134,8 @@ const p2_function p2_functions[] = {
     {.name = "acos", ONE(p2_acos), .domain = "a number from -1 to 1"},
     {.name = "atan", ONE(p2_atan)},
     {.name = "atan2", TWO, .binary = p2_atan2},
+    {.name = "tanh", ONE(hyperbolic_tangent)},
+    {.name = "sign", ONE(sign)},
     {.name = "radians", ONE(radians)},
     {.name = "degrees", ONE(degrees)},
     {.name = "uniform", DRAW(draw_uniform)},

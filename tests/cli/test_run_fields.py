@@ -201,3 +201,16 @@ def test_masses_may_differ_widely_where_bodies_cannot_collide(phys2d):
     """
     assert "mass ratio" not in Run(phys2d, scene).messages
     assert "mass ratio" in Run(phys2d, scene, "--set", "mask=1").messages
+
+
+def test_sign_and_tanh_are_alike_in_fields_and_probes(phys2d):
+    scene = """
+        params: {sign: -1}
+        world: {gravity: [0, 0], frames: 4, dt: 0.25}
+        bodies: [{name: b, type: dynamic, position: [0, -0.5]}]
+        fields: [{each: b, acceleration: ["sign*sign(each.y)*tanh(each.y)", 0]}]
+        probes: [{name: miss, value: "b.vx - t*sign*sign(b.y)*tanh(b.y)"}, {name: v, value: b.vx}]
+    """
+    run = Run(phys2d, scene)
+    assert run.probe("v")[-1] == pytest.approx(math.tanh(-0.5))
+    assert run.probe("miss") == pytest.approx([0] * 5, abs=1e-6)

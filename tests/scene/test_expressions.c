@@ -76,6 +76,11 @@ static void functions_have_their_usual_values(void **state) {
                                      {"acos(-1)", P2_PI},
                                      {"atan(1)", P2_PI / 4},
                                      {"atan2(1, -1)", 3 * P2_PI / 4},
+                                     {"tanh(-0.999)", -0.76117386166057},
+                                     {"tanh(1)", 0.7615941559557649},
+                                     {"tanh(1e-20)*1e20", 1},
+                                     {"tanh(-1000)", -1},
+                                     {"sign(-0.1) + 2*sign(3) + 4*sign(0)", 1},
                                      {"radians(90)", P2_PI / 2},
                                      {"degrees(pi/180)", 1}};
     check_samples(samples, P2_COUNT_OF(samples), 2e-15);
