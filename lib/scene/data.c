@@ -162,7 +162,10 @@ static bool read_data_file(p2_scene *scene, p2_data_table *table, p2_error *erro
     for (size_t i = 0; i < table->numbers.columns.count; i++) {
         const p2_number_column *column = &table->numbers.columns.items[i];
         if (column->fault && !column->is_text) {
-            return p2_fail(error, "%s", column->fault);
+            return p2_fail(error, "%s; put a number there or delete the row%s", column->fault,
+                           column->name && table->numbers.lines.count > 0
+                               ? ", or skip the column by starting its name with #"
+                               : "");
         }
     }
     hash_numbers(scene, &table->numbers);

@@ -200,7 +200,8 @@ def test_a_million_rows(phys2d, write):
 
 
 BAD_FILES = [
-    ("x,y\n0,1\n1,\n", "hill.csv:3: the column 'y' has no value"),
+    ("x,y\n0,1\n1,\n", "hill.csv:3: the column 'y' has no value; put a number there or delete"),
+    ("x,y,z\n0,1,2\n1,2,\n", "the row, or skip the column by starting its name with #"),
     ("x,y\n0,1\n1\n", "hill.csv:3: the column 'y' has no value"),
     ("x,y\n0,NA\n1,2\n", "hill.csv:2: the column 'y' has 'NA', which is not a finite number"),
     ("x,y\n0,1\n#DIV/0!,2\n", "hill.csv:3: the column 'x' has '#DIV/0!'"),
