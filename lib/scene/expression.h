@@ -107,5 +107,7 @@ bool p2_template_compile(const p2_expression_source *source, p2_arena *arena,
 uint64_t p2_name_hash(const char *name);
 /* Whether it reads that name anywhere inside. */
 bool p2_term_mentions(const p2_term *term, uint64_t name_hash);
+/* The name in an expression that is just `name` or `-name`; otherwise NULL. */
+const p2_term *p2_bare_name(const p2_expression *expression);
 
 #endif

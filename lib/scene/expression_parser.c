@@ -45,6 +45,12 @@ bool p2_term_mentions(const p2_term *term, uint64_t name_hash) {
     return term->kind == P2_TERM_NAME && term->hash == name_hash;
 }
 
+const p2_term *p2_bare_name(const p2_expression *expression) {
+    const p2_term *term = expression->root;
+    term = term->kind == P2_TERM_NEGATE ? term->operands : term;
+    return term->kind == P2_TERM_NAME && !term->operands ? term : NULL;
+}
+
 static size_t count_characters(const char *start, const char *end) {
     size_t count = 0;
     for (; start < end; start++) {
@@ -299,8 +305,9 @@ static const p2_function *find_function(parser *self, const p2_term *name) {
     for (const p2_function *function = p2_functions; function->name; function++) {
         p2_suggestion_offer(&suggestion, function->name);
     }
+    const char *advice = p2_advice_on_function(name->text);
     fail(self, self->text, "unknown function '%s'%s", name->text,
-         p2_suggestion_phrase(&suggestion));
+         advice ? advice : p2_suggestion_phrase(&suggestion));
     self->error->place = name->place;
     return NULL;
 }

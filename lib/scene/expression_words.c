@@ -40,6 +40,21 @@ bool p2_is_identifier(const char *name) {
     return p2_starts_word(name) && *end == '\0' && !p2_is_keyword(name, (size_t)(end - name));
 }
 
+const char *p2_advice_on_function(const char *name) {
+    static const char *const known[][2] = {{"sinh", "; write (exp(x) - exp(-x))/2"},
+                                           {"cosh", "; write (exp(x) + exp(-x))/2"},
+                                           {"pow", "; a power is written **"},
+                                           {"ln", "; write log(x)"},
+                                           {"log2", "; write log(x, 2)"},
+                                           {"log10", "; write log(x, 10)"}};
+    for (size_t i = 0; i < P2_COUNT_OF(known); i++) {
+        if (strcmp(name, known[i][0]) == 0) {
+            return known[i][1];
+        }
+    }
+    return NULL;
+}
+
 const char *p2_advice_on_symbol(const char *text, const char *at) {
     if (*at == ',' && at > text && p2_is_digit(at[-1]) && p2_is_digit(at[1])) {
         return "; write a decimal point, not a decimal comma";

@@ -14,6 +14,8 @@ bool p2_is_keyword(const char *text, size_t length);
 /* Whether an expression could read it: letters, digits, `_` and dots, and no keyword. */
 bool p2_is_identifier(const char *name);
 
+/* For a function that other languages have: "; " and what to write instead, or NULL. */
+const char *p2_advice_on_function(const char *name);
 /* For what stands `at` a place in the text: "; " and advice, or "". */
 const char *p2_advice_on_symbol(const char *text, const char *at);
 

@@ -10,8 +10,8 @@ const p2_field p2_entry_fields[] = {
     {KEY(REPEAT, "repeat", BINDINGS),
      .help = "Nested loops: each name runs from 0 to its count - 1."},
     {KEY(LET, "let", BINDINGS),
-     .help = "Local values, evaluated in order once per loop turn or firing."},
-    {KEY(IF, "if", BOOLEAN), .help = "Drops the entry, or one turn of its loop, when false."},
+     .help = "Local values, evaluated in order once per loop iteration or firing."},
+    {KEY(IF, "if", BOOLEAN), .help = "Drops the entry, or one iteration of its loop, when false."},
     {KEY(DRAW_KEY, "draw_key", NAME),
      .help = "Stands in for the entry's path and loop indices in draws."},
     {0}};

@@ -32,6 +32,7 @@ libphys2d_a_SOURCES += \
 	lib/scene/evaluation/columns.h \
 	lib/scene/evaluation/declarations.c \
 	lib/scene/evaluation/declarations.h \
+	lib/scene/evaluation/degrees.c lib/scene/evaluation/degrees.h \
 	lib/scene/evaluation/entry.c \
 	lib/scene/evaluation/entry.h \
 	lib/scene/evaluation/evaluate.c \

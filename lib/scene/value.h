@@ -29,7 +29,7 @@ enum {
     P2_IS_EARLY = 1 << 2,   /* needed when the entry is read */
     P2_IS_LATE = 1 << 3,    /* any other: it is evaluated as the entry runs */
     P2_FEEDS_WHEN = 1 << 4, /* `when` reads it, directly or through other names */
-    /* Of a literal `angle`, or an end of a `limit`. */
+    /* Of an `angle`, an end of a `limit` or a param: a numeral such as 45, or a bare name. */
     P2_MAY_BE_DEGREES = 1 << 5,
     /* Of a number in a specialised copy: its field takes it as it is. */
     P2_IS_CHECKED = 1 << 6

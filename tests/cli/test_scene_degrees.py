@@ -32,6 +32,55 @@ def test_other_angles_pass(phys2d, angle):
         phys2d.scene("validate", "--strict", "-", stdin=scene.replace("-45", angle))
 
 
+@pytest.mark.parametrize("use, words", [("tilt", "tilt"), ("-tilt", "minus tilt")])
+@pytest.mark.parametrize("scene", SLIPS)
+def test_a_round_param_is_doubted_but_passes_strict(phys2d, scene, use, words):
+    scene = "params: {tilt: 30}\n" + scene.replace("-45", use).replace(", 1]", ", 99]")
+    messages = phys2d.scene("validate", "--strict", "-", stdin=scene).stderr
+    assert messages.count("warning:") == 1
+    assert f"is {words} = 30 radians; did you mean 30deg?" in messages
+
+
+RAMP = """
+params: {a: %s, b: a}
+prefabs: {p: {params: {c: 0}, bodies: {type: dynamic, angle: c}}}
+include: {prefab: p, params: {c: b}}
+"""
+
+
+@pytest.mark.parametrize(
+    "value, options, doubted",
+    [
+        ("30", [], True),
+        ("0", ["--set", "a=30"], True),
+        ("30", ["--set", "a=30deg"], False),
+        ("30", ["--set", "a=30.0"], False),
+        ("30.0", [], False),
+        ("31", [], False),
+    ],
+)
+def test_a_param_is_judged_as_it_was_given(phys2d, value, options, doubted):
+    messages = phys2d.scene("validate", *options, "-", stdin=RAMP % value).stderr
+    assert ("radians" in messages) == doubted
+
+
+@pytest.mark.parametrize("keys", ["angle: a*pi/180", "angle: a, let: {a: 1}", "position: [a, 0]"])
+def test_other_uses_of_a_round_param_pass(phys2d, keys):
+    scene = f"params: {{a: 30}}\nbodies: {{type: dynamic, {keys}}}"
+    assert "warning" not in phys2d.scene("validate", "-", stdin=scene).stderr
+
+
+def test_a_variants_param_is_doubted(phys2d):
+    scene = RAMP % 0 + "variants: {steep: {params: {a: 60}}}"
+    assert "is c = 60 radians" in phys2d.scene("validate", "-", stdin=scene).stderr
+
+
+def test_a_sweep_warns_once(phys2d, write):
+    write("ramp.yaml", RAMP % 0)
+    messages = phys2d.sweep("ramp.yaml", "--vary", "a=0:30:3", "--no-log", "-o", "out").stderr
+    assert messages.count("radians; did you mean") == 1
+
+
 def test_a_limit_of_length_passes(phys2d):
     scene = BALL + "joints: {type: prismatic, body_b: a, limit: [-45, 15]}"
     phys2d.scene("validate", "--strict", "-", stdin=scene)

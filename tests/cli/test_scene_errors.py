@@ -31,6 +31,14 @@ def field(keys):
     return HINGES + dust + f"fields: [{{{keys}}}]"
 
 
+def material(keys):
+    return f"particles: {{spacing: 1, groups: {{points: [[0, 0]], material: {{{keys}}}}}}}"
+
+
+def emitter(keys):
+    return f"particles: {{radius: 1, emitters: {{points: [[0, 0]], {keys}}}}}"
+
+
 def check(text):
     return HINGES + f"expect: [{{that: {text}}}]"
 
@@ -88,6 +96,26 @@ MISTAKES = [
     ("events: {at: (1) - (0.5)@s, do: {stop: {}}}", "the suffix s covers the whole time"),
     ("bodies: {name: b\u00e9}\nview: {follow: @be\u0301}", "accents are encoded another way"),
     ("view: {region: @[[0, 0], [0, 1]]}", "no area"),
+    # Guesses
+    (fixture("shape: circle, radius: 1, @mass: 2"), "its 'density', or the body's 'mass_data"),
+    (fixture("shape: circle, radius: 1, @collide: false"), "'sensor: true'"),
+    (body("@damping: 1"), "did you mean 'linear_damping'?"),
+    ("bodies: {@static: true}", "write 'type: static'"),
+    (joint("type: revolute, body_b: a, @friction: 1"), "a 'motor' with speed 0"),
+    (joint("type: @pin_slot, body_b: a"), "did you mean 'wheel'?"),
+    (joint("type: distance, body_b: a, @rest_length: 1"), "did you mean 'length'?"),
+    (joint("type: distance, body_b: a, spring: {hertz: 1, @rest_length: 1}"), "mean 'target'?"),
+    (joint("type: revolute, body_b: a, motor: {@rpm: 60, max_torque: 1}"), "'speed' in rad/s"),
+    (material("like: sand, @angle_of_repose: 30deg"), "did you mean 'friction_angle'?"),
+    (material("@grain: 1"), "it needs 'type' or 'like'"),
+    (emitter("rate: 1, @speed: 1"), "did you mean 'linear_velocity'?"),
+    (emitter("rate: 1, @duration: 1"), "give 'until'"),
+    (emitter("@count: 9"), "give 'rate', in particles a second, and 'until'"),
+    (check("@time > 0"), "did you mean 't'?"),
+    (check("@a.position.x > 0"), "did you mean 'a.x'?"),
+    (check("@a.ax > 0"), "accelerations are not kept, so take differences of 'a.vx'"),
+    (field("each: a, torque: @each.velocity.y"), "did you mean 'each.vy'?"),
+    (body("angle: @cosh(1)"), "write (exp(x) + exp(-x))/2"),
     # Expressions and names
     ("params: {speed: 1}\n" + body("angle: 2*@sped"), "did you mean 'speed'?"),
     ("params: {a: @b, b: 1}", "before it is defined"),
@@ -226,6 +254,11 @@ def test_a_mistake_is_reported_once_at_its_place(phys2d, scene, message):
     errors = re.findall(r"^<stdin>:(\d+):(\d+): error: (.*)", result.stderr, re.M)
     assert len(errors) == 1 and message in errors[0][2], result.stderr
     assert (int(errors[0][0]), int(errors[0][1])) == (len(before), len(before[-1]) + 1)
+
+
+def test_a_key_that_is_there_is_not_asked_for(phys2d):
+    errors = phys2d.scene("validate", "-", stdin=material("grain: 1, like: sand"), status=2).stderr
+    assert "unknown key 'grain' in a material\n" in errors
 
 
 def test_an_error_looks_like_a_compilers(phys2d, write):

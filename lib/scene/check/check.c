@@ -97,7 +97,7 @@ static bool check_pairs(p2_checker *checker, const p2_section *section, size_t f
         after_cut = false;
         if (!field) {
             has_unknown_key = true;
-            p2_check_unknown_key(checker, section, &pair, &field);
+            p2_check_unknown_key(checker, section, first, &pair, &field);
             if (field) {
                 add_stand_in(mapping, items, field, pair.key);
             }

@@ -66,8 +66,9 @@ void p2_check_rules(p2_checker *checker, const p2_section *section, bool has_unk
 void p2_add_needed_keys(p2_text *text, const char *lead, const p2_section *section);
 /* Replaces the mapping's `let` with a copy whose names are marked early or late. */
 void p2_mark_late_lets(p2_checker *checker, const p2_value *mapping, p2_value *let);
-/* Reports it, and sets `meant` if it is a slip for one of the section's fields. */
-void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
-                          const p2_field **meant);
+/* Reports it, and sets `meant` if it is a slip for one of the section's fields. The mapping's pairs
+ * start at `first`. */
+void p2_check_unknown_key(p2_checker *checker, const p2_section *section, size_t first,
+                          const p2_node_pair *pair, const p2_field **meant);
 
 #endif

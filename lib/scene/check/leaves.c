@@ -91,7 +91,7 @@ static bool takes_booleans(const p2_field *field) {
 
 static bool may_be_angle(const p2_field *field) {
     return (field->traits & P2_IS_ANGLE) || field->key == P2_KEY_ANGLE ||
-           field->key == P2_KEY_LIMIT;
+           field->key == P2_KEY_LIMIT || field->key == P2_KEY_PARAMS;
 }
 
 p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_field *field,
@@ -129,8 +129,15 @@ p2_value p2_check_number(p2_checker *checker, const p2_node *node, const p2_fiel
     if (p2_same_letters(node->text, ".nan") || p2_same_letters(node->text, "nan")) {
         return p2_check_fail(checker, node->place, "'%s' must be a finite number", field->name);
     }
-    return word ? make_number(node, (double)word->value)
-                : compile(checker, node, field, false, path);
+    if (word) {
+        return make_number(node, (double)word->value);
+    }
+    p2_value value = compile(checker, node, field, false, path);
+    if (value.kind == P2_VALUE_EXPRESSION && may_be_angle(field) &&
+        p2_bare_name(value.expression)) {
+        value.marks |= P2_MAY_BE_DEGREES;
+    }
+    return value;
 }
 
 static p2_value check_name(p2_checker *checker, const p2_node *node, const p2_field *field,
@@ -208,7 +215,7 @@ static p2_value check_xy_mapping(p2_checker *checker, const p2_node *node, const
         p2_node_pair pair = checker->pairs.items[i];
         const p2_field *axis = p2_find_field(&section, pair.key->text);
         if (!axis) {
-            p2_check_unknown_key(checker, &section, &pair, &axis);
+            p2_check_unknown_key(checker, &section, first, &pair, &axis);
             valid = false;
         } else if (p2_node_is_cut(pair.value)) {
             valid = p2_check_number(checker, pair.value, field, 0).kind != P2_VALUE_INVALID;
@@ -246,13 +253,10 @@ static p2_value check_matrix_row(p2_checker *checker, const p2_node *node, const
 
 /* Everyday words, and other engines', for our joints. */
 static const char *translate_joint_type(const char *word) {
-    static const p2_word OTHER_WORDS[] = {{"hinge", P2_JOINT_REVOLUTE},
-                                          {"pivot", P2_JOINT_REVOLUTE},
-                                          {"slider", P2_JOINT_PRISMATIC},
-                                          {"spring", P2_JOINT_DISTANCE},
-                                          {"rod", P2_JOINT_DISTANCE},
-                                          {"fixed", P2_JOINT_WELD},
-                                          {0}};
+    static const p2_word OTHER_WORDS[] = {
+        {"hinge", P2_JOINT_REVOLUTE},  {"pivot", P2_JOINT_REVOLUTE}, {"slider", P2_JOINT_PRISMATIC},
+        {"spring", P2_JOINT_DISTANCE}, {"rod", P2_JOINT_DISTANCE},   {"fixed", P2_JOINT_WELD},
+        {"pin_slot", P2_JOINT_WHEEL},  {"groove", P2_JOINT_WHEEL},   {0}};
     const p2_word *found = p2_find_word(OTHER_WORDS, word);
     return found ? p2_word_for(p2_joint_words, found->value) : NULL;
 }

@@ -27,6 +27,11 @@ static const p2_field *translate(const p2_section *section, const char *word) {
                                            {"frequency", "hertz"},
                                            {"frequency_hz", "hertz"},
                                            {"damping", "damping_ratio"},
+                                           {"damping", "linear_damping"},
+                                           {"speed", "linear_velocity"},
+                                           {"rest_length", "length"},
+                                           {"rest_length", "target"},
+                                           {"angle_of_repose", "friction_angle"},
                                            {"time_step", "dt"},
                                            {"steps", "frames"},
                                            {"iterations", "velocity_iterations"},
@@ -110,9 +115,55 @@ static bool explain_box2d_key(p2_checker *checker, const p2_section *section,
     return true;
 }
 
+/* Guesses for which another key's name is not answer enough. Each row holds in the sections that
+ * have its `witness` key. */
+static bool explain_guess(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
+                          const p2_field **meant) {
+    static const struct {
+        const char *word, *witness, *advice;
+    } guesses[] = {
+        {"mass", "sensor", "give its 'density', or the body's 'mass_data: {mass: ...}'"},
+        {"collide", "sensor",
+         "'sensor: true' makes it push nothing, and 'mask' says what it collides with"},
+        {"static", "fixed_rotation", "write 'type: static'"},
+        {"kinematic", "fixed_rotation", "write 'type: kinematic'"},
+        {"dynamic", "fixed_rotation", "write 'type: dynamic'"},
+        {"friction", "motor",
+         "give it a 'motor' with speed 0, whose 'max_torque' or 'max_force' is the friction"},
+        {"rpm", "speed", "give 'speed' in rad/s, which is rpm*pi/30"},
+        {"duration", "until", "give 'until', the time at which it ends, as in 2s"},
+        {"count", "rate", "give 'rate', in particles a second, and 'until', as in 2s"},
+        {"set", "set_body",
+         "there are 'set_world', 'set_body', 'set_fixture' and 'set_joint', and a counter is a "
+         "probe that reads itself, as in {name: n, value: n + 1}"}};
+    for (size_t i = 0; i < P2_COUNT_OF(guesses); i++) {
+        const p2_field *witness = p2_same_word(guesses[i].word, pair->key->text)
+                                      ? p2_find_field(section, guesses[i].witness)
+                                      : NULL;
+        if (witness) {
+            *meant = witness->traits & P2_REQUIRED ? witness : NULL;
+            p2_check_fail(checker, pair->key->place, "unknown key '%s' in %s; %s", pair->key->text,
+                          section->noun, guesses[i].advice);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the mapping has one of the keys of which its section needs one. */
+static bool has_needed_key(const p2_checker *checker, const p2_section *section, size_t first) {
+    for (size_t i = first; i < checker->pairs.count; i++) {
+        const p2_field *field = p2_find_field(section, checker->pairs.items[i].key->text);
+        if (field && (field->traits & P2_ONE_OF)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A near spelling, another engine's word, or the right word in the wrong mapping. */
-static void suggest_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
-                        const p2_field **meant) {
+static void suggest_key(p2_checker *checker, const p2_section *section, size_t first,
+                        const p2_node_pair *pair, const p2_field **meant) {
     const char *word = pair->key->text;
     p2_suggestion suggestion = {.word = word};
     p2_field_cursor cursor = {0};
@@ -136,29 +187,23 @@ static void suggest_key(p2_checker *checker, const p2_section *section, const p2
     }
     checker->scene->traits.lost_names |= *meant && (*meant)->type == P2_TYPE_BINDINGS;
     p2_text needed = {0};
-    p2_add_needed_keys(&needed, "; it needs ", section);
+    if (!has_needed_key(checker, section, first)) {
+        p2_add_needed_keys(&needed, "; it needs ", section);
+    }
     p2_check_fail(checker, pair->key->place, "unknown key '%s' in %s%s", word, section->noun,
                   suggestion.best ? p2_suggestion_phrase(&suggestion) : p2_text_string(&needed));
     p2_text_free(&needed);
 }
 
-void p2_check_unknown_key(p2_checker *checker, const p2_section *section, const p2_node_pair *pair,
-                          const p2_field **meant) {
+void p2_check_unknown_key(p2_checker *checker, const p2_section *section, size_t first,
+                          const p2_node_pair *pair, const p2_field **meant) {
     /* Whatever it held is lost, unless it is a plain value. */
     checker->scene->traits.lost_names |= pair->value->kind != P2_NODE_SCALAR &&
                                          pair->value->count > 0 &&
                                          pair->value->items[0]->kind == P2_NODE_MAPPING;
-    if (explain_yaml_trap(checker, section, pair, meant) ||
-        explain_box2d_key(checker, section, pair)) {
-        return;
+    if (!explain_yaml_trap(checker, section, pair, meant) &&
+        !explain_box2d_key(checker, section, pair) &&
+        !explain_guess(checker, section, pair, meant)) {
+        suggest_key(checker, section, first, pair, meant);
     }
-    if (section == &p2_action_section && p2_same_word(pair->key->text, "set")) {
-        p2_check_fail(checker, pair->key->place,
-                      "unknown key '%s' in an action; there are 'set_world', 'set_body', "
-                      "'set_fixture' and 'set_joint', and a counter is a probe that reads itself, "
-                      "as in {name: n, value: n + 1}",
-                      pair->key->text);
-        return;
-    }
-    suggest_key(checker, section, pair, meant);
 }

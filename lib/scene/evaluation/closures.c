@@ -66,8 +66,8 @@ static p2_closure *new_closure(const p2_value *entry, const p2_inclusion *inclus
     *closure = (p2_closure){.entry = entry,
                             .code = p2_code_of(entry),
                             .inclusion = inclusion,
-                            .loops = {&inclusion->params, loops, values, loop_count},
-                            .lets = {&closure->loops, lets, values + loop_count, let_count},
+                            .loops = {&inclusion->params, loops, values, loop_count, 0},
+                            .lets = {&closure->loops, lets, values + loop_count, let_count, 0},
                             .memory = memory_size > 0 ? values + loop_count + let_count : NULL,
                             .value_count = loop_count + let_count + memory_size,
                             .roles = p2_value_get(entry, P2_KEY_EACH) ? 1U << P2_ROLE_EACH : 0};

@@ -61,12 +61,25 @@ double p2_reject(p2_evaluator *self, p2_place place, const char *format, ...) {
     return NAN;
 }
 
+static bool takes_warnings(const p2_evaluator *self) {
+    return !self->report.muted && self->phase != P2_RUNNING &&
+           self->diagnostics->warning_count < P2_MAX_DIAGNOSTICS;
+}
+
 void p2_warn(p2_evaluator *self, p2_place place, const char *format, ...) {
-    if (!self->report.muted && self->phase != P2_RUNNING &&
-        self->diagnostics->warning_count < P2_MAX_DIAGNOSTICS) {
+    if (takes_warnings(self)) {
         va_list arguments;
         va_start(arguments, format);
         report(self, P2_SEVERITY_WARNING, place, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void p2_warn_mildly(p2_evaluator *self, p2_place place, const char *format, ...) {
+    if (takes_warnings(self)) {
+        va_list arguments;
+        va_start(arguments, format);
+        report(self, P2_SEVERITY_MILD_WARNING, place, format, arguments);
         va_end(arguments);
     }
 }

@@ -17,7 +17,8 @@ typedef struct p2_locals {
     const struct p2_locals *outer;
     const p2_value *bindings; /* or NULL */
     double *values;
-    size_t visible; /* so many of the first can be read */
+    size_t visible;       /* so many of the first can be read */
+    uint64_t degree_bits; /* for a warning: which of the first 64 params may lack their `deg` */
 } p2_locals;
 
 /* One inclusion of a prefab or a file. The scene itself is the root inclusion. */
@@ -212,6 +213,8 @@ typedef struct p2_evaluator {
 double p2_reject(p2_evaluator *self, p2_place place, const char *format, ...) P2_PRINTF(3);
 /* A warning, unless the scene is running. */
 void p2_warn(p2_evaluator *self, p2_place place, const char *format, ...) P2_PRINTF(3);
+/* The same, for one that --strict passes. */
+void p2_warn_mildly(p2_evaluator *self, p2_place place, const char *format, ...) P2_PRINTF(3);
 /* Reports that there is more of something than `limit`, and halts. */
 void p2_reject_excess(p2_evaluator *self, p2_place place, const char *what, double limit);
 /* Takes whether an allocation succeeded, and returns the same. */

@@ -1,6 +1,7 @@
 #include "scene/evaluation/inclusions.h"
 
 #include "scene/evaluation/bodies.h"
+#include "scene/evaluation/degrees.h"
 #include "scene/evaluation/evaluate.h"
 #include "scene/evaluation/included_world.h"
 #include "scene/evaluation/joints.h"
@@ -90,9 +91,11 @@ static void evaluate_params(p2_evaluator *self, p2_inclusion *inclusion, const p
         if (index == SIZE_MAX) {
             p2_enter_inclusion(self, inclusion);
         }
-        params->values[params->visible] = p2_evaluate(
-            self, index == SIZE_MAX ? p2_binding_value(params->bindings, params->visible)
-                                    : p2_binding_value(given, index));
+        const p2_value *value = index == SIZE_MAX
+                                    ? p2_binding_value(params->bindings, params->visible)
+                                    : p2_binding_value(given, index);
+        p2_mark_degrees(params, p2_may_be_degrees(self, value));
+        params->values[params->visible] = p2_evaluate(self, value);
         self->scope = outside;
     }
 }

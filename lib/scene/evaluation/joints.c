@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/pattern.h"
+#include "scene/evaluation/degrees.h"
 #include "scene/evaluation/evaluate.h"
 #include "scene/evaluation/typed_values.h"
 

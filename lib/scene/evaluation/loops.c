@@ -34,9 +34,9 @@ bool p2_iteration_open(p2_evaluator *self, p2_iteration *iteration, const p2_val
     double *values = self->stacks.levels[self->stacks.depth++].items;
     memset(values, 0, (loop_count + let_count) * sizeof *values);
     iteration->loops =
-        (p2_locals){self->scope.locals, iteration->loops.bindings, values, loop_count};
+        (p2_locals){self->scope.locals, iteration->loops.bindings, values, loop_count, 0};
     iteration->lets = (p2_locals){loop_count > 0 ? &iteration->loops : self->scope.locals,
-                                  iteration->lets.bindings, values + loop_count, let_count};
+                                  iteration->lets.bindings, values + loop_count, let_count, 0};
     iteration->previous = iteration->lets.values + let_count;
     self->scope.locals = let_count > 0 ? &iteration->lets : iteration->lets.outer;
     return true;
@@ -153,9 +153,9 @@ bool p2_count_iterations(p2_evaluator *self, p2_place place, double count) {
     }
     double limit = p2_scaled_limit(self, P2_MAX_LOOP_ITERATIONS);
     if (self->effort.iterations > limit) {
-        p2_reject_excess(self, place,
-                         self->phase == P2_RUNNING ? "loop turns in one frame" : "loop turns",
-                         limit);
+        p2_reject_excess(
+            self, place,
+            self->phase == P2_RUNNING ? "loop iterations in one frame" : "loop iterations", limit);
     }
     return !self->report.halted && has_terms_left(self, place);
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/evaluation/branch.h"
+#include "scene/evaluation/degrees.h"
 #include "scene/evaluation/evaluate.h"
 #include "scene/evaluation/initial_objects.h"
 #include "scene/evaluation/typed_values.h"
@@ -60,9 +61,12 @@ static void evaluate_params(p2_evaluator *self, p2_locals *params, const p2_over
         const p2_value *value = p2_variant_param(self, overrides->variant, name->hash);
         const p2_value *own = p2_binding_value(params->bindings, params->visible);
         const double *inherited = value ? NULL : p2_inherited_param(params, own, overrides);
+        value = value ? value : own;
+        p2_mark_degrees(params, setting ? p2_looks_like_degrees(setting->value)
+                                        : !inherited && p2_may_be_degrees(self, value));
         params->values[params->visible] = setting     ? evaluate_setting(self, setting)
                                           : inherited ? *inherited
-                                                      : p2_evaluate(self, value ? value : own);
+                                                      : p2_evaluate(self, value);
     }
 }
 

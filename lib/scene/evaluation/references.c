@@ -216,6 +216,7 @@ static void reject_name(p2_evaluator *self, const p2_mention *mention, const cha
                   "'world' is not a %s; a joint without body_a is attached to the world", wanted);
     } else {
         offer_names(self, &suggestion, kinds);
+        suggestion.best = (kinds & PROBE) && strcmp(text, "time") == 0 ? "t" : suggestion.best;
         p2_reject(self, mention->place, "unknown %s '%s'%s", wanted, text,
                   p2_suggestion_phrase(&suggestion));
     }
@@ -248,6 +249,48 @@ static p2_meaning find_owner(p2_evaluator *self, const char *owner, uint32_t kin
         meaning = find_name(self, owner, kinds, vague);
     }
     return meaning;
+}
+
+/* Other engines' words for the values of a body or a group. Returns whether it was one. */
+static bool reject_foreign_value(p2_evaluator *self, const p2_mention *mention) {
+    static const struct {
+        const char *ending, *quantity;
+        bool is_its_rate;
+    } known[] = {{".position.x", "x", false},
+                 {".position.y", "y", false},
+                 {".velocity.x", "vx", false},
+                 {".velocity.y", "vy", false},
+                 {".linear_velocity.x", "vx", false},
+                 {".linear_velocity.y", "vy", false},
+                 {".angular_velocity", "omega", false},
+                 {".rotation", "angle", false},
+                 {".ax", "vx", true},
+                 {".ay", "vy", true},
+                 {".acceleration.x", "vx", true},
+                 {".acceleration.y", "vy", true},
+                 {".alpha", "omega", true}};
+    size_t length = strlen(mention->text);
+    for (size_t i = 0; i < P2_COUNT_OF(known); i++) {
+        size_t ending_length = strlen(known[i].ending);
+        if (length <= ending_length ||
+            strcmp(mention->text + length - ending_length, known[i].ending) != 0) {
+            continue;
+        }
+        const char *owner = p2_arena_string(&self->scratch, mention->text, length - ending_length);
+        int kind = p2_allocated(self, owner)
+                       ? find_owner(self, owner, BODY | GROUP, mention->vague).kind
+                       : P2_NONE;
+        if (kind != P2_NONE &&
+            p2_find_quantity(owner_tables[kind], P2_COLUMN_READABLE, known[i].quantity).column) {
+            p2_reject(self, mention->place, "'%s' has no value '%s'; %s '%s.%s'%s", owner,
+                      known[i].ending + 1,
+                      known[i].is_its_rate ? "accelerations are not kept, so take differences of"
+                                           : "did you mean",
+                      owner, known[i].quantity, known[i].is_its_rate ? "" : "?");
+            return true;
+        }
+    }
+    return false;
 }
 
 /* `contact.NAME` reads a real column of the contacts table. */
@@ -290,7 +333,8 @@ static p2_meaning resolve_value(p2_evaluator *self, const p2_mention *mention) {
         meaning.quantity = quantities[meaning.kind];
         return meaning;
     }
-    if (p2_reject_if_column(self, mention->text, mention->place)) {
+    if (p2_reject_if_column(self, mention->text, mention->place) ||
+        reject_foreign_value(self, mention)) {
         return p2_no_meaning;
     }
     int kind =

@@ -1,6 +1,7 @@
 #include "scene/evaluation/typed_values.h"
 
 #include "base/maths.h"
+#include "scene/evaluation/degrees.h"
 #include "scene/evaluation/evaluate.h"
 
 #include <string.h>
@@ -52,24 +53,11 @@ static const char *complaint_about(const p2_field *field, double number) {
     return NULL;
 }
 
-void p2_warn_if_degrees(p2_evaluator *self, const p2_value *angle) {
-    if (angle->marks & P2_MAY_BE_DEGREES) {
-        double number = angle->number;
-        p2_warn(self, angle->place,
-                "'%s' is in radians, so %.0f is %.1f turns; did you mean %.0fdeg? If not, "
-                "write %.0f.0",
-                angle->field->name, number, fabs(number) / (2 * P2_PI), number, number);
-    }
-}
-
 static double check(p2_evaluator *self, const p2_value *value, double number) {
     if (isnan(number) || value->kind == P2_VALUE_WORD) {
         return number;
     }
     const p2_field *field = value->field;
-    if (field->key != P2_KEY_LIMIT) { /* which is an angle only in some joints */
-        p2_warn_if_degrees(self, value);
-    }
     if (field->type == P2_TYPE_TIME && value->kind == P2_VALUE_EXPRESSION &&
         value->expression->in_seconds && number > 0) {
         number = floor(number / self->instance->settings.dt + 0.5);
@@ -101,6 +89,10 @@ static bool needs_no_check(const p2_value *value, double number) {
 
 static double read_and_check(p2_evaluator *self, const p2_value *value) {
     double number = p2_evaluate(self, value);
+    /* A limit is an angle only in some joints. */
+    if ((value->marks & P2_MAY_BE_DEGREES) && value->field->key != P2_KEY_LIMIT) {
+        p2_warn_if_degrees(self, value);
+    }
     return needs_no_check(value, number) ? number : check(self, value, number);
 }
 

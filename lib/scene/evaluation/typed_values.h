@@ -36,7 +36,4 @@ p2_metadata p2_read_metadata(p2_evaluator *self, const p2_entry *entry, int kind
 /* Where a message about an entry's name should point. */
 p2_place p2_name_place(const p2_entry *entry);
 
-/* Warns of an angle that looks as if its `deg` was forgotten. */
-void p2_warn_if_degrees(p2_evaluator *self, const p2_value *angle);
-
 #endif
