@@ -1,4 +1,4 @@
-AC_INIT([phys2d], [1.0.0])
+AC_INIT([phys2d], [1.1.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux])
 AC_CONFIG_SRCDIR([lib/base/error.h])
