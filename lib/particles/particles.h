@@ -155,14 +155,14 @@ void p2_particles_keep_loads(p2_particles *particles, bool wanted);
 const p2_particle_load *p2_particles_loads(const p2_particles *particles, size_t *count);
 
 /* Each group is P2_NONE unless a telling share of its system's particles shows the sign. */
-typedef struct p2_particle_strain {
+typedef struct p2_particle_signs {
     int32_t squeezed_group, limited_group;
     double compression;   /* the mean share of its volume that a squeezed particle has lost */
     double limited_share; /* of the particles, that are at the speed limit */
     float speed_limit;
-} p2_particle_strain;
+} p2_particle_signs;
 
 /* Call it just after a step. It looks at every particle. */
-p2_particle_strain p2_particles_strain(const p2_particles *particles);
+p2_particle_signs p2_particles_signs(const p2_particles *particles);
 
 #endif

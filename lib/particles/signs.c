@@ -6,10 +6,10 @@ static const double TELLING_SHARE = 0.02;
 /* A particle with this share of the speed limit has been held at it. */
 static const float AT_THE_LIMIT = 0.999F;
 
-static void find_signs(const p2_system *system, p2_particle_strain *worst) {
+static void find_signs(const p2_system *system, p2_particle_signs *worst) {
     const p2_columns *now = &system->now;
     const float limit = AT_THE_LIMIT * system->speed_limit;
-    p2_particle_strain found = {P2_NONE, P2_NONE, 0, 0, system->speed_limit};
+    p2_particle_signs found = {P2_NONE, P2_NONE, 0, 0, system->speed_limit};
     double squeezed = 0;
     double fast = 0;
     for (int32_t i = 0; i < system->count; i++) {
@@ -36,8 +36,8 @@ static void find_signs(const p2_system *system, p2_particle_strain *worst) {
     }
 }
 
-p2_particle_strain p2_particles_strain(const p2_particles *particles) {
-    p2_particle_strain worst = {.squeezed_group = P2_NONE, .limited_group = P2_NONE};
+p2_particle_signs p2_particles_signs(const p2_particles *particles) {
+    p2_particle_signs worst = {.squeezed_group = P2_NONE, .limited_group = P2_NONE};
     for (size_t i = 0; i < particles->systems.count; i++) {
         find_signs(&particles->systems.items[i], &worst);
     }

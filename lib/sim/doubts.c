@@ -14,13 +14,18 @@ enum {
 };
 
 enum {
-    SMALL_WORLD_OBJECTS = 64
+    SMALL_WORLD_OBJECTS = 64,
+    JOINTS_FOR_AN_AWAKE_BODY = 8, /* with more, summing the springs costs too much */
+    ADVISED_SUBSTEPS = 16
 };
 
 /* A suspect that keeps this share of its size is not being resolved. */
 static const float LASTING_SHARE = 0.7F;
 /* Of the scale. Semi-implicit Euler makes a spring's energy swing by omega h / 2 of it. */
 static const double DOUBTFUL_GAIN = 0.3;
+/* Settling contacts can lift every body this far, in metres, and give it this speed, in m/s. */
+static const double NOISE_HEIGHT = 4 * P2_SLOP;
+static const double NOISE_SPEED = 0.1;
 
 static bool is_raised(const p2_doubts *doubts, p2_doubt kind) {
     for (size_t i = 0; i < doubts->count; i++) {
@@ -61,13 +66,13 @@ static void raise_doubt(p2_doubts *doubts, p2_space *space, p2_doubt kind, p2_pl
 static void add_substep_remedy(p2_text *text, const p2_space *space) {
     int substeps = space->instance->settings.substeps;
     p2_text_format(text, "; raise 'substeps' under 'world' from %d to %d or more", substeps,
-                   substeps < 4 ? 16 : 4 * substeps);
+                   4 * substeps < ADVISED_SUBSTEPS ? ADVISED_SUBSTEPS : 4 * substeps);
 }
 
 static void add_solver_remedy(p2_text *text, const p2_space *space) {
     if (space->instance->settings.solver == P2_SOLVER_CLASSIC) {
         p2_text_add(text, "; use 'solver: soft' under 'world', or raise 'substeps'");
-    } else if (space->instance->settings.solver == P2_SOLVER_PRECISE) {
+    } else if (p2_space_is_precise(space)) {
         p2_text_add(text, "; lower 'tolerance' under 'world'");
     } else {
         add_substep_remedy(text, space);
@@ -172,13 +177,13 @@ static void check_joint(p2_doubts *doubts, p2_space *space, int32_t worst) {
 
 /* ---- Particles ---- */
 
-/* Strain is a doubt if it is seen twice running, since an impact strains for a moment. */
+/* A sign is a doubt if it is seen twice running, since an impact gives one for a moment. */
 static void check_particles(p2_doubts *doubts, p2_space *space) {
-    p2_particle_strain strain = p2_particles_strain(space->particles);
-    bool is_limited = strain.limited_group != P2_NONE;
-    int32_t id = is_limited ? strain.limited_group : strain.squeezed_group;
-    doubts->particles_are_strained = id != P2_NONE && !doubts->particles_are_strained;
-    if (id == P2_NONE || doubts->particles_are_strained) {
+    p2_particle_signs signs = p2_particles_signs(space->particles);
+    bool is_limited = signs.limited_group != P2_NONE;
+    int32_t id = is_limited ? signs.limited_group : signs.squeezed_group;
+    doubts->suspects_particles = id != P2_NONE && !doubts->suspects_particles;
+    if (id == P2_NONE || doubts->suspects_particles) {
         return;
     }
     const p2_object_info *group = p2_space_entry(space, P2_OBJECT_GROUP, id);
@@ -186,11 +191,11 @@ static void check_particles(p2_doubts *doubts, p2_space *space) {
     p2_text text = start_message(space);
     if (is_limited) {
         p2_text_format(&text, "%.0f%% of the particles, as in '%s', are held to %.3g m/s",
-                       100 * strain.limited_share, group->name,
-                       millimetres(space, strain.speed_limit) / 1000);
+                       100 * signs.limited_share, group->name,
+                       millimetres(space, signs.speed_limit) / 1000);
     } else {
         p2_text_format(&text, "particles of '%s' are squeezed by %.0f%%", group->name,
-                       100 * strain.compression);
+                       100 * signs.compression);
     }
     p2_text_format(&text, "; raise their system's '%s'",
                    system->def.spacing > 0 ? "sound_speed" : "iterations");
@@ -201,8 +206,7 @@ static void check_particles(p2_doubts *doubts, p2_space *space) {
 
 /* ---- Energy ---- */
 
-/* Returns the body with the most kinetic energy, or NULL. The noise is the energy that lifts all
- * bodies out of their contacts, and gives them 0.1 m/s. */
+/* Returns the body with the most kinetic energy, or NULL. Also sums the energy of the noise. */
 static const p2_object_info *weigh_bodies(const p2_space *space, double *noise) {
     const p2_object_list *bodies = &space->registry.lists[P2_OBJECT_BODY];
     const p2_settings *settings = p2_world_settings(space->world);
@@ -221,11 +225,12 @@ static const p2_object_info *weigh_bodies(const p2_space *space, double *noise) 
         }
     }
     double meter = settings->units_per_meter;
-    *noise = mass * (4 * P2_SLOP * meter * p2_length(settings->gravity) + 0.005 * meter * meter);
+    double speed = NOISE_SPEED * meter;
+    *noise = mass * (NOISE_HEIGHT * meter * p2_length(settings->gravity) + speed * speed / 2);
     return liveliest;
 }
 
-/* Energy that never shows as motion is that of a body lifted out of an overlap. */
+/* The scale must pass it too: parting an overlap adds potential energy, but no kinetic. */
 static bool is_above_noise(const p2_energy_watch *watch) {
     return watch->gain > watch->noise && watch->scale > watch->noise;
 }
@@ -310,12 +315,13 @@ static void survey(p2_doubts *doubts, p2_space *space, const p2_error_signs *sig
     /* Springs are summed asleep or awake, which a world that mostly sleeps cannot afford. */
     size_t joints = p2_space_count(space, P2_OBJECT_JOINT);
     if (!is_raised(doubts, P2_DOUBT_ENERGY) &&
-        (joints < SMALL_WORLD_OBJECTS || joints < 8 * (size_t)p2_space_totals(space)->awake)) {
+        (joints < SMALL_WORLD_OBJECTS ||
+         joints < JOINTS_FOR_AN_AWAKE_BODY * (size_t)p2_space_totals(space)->awake)) {
         check_energy(doubts, space);
     }
     bool is_small = joints + p2_space_count(space, P2_OBJECT_BODY) <= SMALL_WORLD_OBJECTS;
     bool suspects =
-        doubts->overlap.size > 0 || doubts->joint.size > 0 || doubts->particles_are_strained;
+        doubts->overlap.size > 0 || doubts->joint.size > 0 || doubts->suspects_particles;
     doubts->countdown = suspects ? CONFIRMATION_DELAY : is_small ? SMALL_WORLD_INTERVAL : INTERVAL;
 }
 
@@ -342,8 +348,7 @@ void p2_doubts_after_step(p2_doubts *doubts, p2_space *space) {
     if (signs.tunnelled[0] != P2_NONE) {
         raise_tunnel(doubts, space, &signs);
     }
-    if (space->instance->settings.solver == P2_SOLVER_PRECISE &&
-        !is_raised(doubts, P2_DOUBT_TOLERANCE)) {
+    if (p2_space_is_precise(space) && !is_raised(doubts, P2_DOUBT_TOLERANCE)) {
         check_tolerance(doubts, space);
     }
     if (--doubts->countdown == 0) {
@@ -365,7 +370,7 @@ void p2_doubts_archive(p2_doubts *doubts, p2_archive *archive) {
     P2_ARCHIVE_LONGS(archive, doubts->countdown);
     archive_suspect(&doubts->overlap, archive);
     archive_suspect(&doubts->joint, archive);
-    p2_archive_bool(archive, &doubts->particles_are_strained);
+    p2_archive_bool(archive, &doubts->suspects_particles);
     p2_archive_bool(archive, &doubts->energy.has_sample);
     P2_ARCHIVE_LONGS(archive, doubts->energy.sample);
     P2_ARCHIVE_LONGS(archive, doubts->energy.gain);

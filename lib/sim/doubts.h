@@ -23,7 +23,7 @@ typedef struct p2_energy_watch {
 typedef struct p2_doubts {
     int64_t countdown; /* steps to the next survey */
     p2_suspect overlap, joint;
-    bool particles_are_strained; /* at the last survey */
+    bool suspects_particles; /* at the last survey */
     p2_energy_watch energy;
     p2_log_doubt raised[P2_DOUBT_COUNT]; /* in order; they own their messages */
     size_t count;
