@@ -23,7 +23,7 @@ typedef enum p2_substance_type {
           .help = "In N/m.")                                                                       \
     FIELD(float, friction_angle, 0, .key = P2_KEY_FRICTION_ANGLE,                                  \
           .traits = P2_NOT_NEGATIVE | P2_NO_DEFAULT, .subtypes = 1 << P2_GRANULAR,                 \
-          .help = "The steepest slope that a heap keeps; below 90deg.")                            \
+          .help = "The steepest slope that a heap keeps; over 45deg acts as that.")                \
     FIELD(float, cohesion, 0, .traits = P2_NOT_NEGATIVE, .subtypes = 1 << P2_GRANULAR,             \
           .help = "The shear stress that it bears without pressure, in Pa.")                       \
     FIELD(float, yield_stress, 0, .traits = P2_NOT_NEGATIVE | P2_NO_DEFAULT,                       \

@@ -381,9 +381,9 @@ typedef struct p2_material_law {
     float least_viscosity; /* the artificial one, over smoothing length * c */
     float most_tension;    /* at which a negative pressure is cut off */
 
-    float friction_sine;
+    float friction; /* the tangent of the friction angle, up to 1 */
     float strength; /* the shear stress at which it yields without pressure */
-    float friction_cosine, unused;
+    float unused[2];
 } p2_material_law;
 
 typedef struct p2_group {

@@ -50,11 +50,11 @@ typedef struct p2_hidden_overlap {
     float gap[2];
 } p2_hidden_overlap;
 
-/* See solver/blows.h. */
-typedef struct p2_blows {
+/* See solver/landings.h. */
+typedef struct p2_landings {
     float energy;     /* that the strikers bring */
     float mass_ratio; /* the greatest */
-} p2_blows;
+} p2_landings;
 
 typedef struct p2_bundle {
     _Alignas(64) size_t first_slot;
@@ -89,7 +89,7 @@ typedef struct p2_bundle {
     p2_int_array found_nodes;
     p2_found_parts found;
     p2_commit_summary summary;
-    p2_blows blows;
+    p2_landings landings;
     bool near_sleeper, has_needs;
     bool lacks_proxies; /* some pair's b rests, and has none yet */
     bool outgrown;      /* a proxy has left its box */

@@ -95,8 +95,6 @@ libphys2d_a_SOURCES += \
 	lib/rigid/sleep.h \
 	lib/rigid/slots.c \
 	lib/rigid/slots.h \
-	lib/rigid/solver/blows.c \
-	lib/rigid/solver/blows.h \
 	lib/rigid/solver/body_kernels.h \
 	lib/rigid/solver/border.c \
 	lib/rigid/solver/border.h \
@@ -116,6 +114,8 @@ libphys2d_a_SOURCES += \
 	lib/rigid/solver/hubs.h \
 	lib/rigid/solver/joint_schedule.c \
 	lib/rigid/solver/joint_schedule.h \
+	lib/rigid/solver/landings.c \
+	lib/rigid/solver/landings.h \
 	lib/rigid/solver/solver.c \
 	lib/rigid/solver/solver.h \
 	lib/rigid/solver/stages.c \

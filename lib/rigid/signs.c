@@ -10,6 +10,10 @@ static const float OVERLAP_IN_THICKNESSES = 0.06F;
 static const float JOINT_LENGTH_IN_SLOPS = 5;
 static const float JOINT_ANGLE = 0.1F;
 
+/* A step that changed a relative velocity by more than this share had a collision in it. */
+static const float MOST_FREE_CHANGE = 0.125F;
+static const int BISECTIONS = 8;
+
 /* Looking for tunnels is paid for in searches of the broad phase's tree. A step earns a share of
  * its own cost, and a run may spend this many ahead: more if it asks for the work account. */
 static const float SEARCHES_AHEAD = 640;
@@ -141,7 +145,7 @@ static bool went_through(p2_world *world, const p2_part *a, const p2_part *b, p2
         return false;
     }
     float shares[2] = {0, 1};
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < BISECTIONS; i++) {
         float share = (shares[0] + shares[1]) / 2;
         p2_gap gap = gap_before(world, &first, &second, travel, share);
         if (gap.distance < -deep) {
@@ -164,7 +168,7 @@ static void try_passing(p2_world *world, const p2_body *body, const p2_part *oth
         p2_sub(velocity_of(world, body, &changes[0]), velocity_of(world, partner, &changes[1]));
     float speed = p2_length(velocity);
     if (speed * world->step.dt < p2_min(body->thickness, p2_part_thickness(other)) ||
-        p2_length(p2_sub(changes[0], changes[1])) > speed / 8 ||
+        p2_length(p2_sub(changes[0], changes[1])) > MOST_FREE_CHANGE * speed ||
         (world->settings.continuous && partner->def->type == P2_BODY_STATIC) ||
         !is_solid(world, other)) {
         return;

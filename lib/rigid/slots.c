@@ -37,7 +37,7 @@ static const column columns[] = {
     COLUMN(earlier_velocity, p2_velocity, PASSING),
     COLUMN(delay, p2_delay, SCRATCH),
     COLUMN(status, int32_t, PASSING),
-    COLUMN(signs, int32_t, PASSING),
+    COLUMN(marks, int32_t, PASSING),
     COLUMN(colours, uint64_t, SCRATCH),
     COLUMN(hub, int32_t, PASSING),
 };

@@ -75,7 +75,7 @@ typedef struct p2_slots {
     p2_velocity *earlier_velocity;
     p2_delay *delay;
     int32_t *status;
-    int32_t *signs; /* scratch: for sorting, depenetration and direct/needs.h */
+    int32_t *marks; /* scratch: for sorting, depenetration and direct/needs.h */
     uint64_t *colours;
     int32_t *hub; /* P2_NONE, or its place among the hubs; while pairing, its count of pairs */
 } p2_slots;

@@ -105,7 +105,7 @@ bool p2_sort_slots(p2_layout *layout) {
         bool shared = ranges > 1;
         p2_profile_mark(layout->profile, shared ? "lay out" : "wake and plan", shared);
     }
-    int32_t *order = slots->signs; /* which means nothing between steps */
+    int32_t *order = slots->marks; /* which means nothing between steps */
     for (size_t i = 0; i < count; i++) {
         order[i] = keys[i].slot;
     }

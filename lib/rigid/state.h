@@ -134,7 +134,7 @@ struct p2_world {
     int32_t divisions; /* of a step; `step` describes one of them */
     p2_time_step step;
     p2_step_progress stepping;
-    int32_t blow_iterations;         /* see solver/blows.h */
+    int32_t landing_iterations;      /* see solver/landings.h */
     float least_mass, greatest_mass; /* of all dynamic bodies that have been awake */
     int64_t step_count;
     int32_t steps_to_sleep_check;

@@ -17,10 +17,10 @@
 #include "rigid/part_trees.h"
 #include "rigid/signs.h"
 #include "rigid/sleep.h"
-#include "rigid/solver/blows.h"
 #include "rigid/solver/border.h"
 #include "rigid/solver/cluster_solver.h"
 #include "rigid/solver/depenetration.h"
+#include "rigid/solver/landings.h"
 #include "rigid/solver/stages.h"
 #include "rigid/touch_update.h"
 

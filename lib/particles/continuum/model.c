@@ -139,7 +139,7 @@ static bool admit(const p2_particles *particles, p2_group *group, p2_error *erro
         .least_viscosity = substance->density / 8 * (granular ? GRANULAR_ALPHA : LIQUID_ALPHA),
         .most_tension =
             tension + CAPILLARY_STRENGTH * substance->surface_tension / (float)system->spacing,
-        .friction_sine = friction,
+        .friction = friction,
         .strength = strength};
     group->relative_mass = substance->density;
     group->flags |= (granular || substance->type == P2_PASTE ? P2_PLASTIC : 0U) |

@@ -235,7 +235,7 @@ typedef struct flow_law {
 } flow_law;
 
 typedef struct yield_law {
-    p2_floats friction_sine, strength;
+    p2_floats friction, strength;
 } yield_law;
 
 P2_INLINE flow_law flow_law_at(const p2_substep *step, ptrdiff_t first) {
@@ -247,7 +247,7 @@ P2_INLINE flow_law flow_law_at(const p2_substep *step, ptrdiff_t first) {
 P2_INLINE yield_law yield_law_at(const p2_substep *step, ptrdiff_t first) {
     const p2_group *groups = step->particles->groups.items;
     p2_quads row =
-        p2_gather(&groups->law.friction_sine, sizeof *groups, step->system->now.group + first);
+        p2_gather(&groups->law.friction, sizeof *groups, step->system->now.group + first);
     return (yield_law){row.x, row.y};
 }
 
@@ -324,9 +324,9 @@ P2_INLINE void advance_block(const p2_substep *step, const p2_block *block, cons
     pressure = flush(p2_lanes_max(least, pressure), model);
     if (system->flags & P2_PLASTIC) {
         yield_law yield = yield_law_at(step, i);
-        shear += advance_deviator(
-            step, i, rate, law.density,
-            p2_lanes_max(yield.friction_sine * pressure + yield.strength, p2_splat(0)));
+        shear +=
+            advance_deviator(step, i, rate, law.density,
+                             p2_lanes_max(yield.friction * pressure + yield.strength, p2_splat(0)));
     }
     p2_floats acting = p2_lanes_max(least, pressure - model->bulk_viscosity * rate.divergence);
     p2_floats viscosity =

@@ -63,7 +63,7 @@ static float friction_limit(const p2_substep *step, const p2_shadow *shadow, con
     }
     float area = 2 * p2_max(-p2_dot(shadow->gradient, shadow->normal), 0);
     float yield =
-        group->law.friction_sine * load + group->law.strength * area * step->h / group->law.density;
+        group->law.friction * load + group->law.strength * area * step->h / group->law.density;
     return group->substance.type == P2_GRANULAR ? p2_min(friction * load, yield) : yield;
 }
 

@@ -10,7 +10,7 @@
 #include "rigid/field_loads.h"
 #include "rigid/layout_build.h"
 #include "rigid/sleep.h"
-#include "rigid/solver/blows.h"
+#include "rigid/solver/landings.h"
 #include "rigid/solver/tuning.h"
 
 static void enter(p2_world *world, int32_t body, bool awake) {
@@ -226,8 +226,9 @@ void p2_stepper_world_archive(p2_world *world, p2_archive *archive) {
         P2_ARCHIVE_WORDS(archive, world->watch.searches_owed);
     }
     if (p2_archive_since(archive, 3)) {
-        P2_ARCHIVE_WORDS(archive, world->blow_iterations);
-        p2_archive_require(archive, (uint32_t)world->blow_iterations <= P2_MOST_BLOW_ITERATIONS);
+        P2_ARCHIVE_WORDS(archive, world->landing_iterations);
+        p2_archive_require(archive,
+                           (uint32_t)world->landing_iterations <= P2_MOST_LANDING_ITERATIONS);
     }
     p2_archive_require(archive, !world->failed && !world->touches.failed);
 }

@@ -1,5 +1,6 @@
 #include "rigid/contacts/broad_phase.h"
 
+#include "rigid/arrays.h"
 #include "rigid/contacts/crowds.h"
 #include "rigid/contacts/pairing.h"
 #include "rigid/contacts/proxy_kernels.h"
@@ -12,9 +13,9 @@ static p2_slack slack_for(const p2_world *world) {
     const size_t tiny_leaf_count = 4;
     const float fast_move = 4;
     if (world->layout.proxies.leaves.count <= tiny_leaf_count) {
-        return (p2_slack){0.25F, 8};
+        return (p2_slack){.thicknesses = 0.25F, .steps = 8};
     }
-    return (p2_slack){world->layout.cache.longest_move < fast_move ? 0.2F : 0, 0};
+    return (p2_slack){.thicknesses = world->layout.cache.longest_move < fast_move ? 0.2F : 0};
 }
 
 static void place_bundle(void *context, size_t index, int worker) {
@@ -55,11 +56,9 @@ static void pair_bundle(void *context, size_t index, int worker) {
 }
 
 static bool pair_bundles(p2_world *world) {
-    while (world->layout.pairing.count < (size_t)p2_pool_size(world->layout.pool)) {
-        if (!p2_world_check(world,
-                            p2_array_push(&world->layout.pairing, (p2_pairing_scratch){0}))) {
-            return false;
-        }
+    size_t threads = (size_t)p2_pool_size(world->layout.pool);
+    if (!p2_world_check(world, p2_array_extend(&world->layout.pairing, threads))) {
+        return false;
     }
     world->crowding.pair_count = 0;
     p2_each_bundle(world, pair_bundle);

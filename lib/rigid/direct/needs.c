@@ -21,7 +21,7 @@ enum {
  * error. */
 #define MAX_FROZEN_TURN 0.002F
 
-/* What a body's contacts have shown so far, in its slot's `signs`. */
+/* What a body's contacts have shown so far, in its slot's `marks`. */
 enum {
     STRAINED = 1,
     STRUCK = 2,
@@ -90,7 +90,7 @@ static bool run_timers(const p2_layout *layout, const p2_bundle *bundle) {
     bool any = false;
     for (size_t slot = bundle->first_slot; slot < p2_end_of_bodies(layout, bundle); slot++) {
         int32_t *timer = &layout->slots->strain_timer[slot];
-        int32_t signs = layout->slots->signs[slot];
+        int32_t signs = layout->slots->marks[slot];
         if (*timer < 0) {
             ++*timer;
         } else if (signs & STRUCK) {
@@ -101,7 +101,7 @@ static bool run_timers(const p2_layout *layout, const p2_bundle *bundle) {
         p2_need need = *timer >= STRAINED_STEPS ? P2_NEEDS_STRENGTH
                        : signs & IMPRECISE      ? P2_NEEDS_PRECISION
                                                 : P2_NEEDS_NOTHING;
-        layout->slots->signs[slot] = (int32_t)need;
+        layout->slots->marks[slot] = (int32_t)need;
         any |= need != P2_NEEDS_NOTHING;
     }
     return any;
@@ -121,7 +121,7 @@ static void look_at_damped_joints(const p2_world *world, const p2_joint_set *set
         float mobility =
             slots->solver.inverse_mass[ends[0]].linear + slots->solver.inverse_mass[ends[1]].linear;
         float impulse = p2_length(p2_joint_held_impulse(entry->type, joint->block, joint->lane));
-        slots->signs[ends[1]] |=
+        slots->marks[ends[1]] |=
             strain_of(&world->step, slots->strain_timer[ends[1]], impulse * mobility);
     }
 }
@@ -138,7 +138,7 @@ static void look_at_bundle(void *context, size_t index, int worker) {
         for (size_t i = 0; i < links->count; i++) {
             const p2_link *link = &links->items[i];
             if (!p2_is_refused(slots, link->slot_a)) {
-                slots->signs[link->slot_a] |= signs_of(layout, bundle, *link);
+                slots->marks[link->slot_a] |= signs_of(layout, bundle, *link);
             }
         }
     }

@@ -9,7 +9,7 @@ enum {
     P2_MAX_COARSE_SUBSTEPS = 4
 };
 
-/* Leaves a p2_need in each slot's `signs`, which must be 0, and runs the strain timers. Returns
+/* Leaves a p2_need in each slot's `marks`, which must be 0, and runs the strain timers. Returns
  * whether any has a need. */
 bool p2_find_needs(p2_world *world);
 /* The body's island is too large to solve directly, so it need not ask again for a while. */

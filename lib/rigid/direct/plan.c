@@ -1,5 +1,6 @@
 #include "rigid/direct/plan.h"
 
+#include "rigid/arrays.h"
 #include "rigid/direct/island.h"
 #include "rigid/direct/loading.h"
 #include "rigid/direct/mechanisms.h"
@@ -32,23 +33,18 @@ enum {
     UP = 8
 };
 
-static bool is_dynamic(const p2_slots *slots, int32_t slot) {
-    return slots->solver.inverse_mass[slot].linear > 0;
-}
-
 /* A need is found for the body that owns the contact, which may be kinematic. */
 static void count_contact(const p2_layout *layout, const p2_bundle *bundle, p2_link link) {
     const p2_slots *slots = layout->slots;
     p2_island_member *members = layout->direct.members.items;
-    bool moves_a = is_dynamic(slots, link.slot_a);
-    bool moves_b = is_dynamic(slots, link.slot_b);
+    bool moves_a = p2_slot_is_dynamic(slots, link.slot_a);
+    bool moves_b = p2_slot_is_dynamic(slots, link.slot_b);
     if (moves_a && moves_b) {
         p2_unite(members, link.slot_a, link.slot_b);
     }
     p2_island_member *moved = &members[moves_a || !moves_b ? link.slot_a : link.slot_b];
     moved->contact_count++;
-    const p2_impulses *impulses = &bundle->pairs.items[link.pair].impulses;
-    float impulse = impulses->normal[0] + impulses->normal[1];
+    float impulse = p2_normal_impulse(&bundle->pairs.items[link.pair]);
     float mobility = slots->solver.inverse_mass[link.slot_a].linear +
                      slots->solver.inverse_mass[link.slot_b].linear;
     moved->loaded_count += impulse * mobility > LEAST_LOAD * layout->step->slop * layout->step->h;
@@ -79,7 +75,7 @@ static void reset_members(void *context, size_t index, int worker) {
             (size_t)member->mechanism < bundle->first_slot ? (int32_t)slot : member->mechanism;
         member->unit_count = member->loaded_count = 0;
         member->contact_count = member->kind == P2_DAMPED_MECHANISM; /* its hinge counts as one */
-        member->need = (p2_need)layout->slots->signs[slot];
+        member->need = (p2_need)layout->slots->marks[slot];
         member->has_joints = member->refused = false;
         member->pushes = 0;
         member->island = P2_NONE;
@@ -177,11 +173,8 @@ static p2_direct_island *open_island(p2_direct_islands *direct, p2_island_member
     if (leader->island != P2_NONE) {
         return &direct->all.items[leader->island];
     }
-    if (direct->count == direct->all.count) {
-        if (!p2_array_resize(&direct->all, direct->count + 1)) {
-            return NULL;
-        }
-        memset(&direct->all.items[direct->count], 0, sizeof *direct->all.items);
+    if (!p2_array_extend(&direct->all, direct->count + 1)) {
+        return NULL;
     }
     leader->island = (int32_t)direct->count++;
     p2_direct_island *island = &direct->all.items[leader->island];
@@ -218,7 +211,7 @@ static bool take_bodies(p2_world *world) {
         if (!whole && is_pile(root) && world->layout.tuning.age == P2_CONTACTS_NEW) {
             p2_refuse_need(&world->slots, slot);
         }
-        if (!is_dynamic(&world->slots, slot) || !is_worth_solving(&world->layout, root) ||
+        if (!p2_slot_is_dynamic(&world->slots, slot) || !is_worth_solving(&world->layout, root) ||
             !(whole || member->kind == P2_DIRECT_MECHANISM)) {
             continue;
         }
@@ -247,10 +240,10 @@ static int32_t island_of(const p2_layout *layout, int32_t slot) {
 static int32_t claim(p2_layout *layout, p2_link link) {
     int32_t a = island_of(layout, link.slot_a);
     int32_t b = island_of(layout, link.slot_b);
-    if (a == b || !is_dynamic(layout->slots, link.slot_b)) {
+    if (a == b || !p2_slot_is_dynamic(layout->slots, link.slot_b)) {
         return a;
     }
-    if (!is_dynamic(layout->slots, link.slot_a)) {
+    if (!p2_slot_is_dynamic(layout->slots, link.slot_a)) {
         return b;
     }
     for (int end = 0; end < 2; end++) {
@@ -305,7 +298,7 @@ static bool choose_islands(p2_world *world) {
     p2_direct_islands *direct = &layout->direct;
     direct->count = 0;
     direct->any_coupled = direct->need_fresh_contacts = false;
-    memset(world->slots.signs, 0, world->slots.count * sizeof *world->slots.signs);
+    memset(world->slots.marks, 0, world->slots.count * sizeof *world->slots.marks);
     bool has_needs = layout->tuning.age == P2_CONTACTS_NEW && p2_find_needs(world);
     if (!has_needs && !direct->has_direct_mechanisms) {
         return true;

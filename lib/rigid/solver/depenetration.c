@@ -87,7 +87,7 @@ static void push_apart(const p2_layout *layout, const p2_pair *pair, const p2_ma
     p2_velocity still = {0};
     const p2_velocity *shifts[2] = {&still, &still};
     for (int end = 0; end < 2; end++) {
-        if (ends[end] != P2_NONE && slots->signs[ends[end]]) {
+        if (ends[end] != P2_NONE && slots->marks[ends[end]]) {
             inverse[end] = slots->solver.inverse_mass[ends[end]];
             shifts[end] = shift_of(slots, ends[end]);
         }
@@ -128,14 +128,14 @@ static bool mark_embedded(const p2_layout *layout, p2_bundle *bundle) {
     return kept > 0;
 }
 
-/* In the slots' `signs`. */
+/* In the slots' `marks`. */
 static void mark_bodies(const p2_layout *layout, const p2_bundle *bundle) {
     for (size_t i = 0; i < bundle->deep_pairs.count; i++) {
         const p2_pair *pair = &bundle->pairs.items[bundle->deep_pairs.items[i]];
         for (int end = 0; end < 2; end++) {
             int32_t slot = end == 0 ? pair->slot_a : pair->slot_b;
             if (slot != P2_NONE) {
-                layout->slots->signs[slot] = 1;
+                layout->slots->marks[slot] = 1;
                 *shift_of(layout->slots, slot) = (p2_velocity){0};
             }
         }
@@ -169,7 +169,7 @@ static void find_pairs_of_marked(void *context, size_t index, int worker) {
     (void)worker;
     const p2_layout *layout = context;
     p2_bundle *bundle = &layout->bundles.items[index];
-    const int32_t *marked = layout->slots->signs;
+    const int32_t *marked = layout->slots->marks;
     bundle->found.ids.count = 0;
     for (int32_t i = 0; i < (int32_t)bundle->pairs.count; i++) {
         const p2_pair *pair = &bundle->pairs.items[i];
@@ -213,7 +213,7 @@ static void move_marked(const p2_layout *layout) {
     }
     push_all_apart(layout, true);
     for (int32_t slot = 0; slot < (int32_t)slots->count; slot++) {
-        if (slots->signs[slot]) {
+        if (slots->marks[slot]) {
             limit_shift(layout, slot);
             slots->solver.travel[slot].x += shift_of(slots, slot)->x;
             slots->solver.travel[slot].y += shift_of(slots, slot)->y;
@@ -231,7 +231,7 @@ bool p2_depenetrate(p2_layout *layout) {
     if (!layout->has_embedded) {
         return true;
     }
-    memset(layout->slots->signs, 0, layout->slots->count * sizeof *layout->slots->signs);
+    memset(layout->slots->marks, 0, layout->slots->count * sizeof *layout->slots->marks);
     P2_EACH_BUNDLE (layout, bundle) {
         mark_bodies(layout, bundle);
     }
