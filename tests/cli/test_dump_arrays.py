@@ -174,6 +174,7 @@ def test_an_npz_can_be_read_from_its_start_as_cnpy_and_java_do(phys2d, write, fr
     "{world: {solver: precise}, bodies: [{type: dynamic}]}",
     "particles: {radius: 1, groups: [{points: [[0, 0]]}]}",
     "probes: [{name: one, value: 1}]",
+    "{log: {tables: [probes]}, probes: [{name: one, value: 1}]}",
 ])
 def test_an_npz_has_numbers_then_names_then_tables(phys2d, write, scene):
     """cnpy stops at a text array, but aborts at a structured one."""

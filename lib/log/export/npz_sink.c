@@ -238,12 +238,8 @@ static bool write_numbers(npz_sink *out, size_t place, p2_error *error) {
                      p2_npz_table_write_vertices(&out->records.items[place], &out->npz, error);
 }
 
-static bool write_names(npz_sink *out, size_t place, p2_error *error) {
-    p2_table base = out->selection.tables.items[place].base;
-    if (base == P2_TABLE_BODIES) {
-        return p2_grid_write_names(&out->bodies, "body_names", &out->npz, error);
-    }
-    return base != P2_TABLE_PARTICLES ||
+static bool write_groups(npz_sink *out, size_t place, p2_error *error) {
+    return out->selection.tables.items[place].base != P2_TABLE_PARTICLES ||
            p2_grid_write_names(&out->particles, "particle_groups", &out->npz, error);
 }
 
@@ -273,12 +269,14 @@ static bool finish(p2_sink *sink, const char *stop_reason, p2_error *error) {
         check_room(out, error) &&
         (!out->axes.has_run_axis || write_keys(out, "run", runs, sizeof(p2_grid_run), error)) &&
         write_layers(out, &out->clock, clock_layers, error);
-    /* Numbers, names, then records: cnpy stops at the first text, and aborts at a record. */
+    /* Numbers, names, then records: cnpy stops at the first text, and aborts at a record. So
+     * `body_names` is there even if the log keeps no bodies. */
     for (size_t i = 0; good && i < out->records.count; i++) {
         good = write_numbers(out, i, error);
     }
+    good = good && p2_grid_write_names(&out->bodies, "body_names", &out->npz, error);
     for (size_t i = 0; good && i < out->records.count; i++) {
-        good = write_names(out, i, error);
+        good = write_groups(out, i, error);
     }
     for (size_t i = 0; good && i < out->records.count; i++) {
         good = write_records(out, i, error);
