@@ -29,6 +29,8 @@ typedef struct p2_liquid_style {
     p2_interval threshold; /* between which the blended opacity is stretched to 0..1 */
 } p2_liquid_style;
 
+#define P2_USUAL_LIQUID_STYLE ((p2_liquid_style){{1, 3}, {0.95, 1}})
+
 typedef enum p2_picture_style {
     P2_STYLE_OUTLINED,
     P2_STYLE_FLAT

@@ -8,6 +8,7 @@
 #include "render/raster.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* In pixels, for a picture of the usual width. */
 static const double OUTLINE_WIDTH = 1.3;
@@ -357,13 +358,35 @@ static p2_vec2 label_point(const p2_log_properties *body, const p2_log_body *mot
                : p2_scale(0.5F, p2_add(box.low, box.high));
 }
 
+/* Moves a label down by lines until it is clear of the earlier ones, unless that is too far from
+ * its body. `taken` marks the pixels within a text size of each label's middle. */
+static p2_vec2 place_label(const p2_canvas *canvas, bool *taken, p2_vec2 pixel, double size) {
+    const int most_lines = 4;
+    for (int line = 0; line < most_lines; line++) {
+        p2_vec2 at = {pixel.x, pixel.y + (float)(line * LINE_SPACING * size)};
+        if (!(at.x >= 0 && at.x < (float)canvas->width && at.y >= 0 &&
+              at.y < (float)canvas->height)) {
+            break;
+        }
+        if (!taken[(size_t)at.y * canvas->width + (size_t)at.x]) {
+            size_t left = (size_t)fmax(at.x - size, 0);
+            size_t right = (size_t)fmin(at.x + size, canvas->width);
+            size_t bottom = (size_t)fmin(at.y + size, canvas->height);
+            for (size_t row = (size_t)fmax(at.y - size, 0); row < bottom; row++) {
+                memset(taken + row * canvas->width + left, true, right - left);
+            }
+            return at;
+        }
+    }
+    return pixel;
+}
+
 bool p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
     p2_text_style style = {LABEL_SIZE * pen_scale(painter), painter->ink, P2_ALIGN_CENTER, false};
     p2_bounds *boxes = bounds_of_bodies(state);
-    if (!boxes) {
-        return false;
-    }
-    for (size_t i = 0; i < state->all.bodies.count; i++) {
+    bool *taken = calloc((size_t)painter->canvas->width * painter->canvas->height, sizeof *taken);
+    bool has_memory = boxes && taken;
+    for (size_t i = 0; has_memory && i < state->all.bodies.count; i++) {
         const p2_log_body *motion = &state->all.bodies.items[i];
         const p2_log_properties *body = p2_log_find_properties(state, motion->body);
         if (!body) {
@@ -371,12 +394,14 @@ bool p2_paint_labels(const p2_painter *painter, const p2_log_state *state) {
         }
         p2_vec2 point = label_point(body, motion, boxes[i]);
         if (is_in_sight(painter, p2_bounds_at(point))) {
-            p2_canvas_text(painter->canvas, p2_camera_pixel(painter->camera, point), body->name,
-                           style);
+            p2_vec2 pixel = p2_camera_pixel(painter->camera, point);
+            p2_canvas_text(painter->canvas, place_label(painter->canvas, taken, pixel, style.size),
+                           body->name, style);
         }
     }
     free(boxes);
-    return true;
+    free(taken);
+    return has_memory;
 }
 
 /* An unseen line through the vertices, as thick as the shape is round, covers the shape. */

@@ -241,8 +241,9 @@ bool p2_render_pictures(const p2_render_logs *logs, const p2_render_options *opt
         (!options->tint || p2_choose_tint(logs->readers[0], options, &self.painter.tint, error)) &&
         make(&self);
     summary->pictures = self.picture_count;
-    summary->width = self.camera.width;
-    summary->height = self.camera.height;
+    bool is_padded = options->medium == P2_MEDIUM_MP4; /* to even sides */
+    summary->width = self.camera.width + (is_padded ? self.camera.width % 2 : 0);
+    summary->height = self.camera.height + (is_padded ? self.camera.height % 2 : 0);
     stop_playing(&self);
     p2_trails_free(&self.trails);
     p2_contact_marks_free(&self.marks);

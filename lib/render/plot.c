@@ -134,12 +134,15 @@ static void draw_ticks(plot *self, const axis *line, const axis *other, bool has
     }
 }
 
-/* The second log's curves are dashed. */
+/* The second log's curves are dashed. The first's are then broad and pale, so that both show where
+ * they agree. */
 static void set_pen(plot *self, size_t curve, size_t log) {
     static const double dash = 5;
-    p2_canvas_set_color(&self->canvas, CURVE_COLORS[curve % P2_COUNT_OF(CURVE_COLORS)], 1);
+    bool is_beneath = log == 0 && self->options->curves[curve].series[1];
+    p2_canvas_set_color(&self->canvas, CURVE_COLORS[curve % P2_COUNT_OF(CURVE_COLORS)],
+                        is_beneath ? 0.35 : 1);
     cairo_set_dash(self->canvas.cairo, &dash, (int)log, 0);
-    cairo_set_line_width(self->canvas.cairo, 1.6);
+    cairo_set_line_width(self->canvas.cairo, is_beneath ? 4.5 : 1.6);
 }
 
 static void draw_curve(plot *self, const p2_series *line, const axis *values) {

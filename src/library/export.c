@@ -69,7 +69,7 @@ static bool write_player(const request *self, p2_log_reader *reader, p2_error *e
         .readers = {reader}, .names = {p2_path_name(p2_log_get_path(reader))}, .count = 1};
     p2_render_options options = self->render;
     options.medium = P2_MEDIUM_HTML;
-    options.liquid_style = (p2_liquid_style){{1, 3}, {0.95, 1}};
+    options.liquid_style = P2_USUAL_LIQUID_STYLE;
     options.max_size = P2_USUAL_PLAYER_SIZE;
     p2_render_summary summary;
     return p2_render(&logs, &options, &summary, error);

@@ -303,7 +303,7 @@ static int check_arguments(p2_render_arguments *arguments) {
 bool p2_render_arguments_parse(p2_render_arguments *arguments, int argc, char **argv,
                                int *exit_status) {
     *arguments = (p2_render_arguments){
-        .options = {.speed = 1, .liquid_style = {{1, 3}, {0.95, 1}}, .first_difference = -1}};
+        .options = {.speed = 1, .liquid_style = P2_USUAL_LIQUID_STYLE, .first_difference = -1}};
     const p2_option_group groups[] = {
         {"Output", OUTPUT_OPTIONS, arguments},
         {"Time (N is in frames, or in seconds as in 1.5s)", TIME_OPTIONS, arguments},

@@ -216,7 +216,8 @@ def test_a_gif_keeps_time_and_blends_between_steps(phys2d, slider):
 @needs_ffmpeg
 def test_an_mp4_holds_every_picture_whatever_its_name(phys2d, slider, folder):
     name = "-a:b $(touch x);.mp4"
-    phys2d.render(slider, "--size", "199x199", *VIEW[2:], "--fps", 5, "-o", name)
+    result = phys2d.render(slider, "--size", "199x199", *VIEW[2:], "--fps", 5, "-o", name)
+    assert "6 pictures of 200x200" in result.stderr
     command = ["ffmpeg", "-i", folder / name, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
     pixels = subprocess.run(command, capture_output=True, check=True).stdout
     size = 200 * 200 * 3

@@ -48,6 +48,16 @@ def test_a_label_stands_on_its_body_wherever_the_origin_is(draw):
         "floor": (100, 180), "posts": (160, 80), "bare": (120, 20), "mallet": (80, 60)}
 
 
+def test_labels_that_share_a_centre_stand_one_below_another(draw):
+    scene = """
+        bodies: [{name: rim}, {name: hub}, {name: axle, position: [0.1, 0]},
+                 {name: corner, position: [-5, -5]}, {name: apart, position: [3, 0]}]
+    """
+    texts = texts_of(draw(scene, "--labels", *VIEW))
+    assert [texts[name] for name in ("rim", "hub", "axle", "apart")] == [
+        (100, 100), (100, 114), (102, 129), (160, 100)]
+
+
 def test_values_share_a_panel_only_if_they_share_a_unit(draw):
     scene = """
         bodies: [{repeat: {i: 2}, name: "b{i}", type: dynamic, position: [1 + i, 0]}]

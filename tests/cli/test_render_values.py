@@ -135,6 +135,13 @@ def test_a_table_is_drawn_over_plots_and_pictures(plot, phys2d, write):
     assert "first differ at frame 8" in shown.stderr
 
 
+def test_a_measurement_shows_where_it_agrees_with_the_run(plot, write):
+    write("b.csv", "t,b1.y\n0,1\n1,1\n")
+    picture = Image.open(io.BytesIO(plot("b1.y", "--compare", "b.csv", medium="png").raw))
+    reds = [picture.convert("RGB").getpixel((x, 195))[0] for x in range(300, 320)]
+    assert min(reds) < BLUE[0] + 20 and BLUE[0] + 80 < max(reds) < 200
+
+
 @pytest.fixture
 def picture(phys2d, write):
     def draw(scene, *options):
