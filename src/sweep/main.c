@@ -1,5 +1,6 @@
 /* phys2d-sweep: runs a scene many times, to make a data set. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/input_file.h"
 #include "base/profile.h"
@@ -11,13 +12,15 @@
 #include "sweep/options_text.h"
 
 enum {
-    MOST_FAILURES_SHOWN = 5
+    MOST_FAILURES_SHOWN = 5,
+    MOST_PLACES_WARNED_OF = 5
 };
 
 typedef struct run_reporter {
     const p2_sweep_arguments *arguments;
     int64_t failure_count;
-    bool warned;
+    p2_place warned[MOST_PLACES_WARNED_OF];
+    size_t warned_count;
 } run_reporter;
 
 static void on_start(void *context, int64_t done_before, int64_t total) {
@@ -35,6 +38,27 @@ static void print_failure(const p2_sweep_arguments *arguments, p2_worker *worker
     p2_text_free(&command);
 }
 
+static bool was_shown(const run_reporter *reporter, p2_place place) {
+    for (size_t i = 0; i < reporter->warned_count; i++) {
+        if (memcmp(&reporter->warned[i], &place, sizeof place) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Notes where a run has warnings, and returns whether any of those places is new. */
+static bool warns_anew(run_reporter *reporter, const p2_diagnostics *diagnostics) {
+    size_t earlier = reporter->warned_count;
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        p2_place place = diagnostics->list.items[i].place;
+        if (reporter->warned_count < MOST_PLACES_WARNED_OF && !was_shown(reporter, place)) {
+            reporter->warned[reporter->warned_count++] = place;
+        }
+    }
+    return reporter->warned_count > earlier;
+}
+
 /* A million runs may give the same message, so only the first few are printed. */
 static void on_run(void *context, p2_worker *worker) {
     run_reporter *reporter = context;
@@ -43,8 +67,7 @@ static void on_run(void *context, p2_worker *worker) {
         return;
     }
     if (worker->status == P2_ROW_OK) {
-        if (!reporter->warned && worker->diagnostics.warning_count > 0) {
-            reporter->warned = true;
+        if (warns_anew(reporter, &worker->diagnostics)) {
             p2_print_diagnostics(&worker->diagnostics);
         }
     } else if (++reporter->failure_count <= MOST_FAILURES_SHOWN) {

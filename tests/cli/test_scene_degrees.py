@@ -81,6 +81,12 @@ def test_a_sweep_warns_once(phys2d, write):
     assert messages.count("radians; did you mean") == 1
 
 
+def test_an_earlier_warning_does_not_hide_it_in_a_sweep(phys2d, write):
+    write("a.yaml", "params: {a: 0}\nbodies:\n  - {angle: 45}\n  - {angle: a}\n")
+    messages = phys2d.sweep("a.yaml", "--vary", "a=0:30:3", "--no-log", "-j", 1, "-o", "out").stderr
+    assert messages.count("is a = 15 radians") == 1 and "is a = 30" not in messages
+
+
 def test_a_limit_of_length_passes(phys2d):
     scene = BALL + "joints: {type: prismatic, body_b: a, limit: [-45, 15]}"
     phys2d.scene("validate", "--strict", "-", stdin=scene)
