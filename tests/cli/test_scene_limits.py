@@ -59,17 +59,17 @@ EXCESSES = {
     "systems": ("particles: {repeat: {i: 6e6}, radius: 1}", "5000000 particle systems"),
     "groups": ("particles: {radius: 1, groups: {repeat: {i: 6e6}, points: [[i, 0]]}}", "groups"),
     "drains": ("particles: {radius: 1, drains: {repeat: {i: 6e6}}}", "drains"),
-    "dropped iterations": ("bodies: {repeat: {i: 1e9}, if: false}", "50000000 loop iterations"),
-    "nested and dropped": ("bodies: {repeat: {i: 1e5, j: 1e5}, if: i < 0}", "loop iterations"),
-    "dependent iterations": ("bodies: {repeat: {i: 1e5, j: i}, if: false}", "loop iterations"),
-    "empty iterations": ("bodies: {repeat: {i: 1e18, j: 0}}", "loop iterations"),
+    "dropped iterations": ("bodies: {repeat: {i: 1e9}, if: false}", "50000000 loop turns"),
+    "nested and dropped": ("bodies: {repeat: {i: 1e5, j: 1e5}, if: i < 0}", "loop turns"),
+    "dependent iterations": ("bodies: {repeat: {i: 1e5, j: i}, if: false}", "loop turns"),
+    "empty iterations": ("bodies: {repeat: {i: 1e18, j: 0}}", "loop turns"),
     "iterations of a prefab": (
         "prefabs: {p: {params: {n: 1}, bodies: {repeat: {i: n}}}}\n"
         "include: {repeat: {i: 3000}, prefab: p, params: {n: 3000}}",
         "5000000 bodies",
     ),
     "a spawn": ("events: {do: {spawn: {bodies: {repeat: {i: 1e7}}}}}", "5000000 bodies"),
-    "actions": ("events: {do: {repeat: {i: 1e9}, if: false, stop: {}}}", "loop iterations"),
+    "actions": ("events: {do: {repeat: {i: 1e9}, if: false, stop: {}}}", "loop turns"),
 }
 
 
@@ -124,13 +124,13 @@ def test_the_limit_scale_multiplies_limits_also_where_counts_are_not_known(phys2
 def test_an_endless_outer_loop_is_refused(phys2d):
     scene = "bodies: {repeat: {i: 'inf*randint(1, 1)', j: 1}, if: false}"
     errors = phys2d.scene("validate", "--limit-scale", 1e-5, "-", stdin=scene, status=2).stderr
-    assert "limit of 500 loop iterations" in errors
+    assert "limit of 500 loop turns" in errors
 
 
 @pytest.mark.parametrize(
     "loop, message",
     [
-        ("repeat: {i: 200}, if: false", "500 loop iterations in one frame"),
+        ("repeat: {i: 200}, if: false", "500 loop turns in one frame"),
         ("repeat: {i: 10}, if: " + "i + " * 400 + "i < 0", "10000 terms of expressions in one"),
     ],
     ids=["iterations", "terms"],

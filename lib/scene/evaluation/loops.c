@@ -153,9 +153,9 @@ bool p2_count_iterations(p2_evaluator *self, p2_place place, double count) {
     }
     double limit = p2_scaled_limit(self, P2_MAX_LOOP_ITERATIONS);
     if (self->effort.iterations > limit) {
-        p2_reject_excess(
-            self, place,
-            self->phase == P2_RUNNING ? "loop iterations in one frame" : "loop iterations", limit);
+        p2_reject_excess(self, place,
+                         self->phase == P2_RUNNING ? "loop turns in one frame" : "loop turns",
+                         limit);
     }
     return !self->report.halted && has_terms_left(self, place);
 }

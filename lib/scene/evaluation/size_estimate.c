@@ -188,7 +188,7 @@ static tally count_mapping(estimator *self, const p2_value *mapping, const p2_se
 }
 
 bool p2_check_size(p2_evaluator *self, const p2_value *mapping) {
-    static const char *const nouns[TALLY_KIND_COUNT] = {"loop iterations",
+    static const char *const nouns[TALLY_KIND_COUNT] = {"loop turns",
                                                         "bodies",
                                                         "fixtures",
                                                         "joints",
